@@ -1,0 +1,1 @@
+"""Is my game fair, and what happens if I change this rule?"""

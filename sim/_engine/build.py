@@ -1,0 +1,195 @@
+"""A game joined to its policies and to the engine's loop, ready to be played in plain Python or compiled."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from sim import kit
+from sim._engine import block, loop, plain
+from sim._engine.layout import lay_out
+from sim._engine.plain import Memory, PlainPart
+from sim._engine.program import Primitive, Program, Snapshot, reachable
+from sim._engine.silence import names_in
+from sim._errors import GameError, unknown
+from sim.kit import Field, Game, Policy, _luck
+from sim.kit._policy import is_decision, members, parameters
+
+_PRIMITIVES = (_luck.mix, _luck.scale, _luck.advance, kit.bit_count, kit.lowest_bit, kit.say, plain.reset)
+
+
+class Build:
+    """`extra` are policies besides the game's own. One that lacks a decision takes the default policy's."""
+
+    def __init__(self, game: Game, extra: Sequence[type[Policy]] = ()) -> None:
+        self.game = game
+        hooks = [hook for hook in (game.setup, game.round, game.turn, game.standing) if hook]
+        reached = [function for hook in hooks for function in reachable(hook)]
+        self.decisions = {function.__name__: function for function in reached if is_decision(function)}
+        self.declared = (*game.policies, *extra)
+        self.policies = [self._completed(policy) for policy in self.declared]
+        self.layout = lay_out(game, self.policies, list(self.decisions))
+        for policy in self.policies:
+            self._refuse_peeking(policy)
+        self.groups = [(field, label) for field, labels in game.win_rates_by.items() for label in labels]
+        self.groups_at = block.GAME_COLUMNS + len(game.counters)
+        self.seats_at = self.groups_at + 2 * len(self.groups)
+
+    def table(self, words: np.ndarray | None = None) -> PlainPart:
+        """A table in plain Python, over these words or over blank ones."""
+        memory = Memory(np.zeros(self.layout.table.words, np.int64) if words is None else words)
+        memory.locked = words is not None
+        g = PlainPart(memory, self.layout.table, names=[], notes={})
+        g.names.extend(seat_names(g.rules.players))
+        vars(g)["_ask"] = functools.partial(self._ask, g)
+        return g
+
+    def seat(self, g: PlainPart, seat: int) -> PlainPart:
+        """The `self` of the policy in a seat."""
+        return getattr(g, self.layout.seat_views[g._seats[seat]._policy])[seat]
+
+    def _ask(self, g: PlainPart, decision: str, seat: int, details: tuple[Any, ...]) -> Any:
+        return getattr(self.policies[g._seats[seat]._policy], decision)(self.seat(g, seat), g, *details)
+
+    def engine(self, watch: Callable[..., None] | None = None, as_table: Any = None) -> dict[str, Any]:
+        """The functions of `loop` and `block`, with this game in their blanks."""
+        game = self.game
+        blanks = {
+            "HAS_TURNS": game.turn is not None,
+            "ENDS_AT_LIMIT": game.lasts is not None,
+            "SEATS_AT": self.seats_at,
+            "setup": game.setup or _no_hook,
+            "play_round": game.round or _no_hook,
+            "play_turn": game.turn or _no_turn,
+            "standing": game.standing or _level,
+            "watch": watch or _no_turn,
+            "as_table": as_table or self.table,
+            "seed_streams": self._seed_streams(),
+            "record_game": self._record_game(),
+        }
+        return _filled_in((loop, block), blanks)
+
+    @functools.cached_property
+    def program(self) -> Program:
+        stand_ins: dict[Any, Any] = {function: Primitive(function.__name__) for function in _PRIMITIVES}
+        stand_ins |= {question: self._dispatch(name) for name, question in self.decisions.items()}
+        return Snapshot(stand_ins).program(self.engine(as_table=Primitive("as_table"))["play_block"], self.layout.table)
+
+    def _seed_streams(self) -> FunctionType:
+        lines = [
+            f"g.{name}._luck = advance(luck, {number}, STRIDE)" for number, name in enumerate(self.layout.streams, 1)
+        ]
+        scope = {"advance": _luck.advance, "STRIDE": loop.STREAM_STRIDE}
+        return _generated("seed_streams(g, luck)", ["g._luck = luck", *lines], scope)
+
+    def _record_game(self) -> FunctionType:
+        lines = [f"sheet[{at}, row] = g.count.{name}" for at, name in enumerate(self.game.counters, block.GAME_COLUMNS)]
+        at = self.groups_at
+        for field, labels in self.game.win_rates_by.items():
+            lines += [
+                "for seat in range(g.rules.players):",
+                f"    if not 0 <= g.{field}[seat] < {len(labels)}:",
+                f"        raise IndexError('g.{field} must end as 0 to {len(labels) - 1}, one for each of its names')",
+                f"    sheet[{at} + 2 * g.{field}[seat], row] += share * (won >> seat & 1)",
+                f"    sheet[{at + 1} + 2 * g.{field}[seat], row] += 1",
+            ]
+            at += 2 * len(labels)
+        return _generated("record_game(g, sheet, row, won, share)", lines or ["pass"], {})
+
+    def _dispatch(self, decision: str) -> FunctionType:
+        """A chain of `if`s over the policies, so that each answer can be inlined where it is asked."""
+        question = inspect.signature(self.decisions[decision])
+        g, seat, *details = question.parameters
+        answers: dict[tuple[FunctionType, str], list[int]] = {}
+        for number, (policy, view) in enumerate(zip(self.policies, self.layout.seat_views, strict=True)):
+            answers.setdefault((getattr(policy, decision), view), []).append(number)
+        lines, scope = [f"_policy = {g}._seats[{seat}]._policy"], {}
+        for (method, view), numbers in answers.items():
+            scope[f"_answer{numbers[0]}"] = method
+            test = f"if {' or '.join(f'_policy == {n}' for n in numbers)}: " if len(scope) < len(answers) else ""
+            lines.append(f"{test}return _answer{numbers[0]}({g}.{view}[{seat}], {', '.join([g, *details])})")
+        function = _generated(f"{decision}({', '.join(question.parameters)})", lines, scope)
+        function.__defaults__ = inspect.unwrap(self.decisions[decision]).__defaults__
+        return function
+
+    def _completed(self, policy: type[Policy]) -> type[Policy]:
+        methods = members(policy, FunctionType)
+        used = {name for method in methods.values() for name in names_in(method.__code__)}
+        for name, method in methods.items():
+            if name in self.decisions:
+                details = list(inspect.signature(self.decisions[name]).parameters)[2:]
+                if method.__code__.co_argcount != 2 + len(details):
+                    raise GameError(f"{_place(method)}: write def {name}({', '.join(['self', 'g', *details])})")
+            elif name not in used and not name.startswith("_") and policy not in self.game.policies[:1]:
+                if not hasattr(self.game.policies[0], name):
+                    problem = unknown(name, self.decisions, "decision")
+                    raise GameError(f"{_place(method)}: {policy.__name__}.{name} is never called: {problem}")
+        missing = [name for name in self.decisions if name not in methods]
+        if not missing:
+            return policy
+        default = self.game.policies[0]
+        if policy is default:
+            details = list(inspect.signature(self.decisions[missing[0]]).parameters)[2:]
+            raise GameError(
+                f"{_place(inspect.unwrap(self.decisions[missing[0]]))}: the default policy {policy.__name__} does not"
+                f" answer this decision; give it def {missing[0]}({', '.join(['self', 'g', *details])})"
+            )
+        if len(missing) == len(self.decisions):
+            raise GameError(f"the policy {policy.__name__} answers no decision; they are {', '.join(self.decisions)}")
+        own = members(policy, object)
+        return type(policy.__name__, (default,), {**own, "__doc__": policy.__doc__})
+
+    def _refuse_peeking(self, policy: type[Policy]) -> None:
+        hidden = self.layout.hidden - {*parameters(policy), *members(policy, Field | FunctionType)}
+        for method in members(policy, FunctionType).values() if hidden else ():
+            for function in reachable(method):
+                if seen := hidden.intersection(attributes_read(function)):
+                    raise GameError(
+                        f"{_place(function)}: the policy {policy.__name__} reads g.{min(seen)}, which is hidden;"
+                        " let the game pass what this player may see to the decision"
+                    )
+
+
+def seat_names(seats: int) -> list[str]:
+    return [f"Seat {seat + 1}" for seat in range(seats)]
+
+
+def attributes_read(function: FunctionType) -> set[str]:
+    return {name for name in names_in(function.__code__) if name not in function.__globals__}
+
+
+def _place(function: FunctionType) -> str:
+    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
+
+
+def _no_hook(g: Any) -> None:
+    pass
+
+
+def _no_turn(g: Any, seat: int) -> None:
+    pass
+
+
+def _level(g: Any, seat: int) -> int:
+    return 0
+
+
+def _generated(header: str, lines: Sequence[str], scope: dict[str, Any]) -> FunctionType:
+    scope["__name__"] = __name__
+    exec(compile("\n    ".join([f"def {header}:", *lines]), "<engine>", "exec"), scope)
+    return scope.pop(header.partition("(")[0])
+
+
+def _filled_in(modules: Sequence[ModuleType], blanks: Mapping[str, Any]) -> dict[str, Any]:
+    """Copies of the modules' functions that share one scope, with `blanks` in it."""
+    scope = {name: value for module in modules for name, value in vars(module).items()} | dict(blanks)
+    for module in modules:
+        for name, value in vars(module).items():
+            if isinstance(value, FunctionType) and value.__module__ == module.__name__:
+                scope[name] = FunctionType(value.__code__, scope, name, value.__defaults__)
+    return scope

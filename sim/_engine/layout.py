@@ -1,0 +1,185 @@
+"""Where each field of a game lies in its table, which is one flat array of 64-bit words.
+
+Compiled play and plain Python both read the table through this layout, so either can take over from the other.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from types import FunctionType
+from typing import Any
+
+from sim._errors import GameError
+from sim.kit import Deck, Field, Game, Luck, Policy, Rule
+from sim.kit._policy import members, parameters
+
+MAX_WORDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Size:
+    """One dimension of a row: its room, and the word that holds its length if a rule sets that."""
+
+    room: int
+    length_at: int | None = None
+    rule: str = ""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """One field. `kind` is int, float, bool, choice, text (which compiled code cannot read) or part."""
+
+    kind: str
+    at: int = 0
+    sizes: tuple[Size, ...] = ()
+    fixed: bool = False
+    choices: tuple[str, ...] = ()
+    part: Part | None = None
+    start: Any = 0
+
+    @property
+    def item_words(self) -> int:
+        return self.part.words if self.part else 1
+
+    @property
+    def words(self) -> int:
+        return self.item_words * math.prod(size.room for size in self.sizes)
+
+
+@dataclass(eq=False)
+class Part:
+    """The table, or a piece of it with fields of its own: the rules, a deck, a seat. Offsets count from its start."""
+
+    label: str
+    slots: dict[str, Slot] = field(default_factory=dict)
+    methods: dict[str, Any] = field(default_factory=dict)
+    words: int = 0
+    changing_words: int | None = None  # those that a new game resets, if not all
+
+    def add(self, name: str, slot: Slot) -> None:
+        self.slots[name] = replace(slot, at=self.words)
+        self.words += slot.words
+
+    def add_part(self, name: str, part: Part, *sizes: Size) -> None:
+        self.add(name, Slot("part", sizes=sizes, part=part))
+
+
+@dataclass(frozen=True)
+class Layout:
+    table: Part
+    seat_views: tuple[str, ...]  # for each policy, the slot that shows the seats as that policy sees itself
+    streams: tuple[str, ...]  # the fields that are sources of chance
+    hidden: frozenset[str]
+
+
+def lay_out(game: Game, policies: Sequence[type[Policy]], decisions: Sequence[str]) -> Layout:
+    """The rules come first, then the board; all that changes in play follows in one piece."""
+    table = Part("g")
+    rules = Part("g.rules")
+    for name, rule in game.rules.items():
+        rules.add(name, _rule_slot(rule))
+    rules.slots["_round_limit"] = rules.slots[game._limit_rule]
+    table.add_part("rules", rules)
+
+    def sizes_from(origin: int | None) -> Callable[[int | str], Size]:
+        def size(given: int | str) -> Size:
+            if isinstance(given, int):
+                return Size(given)
+            if given not in game.rules or game.rules[given]._kind != "int" or game.rules[given].range[0] < 0:
+                raise GameError(f"a Field's size '{given}' must name a whole-number rule that is never below 0")
+            room = max(1, int(game.rules[given].range[1]))
+            return Size(room, None if origin is None else rules.slots[given].at - origin, given)
+
+        return size
+
+    board = Part("g.board")
+    for name, declared in game.board.items():
+        board.add(name, replace(_field_slot(declared, sizes_from(table.words)), fixed=True))
+    table.add_part("board", board)
+    fixed_words = table.words
+
+    size = sizes_from(0)
+    own = {"round": Field(0), "over": Field(False), "out": Field(False, "players"), "_won": Field(False, "players")}
+    for name, kept in {"_luck": Field(0), "_first_seat": Field(0), **own, **game.state}.items():
+        table.add(name, _state_slot(name, kept, size))
+    counters = Part("g.count")
+    for name in game.counters:
+        counters.add(name, Slot("int"))
+    table.add_part("count", counters)
+    views = _add_seats(table, policies, decisions, size("players"), sizes_from(None))
+    table.changing_words = table.words - fixed_words
+    if table.words > MAX_WORDS:
+        raise GameError(f"the state holds {table.words:,} numbers at the largest rules; the limit is {MAX_WORDS:,}")
+    return Layout(
+        table,
+        views,
+        streams=tuple(name for name, kept in game.state.items() if not isinstance(kept, Field)),
+        hidden=frozenset(name for name, kept in game.state.items() if not isinstance(kept, Field) or kept.hidden),
+    )
+
+
+def _rule_slot(rule: Rule) -> Slot:
+    if rule._kind == "list":
+        return Slot("int", sizes=(Size(rule._length),), fixed=True)
+    return Slot(rule._kind, fixed=True, choices=rule.choices)
+
+
+def _field_slot(declared: Field, size: Callable[[int | str], Size]) -> Slot:
+    kind = "bool" if isinstance(declared.start, bool) else "int" if isinstance(declared.start, int) else "float"
+    return Slot(kind, sizes=tuple(size(given) for given in declared.sizes), start=declared.start)
+
+
+def _state_slot(name: str, kept: Field | Deck | Luck, size: Callable[[int | str], Size]) -> Slot:
+    if isinstance(kept, Field):
+        return _field_slot(kept, size)
+    part = Part(f"g.{name}")
+    part.add("_luck", Slot("int"))
+    if isinstance(kept, Deck):
+        room = (Size(kept._room),)
+        part.add("size", Slot("int", start=len(kept._start)))
+        part.add("discards", Slot("int"))
+        part.add("_cards", Slot("int", sizes=room, start=kept._start + (0,) * (kept._room - len(kept._start))))
+        part.add("_pile", Slot("int", sizes=room))
+        part.methods = members(Deck, FunctionType)
+    return Slot("part", part=part)
+
+
+def _add_seats(
+    table: Part,
+    policies: Sequence[type[Policy]],
+    decisions: Sequence[str],
+    players: Size,
+    size: Callable[[int | str], Size],
+) -> tuple[str, ...]:
+    """Seats are one row that each policy reads its own way. Policies that read it alike share compiled code."""
+    parts = {"_seats": _seat_part({}, {})}
+    views = []
+    for policy in policies:
+        slots = {name: _rule_slot(rule) for name, rule in parameters(policy).items()}
+        slots |= {name: _field_slot(kept, size) for name, kept in members(policy, Field).items()}
+        if "seat" in slots:
+            raise GameError(f"{policy.__name__}: the name 'seat' is taken by the engine; choose another")
+        methods = members(policy, FunctionType)
+        called = {name for method in methods.values() for name in method.__code__.co_names}
+        helpers = {name: method for name, method in methods.items() if name not in decisions or name in called}
+        part = _seat_part(slots, helpers)
+        alike = (name for name, other in parts.items() if (other.slots, other.methods) == (part.slots, part.methods))
+        views.append(next(alike, f"_seats{len(parts)}"))
+        parts.setdefault(views[-1], part)
+    words = max(part.words for part in parts.values())
+    for name, part in parts.items():
+        part.words = words
+        table.slots[name] = Slot("part", table.words, (players,), part=part)
+    table.words += words * players.room
+    return tuple(views)
+
+
+def _seat_part(slots: Mapping[str, Slot], helpers: dict[str, Any]) -> Part:
+    part = Part("self", methods=helpers)
+    for name in ("_luck", "_policy", "_entry", "seat"):
+        part.add(name, Slot("int"))
+    for name, slot in slots.items():
+        part.add(name, slot)
+    return part

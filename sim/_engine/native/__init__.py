@@ -1,0 +1,1 @@
+"""Everything that imports numba: turns a `Program` into machine code, and keeps that on disk."""

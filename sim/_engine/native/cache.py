@@ -1,0 +1,80 @@
+"""Compiled games on disk: one file each, named by all that went into it. Any failure here only costs a compile."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import pickle
+import sys
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import numba
+import numpy as np
+import platformdirs
+from numba.core.compiler import CompileResult
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
+
+from sim._files import write_atomically
+
+MAX_BYTES = 200 * 2**20
+_SUM_BYTES = 32
+
+
+def cache_file(fingerprint: str) -> Path:
+    versions = sys.version, numba.__version__, llvmlite.__version__, np.__version__
+    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+    digest = hashlib.sha256(repr((versions, settings, cpu_target.target_context.codegen().magic_tuple())).encode())
+    for source in sorted(Path(__file__).parent.glob("*.py")):
+        digest.update(source.read_bytes())
+    folder = os.environ.get("SIM_CACHE_DIR") or platformdirs.user_cache_dir("balance-sim")
+    return Path(folder) / f"{fingerprint}-{digest.hexdigest()[:16]}.kernel"
+
+
+@global_compiler_lock
+def load(path: Path) -> Any:
+    """The compile result in `path`; None if it is missing or damaged."""
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    # Damaged machine code would not fail cleanly, so it is never loaded.
+    if _checksum(path, stored[_SUM_BYTES:]) != stored[:_SUM_BYTES]:
+        return None
+    with contextlib.suppress(OSError):
+        path.touch()
+    rtsys.initialize(cpu_target.target_context)
+    try:
+        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored[_SUM_BYTES:]))
+    except Exception:
+        return None
+
+
+def save(path: Path, result: Any) -> None:
+    if result.library.has_dynamic_globals:
+        return
+    # The functions' environments stay out: only code that touches Python objects needs them.
+    payload = pickle.dumps((*result._reduce()[:-1], ()))
+    with contextlib.suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        write_atomically(path, _checksum(path, payload) + payload)
+        _prune(path.parent)
+
+
+def _checksum(path: Path, payload: bytes) -> bytes:
+    return hashlib.sha256(path.name.encode() + payload).digest()
+
+
+def _prune(folder: Path) -> None:
+    """Drop the kernels that were used longest ago, down to the limit."""
+    total = 0
+    for _, size, path in sorted(
+        ((p.stat().st_mtime, p.stat().st_size, p) for p in folder.glob("*.kernel*")), reverse=True
+    ):
+        total += size
+        if total > MAX_BYTES:
+            path.unlink(missing_ok=True)

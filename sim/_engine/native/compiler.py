@@ -1,0 +1,200 @@
+"""Compiles a `Program` as one piece.
+
+numba would optimise each function and make machine code of it, and again inside each caller. Here the functions are
+only translated; LLVM optimises once, over the whole game. That takes a third of the time and inlines better.
+"""
+
+from __future__ import annotations
+
+import importlib
+from collections import Counter
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+from numba import types
+from numba.core import compiler, cpu, errors, ir, typing, utils
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.imputils import lower_constant
+from numba.core.registry import cpu_target
+from numba.extending import register_model, typeof_impl
+
+from sim._engine.native import primitives
+from sim._engine.native.parts import AddressModel, PartType
+from sim._engine.native.rows import WORD, check_store
+from sim._engine.program import Function, Library, Namespace, Primitive, Program, calls
+
+# Inlining is what makes play fast, but each copy of a function costs compile time. These are sizes of bytecode.
+_ALWAYS_INLINED = 700
+_INLINED_COPIES = 4000
+
+_VECTOR, _MATRIX, _CUBE = (types.Array(types.int64, dimensions, "C") for dimensions in (1, 2, 3))
+# The arguments of `block.play_block`.
+_BLOCK = (_MATRIX, _MATRIX, types.boolean, *[types.int64] * 3, _MATRIX, _VECTOR, _MATRIX, _VECTOR)
+_BLOCK += (_CUBE, _CUBE, _MATRIX, _MATRIX, _VECTOR)  # type: ignore[assignment]
+
+
+class _Unoptimised(JITCodeLibrary):
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Helper:
+    """A function of the program, compiled once for each set of argument types that it is called with."""
+
+    def __init__(self, function: FunctionType, inlined: bool) -> None:
+        self.function = function
+        self.inlined = inlined
+        self.compiled: dict[tuple[Any, ...], Any] = {}
+
+    def compile(self, arguments: tuple[Any, ...]) -> Any:
+        if arguments not in self.compiled:
+            self.compiled[arguments] = None
+            try:
+                self.compiled[arguments] = self._translate(arguments)
+            except Exception as error:
+                self.compiled[arguments] = error
+        result = self.compiled[arguments]
+        if result is None:
+            raise errors.TypingError(f"«{self.function.__name__} calls itself, which play cannot; use a loop»")
+        if isinstance(result, Exception):
+            raise CompileFailure(self.function, result)
+        return result
+
+    def _translate(self, arguments: tuple[Any, ...]) -> Any:
+        flags = _flags(self.function)
+        flags.no_compile = flags.no_cpython_wrapper = True
+        flags.forceinline = self.inlined
+        context = cpu_target.target_context
+        library = _Unoptimised(context.codegen(), self.function.__qualname__)
+        result = _compile(self.function, arguments, flags, library)
+        _check_assignments(result.type_annotation)
+        context.insert_user_function((self, arguments), result.fndesc, [library])
+        return result
+
+
+class CompileFailure(BaseException):
+    """Carries the first error, in the innermost function, past numba's handlers, which would bury it."""
+
+    def __init__(self, function: FunctionType, error: Exception) -> None:
+        self.function = function
+        self.error = error
+
+
+class _HelperType(types.Callable):
+    """A `_Helper` as numba sees it; with an `owner`, one that is bound to a policy or a deck."""
+
+    def __init__(self, helper: _Helper, owner: PartType | None = None) -> None:
+        self.helper, self.owner = helper, owner
+        super().__init__(f"function {helper.function.__qualname__} of {owner} at {id(helper)}")
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Any:
+        python = utils.pysignature(self.helper.function)
+        given = (self.owner, *args) if self.owner else tuple(args)
+        try:
+            python.bind(*given, **kws)
+        except TypeError as error:
+            raise errors.TypingError(f"«{self.helper.function.__name__}({', '.join(python.parameters)}): {error}»")  # noqa: B904
+        folded = typing.fold_arguments(
+            python,
+            given,
+            kws,
+            lambda index, parameter, value: value if isinstance(value, types.StringLiteral) else types.unliteral(value),
+            lambda index, parameter, default: types.Omitted(default),
+            lambda index, parameter, values: types.StarArgTuple(values),
+        )
+        result = self.helper.compile(folded).signature.replace(pysig=python)
+        return result.as_method() if self.owner else result
+
+    def get_call_signatures(self) -> tuple[list[Any], bool]:
+        return [], True
+
+    def get_impl_key(self, signature: Any) -> Any:
+        return self.helper, tuple(signature.as_function().args)
+
+
+register_model(_HelperType)(AddressModel)
+typeof_impl.register(_Helper)(lambda helper, context: _HelperType(helper))
+lower_constant(_HelperType)(lambda context, builder, numba_type, value: WORD.as_pointer()(None))
+
+
+def _flags(function: FunctionType) -> Any:
+    flags = compiler.Flags()
+    flags.nrt = flags.no_cfunc_wrapper = True
+    flags.fastmath = cpu.FastMathOptions(False)
+    # The tally's own arrays are sized by the engine; a check on each access would keep its loops from vectorising.
+    flags.boundscheck = not function.__code__.co_filename.endswith(("_engine/block.py", "_engine\\block.py"))
+    return flags
+
+
+def _compile(function: FunctionType, arguments: tuple[Any, ...], flags: Any, library: Any = None) -> Any:
+    contexts = cpu_target.typing_context, cpu_target.target_context
+    return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library=library)
+
+
+def _check_assignments(typed: Any) -> None:
+    """numba would round a fraction that is put in a whole-number field, and let a rule be changed."""
+    for block in typed.blocks.values():
+        for step in block.find_insts(ir.SetAttr):
+            owner = typed.typemap[step.target.name]
+            if isinstance(owner, PartType):
+                label, fixed = f"{owner.part.label}.{step.attr}", owner.part.slots[step.attr].fixed
+                check_store(label, fixed, owner.field_type(step.attr), typed.typemap[step.value.name], step.loc)
+
+
+class _Linker:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._helpers: dict[Function, _Helper] = {}
+        self._sizes: dict[Function, int] = {}
+        self._callers = Counter(callee for function in program.functions for callee in calls(function))
+        table = PartType(program.table, lambda method, owner: _HelperType(self.link(method), owner))
+        self._as_table = primitives.table_view(table)
+
+    def link(self, value: Any) -> Any:
+        if isinstance(value, Function):
+            return self._helpers.get(value) or self._helper(value)
+        if isinstance(value, Primitive):
+            return self._as_table if value.name == "as_table" else getattr(primitives, value.name)
+        if isinstance(value, Library):
+            return importlib.import_module(value.name)
+        if isinstance(value, Namespace):
+            module = ModuleType("namespace")
+            vars(module).update({name: self.link(inner) for name, inner in value.scope.items()})
+            return module
+        return value
+
+    def _size(self, function: Function) -> int:
+        if function not in self._sizes:
+            self._sizes[function] = len(function.code.co_code)
+            self._sizes[function] += sum(self._size(callee) for callee in calls(function) if self._inlined(callee))
+        return self._sizes[function]
+
+    def _inlined(self, function: Function) -> bool:
+        size = self._size(function)
+        return size <= _ALWAYS_INLINED or size * (self._callers[function] - 1) <= _INLINED_COPIES
+
+    def _helper(self, taken: Function) -> _Helper:
+        # The module's name must be one that any process can import, to load the code from the cache.
+        scope: dict[str, Any] = {"__name__": __package__}
+        cells = tuple(CellType() for _ in taken.code.co_freevars)
+        function = FunctionType(taken.code, scope, None, taken.defaults or None, cells)
+        # Symbols carry the fingerprint, since code from several builds meets in one process.
+        function.__qualname__ = f"{taken.code.co_name}_{len(self._helpers)}_{self._program.fingerprint[:12]}"
+        helper = self._helpers[taken] = _Helper(function, self._inlined(taken))
+        scope.update({name: self.link(value) for name, value in taken.scope.items()})
+        for name, cell in zip(taken.code.co_freevars, cells, strict=True):
+            cell.cell_contents = scope[name]
+        return helper
+
+
+@global_compiler_lock
+def compile_program(program: Program) -> Any:
+    """numba's result for the program's entry, which releases the GIL. Raises `CompileFailure`."""
+    entry = _Linker(program).link(program.entry).function
+    flags = _flags(entry)
+    flags.release_gil = True
+    return _compile(entry, _BLOCK, flags)

@@ -1,0 +1,128 @@
+"""Teaches numba the table and its parts, and rules that are a choice of words."""
+
+from __future__ import annotations
+
+import itertools
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from numba import types
+from numba.core import errors
+from numba.core.imputils import lower_builtin
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
+from numba.extending import lower_getattr_generic, lower_setattr_generic, models, register_model
+
+from sim._engine.layout import Part, Slot
+from sim._engine.native.rows import WORD, Reference, RowType, load, make_row, store
+from sim._errors import unknown
+
+_SCALARS = {"int": types.int64, "float": types.float64, "bool": types.boolean}
+_serials = itertools.count()
+
+
+class ChoiceType(types.Type):
+    """One of a few words, held as its index. Comparing it with a misspelt word does not compile."""
+
+    def __init__(self, choices: tuple[str, ...]) -> None:
+        self.choices = choices
+        super().__init__(f"choice{choices}")
+
+
+class PartType(Reference):
+    def __init__(self, part: Part, method_type: Callable[[Any, PartType], Any]) -> None:
+        self.part = part
+        self.method_type = method_type
+        self._inner = {name: PartType(slot.part, method_type) for name, slot in part.slots.items() if slot.part}
+        super().__init__(f"{part.label}#{next(_serials)}")
+
+    def field_type(self, name: str) -> Any:
+        slot = self.part.slots[name]
+        if slot.kind == "text":
+            raise errors.TypingError(f"«{name} is a text, which play cannot read; turn it into numbers in prepare=»")
+        item = self._inner.get(name) or _SCALARS.get(slot.kind) or ChoiceType(slot.choices)
+        return RowType(item, _strides(slot), name, slot.fixed) if slot.sizes else item
+
+
+def _strides(slot: Slot) -> tuple[int, ...]:
+    rooms = [size.room for size in reversed(slot.sizes[1:])]
+    return tuple(reversed(list(itertools.accumulate(rooms, operator.mul, initial=slot.item_words))))
+
+
+@register_model(PartType)
+class AddressModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, WORD.as_pointer())
+
+
+@register_model(ChoiceType)
+class _ChoiceModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, numba_type: Any) -> None:
+        super().__init__(manager, numba_type, WORD)
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):
+    key = PartType
+
+    def generic_resolve(self, owner: PartType, name: str) -> Any:
+        part = owner.part
+        if name in part.methods:
+            return owner.method_type(part.methods[name], owner)
+        if name in part.slots:
+            return owner.field_type(name)
+        if name in ("names", "notes"):
+            raise errors.TypingError(f"«g.{name} is for say(...) alone; compiled play has no texts»")
+        known = [each for each in [*part.slots, *part.methods] if not each.startswith("_")]
+        raise errors.TypingError(f"«{part.label}: {unknown(name, known, 'field')}»")
+
+
+def _word_at(builder: Any, address: Any, offset: int) -> Any:
+    return builder.gep(address, [WORD(offset)], inbounds=True)
+
+
+@lower_getattr_generic(PartType)
+def _lower_get(context: Any, builder: Any, owner: PartType, address: Any, name: str) -> Any:
+    if name in owner.part.methods:
+        return address
+    slot = owner.part.slots[name]
+    if not slot.sizes:
+        return load(builder, _word_at(builder, address, slot.at), owner.field_type(name), name)
+    lengths = [
+        WORD(size.room)
+        if size.length_at is None
+        else load(builder, _word_at(builder, address, size.length_at), types.int64, size.rule)
+        for size in slot.sizes
+    ]
+    return make_row(builder, _word_at(builder, address, slot.at), lengths)
+
+
+@lower_setattr_generic(PartType)
+def _lower_set(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    owner, item = sig.args
+    if isinstance(item, types.Number | types.Boolean):  # anything else is refused once the types are known
+        store(builder, _word_at(builder, args[0], owner.part.slots[name].at), args[1], item, name)
+
+
+def _register_comparison(comparison: Any, sign: str) -> None:
+    @infer_global(comparison)
+    class Comparison(AbstractTemplate):
+        prefer_literal = True
+
+        def generic(self, args: Any, kws: Any) -> Any:
+            choice, word = args if isinstance(args[0], ChoiceType) else reversed(args)
+            if not isinstance(choice, ChoiceType) or not isinstance(word, types.StringLiteral):
+                return None
+            if word.literal_value not in choice.choices:
+                raise errors.TypingError(f"«{unknown(word.literal_value, choice.choices, 'choice')}»")
+            return signature(types.boolean, *args)
+
+    @lower_builtin(comparison, ChoiceType, types.StringLiteral)
+    @lower_builtin(comparison, types.StringLiteral, ChoiceType)
+    def lower(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        at = 0 if isinstance(sig.args[0], ChoiceType) else 1
+        return builder.icmp_signed(sign, args[at], WORD(sig.args[at].choices.index(sig.args[1 - at].literal_value)))
+
+
+_register_comparison(operator.eq, "==")
+_register_comparison(operator.ne, "!=")

@@ -1,0 +1,50 @@
+"""One game in plain Python, by the functions that compiled play is made from."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from sim._engine.build import Build
+from sim._engine.plain import PlainPart
+from sim._engine.setup import Setup, copy_table, start_table
+from sim.kit._luck import wrap
+from sim.kit._play import listener
+
+
+@dataclass(frozen=True)
+class Outcome:
+    table: PlainPart
+    winners: tuple[int, ...]
+    rounds: int
+    lead_changes: int
+
+
+@contextmanager
+def listening(hear: Callable[[str], None] | None) -> Iterator[None]:
+    token = listener.set(hear)
+    try:
+        yield
+    finally:
+        listener.reset(token)
+
+
+def play_plainly(
+    build: Build,
+    setup: Setup,
+    seed: int,
+    index: int,
+    *,
+    hear: Callable[[str], None] | None = None,
+    watch: Callable[[PlainPart, int], None] | None = None,
+) -> Outcome:
+    """Game `index` of a run. `hear` gets what the game says; `watch` sees the table at each of `loop`'s moments."""
+    engine = build.engine(watch)
+    start = start_table(build, setup)
+    g = copy_table(build, start)
+    history = [0] * (g.rules._round_limit + 1)
+    with listening(hear):
+        key = engine["game_key"](wrap(seed), index)
+        won, rounds, changes = engine["play"](g, start, key, setup.dealt, setup.fresh, history)
+    return Outcome(g, tuple(seat for seat in range(setup.seats) if won >> seat & 1), rounds, changes)

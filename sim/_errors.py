@@ -1,0 +1,61 @@
+"""The errors that reach users, and the lookup by name that words most of them."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+
+
+class InputError(ValueError):
+    """Something that the user gave cannot be used. The message says what, and what is allowed."""
+
+
+class GameError(InputError):
+    """The code of a game or a policy is at fault."""
+
+
+class BrokenRule(Exception):
+    """A `require` failed in play."""
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put the file, option or variant at fault in front of any `InputError` raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{place}: {error}") from None
+
+
+def fold(name: str) -> str:
+    """A name without what people vary in it: letter case, outer spaces, and `-` or a space for `_`."""
+    return "_".join(name.casefold().replace("-", " ").split())
+
+
+def shown(value: object) -> str:
+    """A user's value as a message quotes it: on one line, and short."""
+    if isinstance(value, int) and value.bit_length() > 256:
+        return "a number of over 70 digits"
+    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def unknown(name: object, known: Iterable[str], kind: str) -> str:
+    """The message for a name that is not known, with the nearest one that is."""
+    folded = {fold(each): each for each in known}
+    nearest = difflib.get_close_matches(fold(str(name)[:100]), folded, n=1, cutoff=0.5)
+    hint = f" Did you mean '{folded[nearest[0]]}'?" if nearest else ""
+    allowed = f"Allowed: {', '.join(folded.values())}." if folded else "There are none."
+    return f"unknown {kind} {shown(name)}.{hint} {allowed}"
+
+
+def lookup(name: object, known: Collection[str], kind: str) -> str:
+    """The known name that `name` spells, however it is typed."""
+    if isinstance(name, str):
+        if name in known:
+            return name
+        for each in known:
+            if fold(each) == fold(name):
+                return each
+    raise InputError(unknown(name, known, kind))

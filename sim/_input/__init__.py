@@ -1,0 +1,1 @@
+"""Reads what users type and save, and checks it before anything is played."""

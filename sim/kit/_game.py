@@ -1,0 +1,148 @@
+"""The declaration that ties a game's rules, state, play and policies together."""
+
+from __future__ import annotations
+
+import inspect
+import keyword
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+from typing import Any
+
+from sim._errors import GameError, InputError, fold
+from sim.kit._policy import Policy, policy_name
+from sim.kit._position import Entry
+from sim.kit._rule import Rule
+from sim.kit._state import Deck, Field, Luck, Table
+
+MAX_PLAYERS = 16
+MAX_ROUNDS = 1_000_000
+_TABLE_NAMES = ("rules", "board", "count", "round", "over", "out", "names", "notes")
+_MEASURE_NAMES = re.compile(r"win_.*|leader_wins_.*|seat_gap|tied|unfinished|length|lead_changes|comeback")
+_HOOKS = {
+    "turn": "g, seat",
+    "round": "g",
+    "standing": "g, seat",
+    "setup": "g",
+    "prepare": "g",
+    "forbid": "rules",
+    "invariants": "g",
+    "position": "g, table, seats",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Texts:
+    """The hooks of a game that is played by post, and so has texts of its own. Each may raise `InputError`."""
+
+    read_state: Callable[[str], dict[str, Any]]
+    read_orders: Callable[[Table, str], None]
+    read_announcements: Callable[[Table, Sequence[str]], None]
+    write_state: Callable[[Table], str]
+
+
+@dataclass(eq=False, repr=False)
+class Game:
+    """A game. `docs/kit.md` describes each argument."""
+
+    name: str
+    about: str = ""
+    rules: Mapping[str, Rule] = field(default_factory=dict, kw_only=True)
+    state: Mapping[str, Field | Deck | Luck] = field(default_factory=dict, kw_only=True)
+    board: Mapping[str, Field] = field(default_factory=dict, kw_only=True)
+    counters: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    policies: Sequence[type[Policy]] = field(default=(), kw_only=True)
+    turn: Callable[[Table, int], None] | None = field(default=None, kw_only=True)
+    round: Callable[[Table], None] | None = field(default=None, kw_only=True)
+    standing: Callable[[Table, int], float] | None = field(default=None, kw_only=True)
+    setup: Callable[[Table], None] | None = field(default=None, kw_only=True)
+    prepare: Callable[[Table], None] | None = field(default=None, kw_only=True)
+    forbid: Callable[[Any], str | None] | None = field(default=None, kw_only=True)
+    invariants: Callable[[Table], None] | None = field(default=None, kw_only=True)
+    position: Callable[[Table, Entry, Sequence[Entry]], None] | None = field(default=None, kw_only=True)
+    texts: Texts | None = field(default=None, kw_only=True)
+    win_rates_by: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
+    lasts: str | None = field(default=None, kw_only=True)
+    round_name: str = field(default="round", kw_only=True)
+    caveat: str = field(default="", kw_only=True)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip():
+            raise GameError('a Game begins with its name: Game("my_game", ...)')
+        _check_table("rules", self.rules, Rule, "Rule(...)")
+        _check_table("state", self.state, Field | Deck | Luck, "Field(...), Deck(...) or Luck()")
+        _check_table("board", self.board, Field, "Field(...)")
+        _check_table("counters", self.counters, str, "a line that says what it counts")
+        self._complete_rules()
+        self._check_names()
+        self._check_hooks()
+        self._check_policies()
+
+    def __repr__(self) -> str:
+        return f"<Game {self.name}>"
+
+    @property
+    def _limit_rule(self) -> str:
+        return self.lasts or "max_rounds"
+
+    def _full_rules(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """Every rule's value, given the checked ones that differ; refused if the game forbids them together."""
+        rules = {name: values.get(name, rule.default) for name, rule in self.rules.items()}
+        reason = self.forbid(SimpleNamespace(**rules)) if self.forbid else None
+        if reason:
+            raise InputError(reason if isinstance(reason, str) else "the game forbids these rules together")
+        return rules
+
+    def _complete_rules(self) -> None:
+        self.rules = dict(self.rules)
+        if self.lasts is None:
+            self.rules.setdefault("max_rounds", Rule(1000, "a game still running then is unfinished", range=(1, 10**5)))
+        for name, most in (("players", MAX_PLAYERS), (self._limit_rule, MAX_ROUNDS)):
+            rule = self.rules.get(name)
+            if rule is None or rule._kind != "int" or not 1 <= rule.range[0] <= rule.range[1] <= most:
+                raise GameError(f'rules= needs "{name}": a whole-number Rule whose range lies within 1 to {most}')
+
+    def _check_names(self) -> None:
+        taken = [name for name in self.state if name in _TABLE_NAMES]
+        taken += [name for name in self.counters if _MEASURE_NAMES.fullmatch(name)]
+        if taken:
+            raise GameError(f"the name '{taken[0]}' is taken by the engine; choose another")
+        for name, labels in self.win_rates_by.items():
+            kept = self.state.get(name)
+            if not isinstance(kept, Field) or kept.sizes != ("players",) or type(kept.start) is not int:
+                raise GameError(f'win_rates_by needs "{name}": Field(0, "players") in state=')
+            texts = not isinstance(labels, str) and all(isinstance(label, str) for label in labels)
+            if not texts or not labels or len({fold(label) for label in labels}) < len(labels):
+                raise GameError(f'win_rates_by["{name}"] is a list of different names, such as ["elves", "orcs"]')
+
+    def _check_hooks(self) -> None:
+        if self.turn is None and self.round is None:
+            raise GameError("a Game needs turn= (a function of g and seat) or round= (a function of g)")
+        for name, arguments in _HOOKS.items():
+            hook = getattr(self, name)
+            if hook is None:
+                continue
+            try:
+                inspect.signature(hook).bind(*arguments.split(","))
+            except TypeError:
+                raise GameError(f"{name}= must be a function: def {name}({arguments})") from None
+
+    def _check_policies(self) -> None:
+        if not isinstance(self.policies, list | tuple) or not all(
+            isinstance(policy, type) and issubclass(policy, Policy) for policy in self.policies
+        ):
+            raise GameError("policies= is a list of classes that derive from Policy, the default first")
+        self.policies = tuple(self.policies) or (type("Random", (Policy,), {"__doc__": "Has nothing to decide."}),)
+        if len({policy_name(policy) for policy in self.policies}) < len(self.policies):
+            raise GameError("two policies have one name")
+
+
+def _check_table(argument: str, table: object, kind: Any, example: str) -> None:
+    if not isinstance(table, Mapping):
+        raise GameError(f"{argument}= is a dict from each name to {example}")
+    for name, value in table.items():
+        if not isinstance(name, str) or not name.isidentifier() or keyword.iskeyword(name) or name.startswith("_"):
+            raise GameError(f"{argument}=: {name!r} must be a Python name that does not begin with _")
+        if not isinstance(value, kind):
+            raise GameError(f"{argument}=: '{name}' must be {example}, not {value!r}")

@@ -1,0 +1,104 @@
+"""Dice and lots.
+
+A `source` is the table `g`, a `Luck` field such as `g.wheel`, or a policy's `self`. Each is a SplitMix64 stream.
+"""
+
+from typing import Any
+
+WORD = 2**64
+GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+
+
+def wrap(number: int) -> int:
+    """The signed 64-bit word that compiled arithmetic leaves of `number`."""
+    return (number + WORD // 2) % WORD - WORD // 2
+
+
+def advance(word: int, steps: int, stride: int) -> int:
+    """`word + steps * stride`, wrapping round. Compiled `+` and `*` may assume that nothing overflows."""
+    return wrap(word + steps * stride)
+
+
+def mix(word: int) -> int:
+    """Scramble a word, one to one."""
+    word %= WORD
+    word = (word ^ word >> 30) * MIXERS[0] % WORD
+    word = (word ^ word >> 27) * MIXERS[1] % WORD
+    return wrap(word ^ word >> 31)
+
+
+def scale(word: int, count: int) -> int:
+    """A uniform word as a number from 0 to `count` - 1. The bias is below `count` in 2^64."""
+    return word % WORD * int(count) >> 64
+
+
+STEP = wrap(GOLDEN_GAMMA)
+
+
+def pick(source: Any, count: int) -> int:
+    """A whole number from 0 to `count` - 1, each as likely."""
+    if count < 1:
+        raise ValueError("there is nothing to pick from")
+    source._luck = advance(source._luck, 1, STEP)
+    return scale(mix(source._luck), count)
+
+
+def roll(source: Any, sides: int = 6) -> int:
+    """A die: 1 to `sides`."""
+    return 1 + pick(source, sides)
+
+
+def between(source: Any, low: int, high: int) -> int:
+    """A whole number from `low` to `high`, both included."""
+    return low + pick(source, high - low + 1)
+
+
+def fraction(source: Any) -> float:
+    """A number from 0 up to, but never, 1."""
+    return pick(source, 2**53) * 2.0**-53
+
+
+def chance(source: Any, probability: float) -> bool:
+    """True with this probability."""
+    return fraction(source) < probability
+
+
+def weighted(source: Any, weights: Any) -> int:
+    """An index of `weights`, as likely as its weight."""
+    total = 0.0
+    for index in range(len(weights)):
+        if weights[index] < 0:
+            raise ValueError("a weight is below 0")
+        total += weights[index]
+    if not total > 0:
+        raise ValueError("no weight is above 0")
+    left = fraction(source) * total
+    chosen = 0
+    for index in range(len(weights)):
+        if weights[index] > 0:
+            chosen = index
+            left -= weights[index]
+            if left < 0:
+                break
+    return chosen
+
+
+def shuffle(source: Any, items: Any) -> None:
+    """Put `items` in a random order."""
+    for index in range(1, len(items)):
+        other = pick(source, index + 1)
+        items[index], items[other] = items[other], items[index]
+
+
+def best_by_lot(source: Any, values: Any) -> int:
+    """The index of the greatest of `values`; among equals, one drawn by lot."""
+    best, equals = 0, 1
+    for index in range(1, len(values)):
+        if values[index] > values[best]:
+            best, equals = index, 1
+        elif values[index] == values[best]:
+            equals += 1
+            if pick(source, equals) == 0:
+                best = index
+    return best
