@@ -1,0 +1,25 @@
+"""Vendetta, a dice race of the Ludo family. `play.py` follows the rules in `docs/games/vendetta.md`."""
+
+from sim.games.vendetta.board import BOARD, STATE, prepare
+from sim.games.vendetta.play import standing, turn
+from sim.games.vendetta.policies import BossRush, Random
+from sim.games.vendetta.position import invariants, position
+from sim.games.vendetta.rules import COUNTERS, RULES, forbid
+from sim.kit import Game
+
+game = Game(
+    "vendetta",
+    "The underworld race: walk your boss round the city, past rival gangs and the gunmen of the fate wheel.",
+    rules=RULES,
+    board=BOARD,
+    state=STATE,
+    counters=COUNTERS,
+    policies=[BossRush, Random],
+    turn=turn,
+    standing=standing,
+    prepare=prepare,
+    forbid=forbid,
+    invariants=invariants,
+    position=position,
+    caveat="The board and the wheel are assumed: the published description gives neither.",
+)
