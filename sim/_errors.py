@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -59,3 +60,8 @@ def lookup(name: object, known: Collection[str], kind: str) -> str:
             if fold(each) == fold(name):
                 return each
     raise InputError(unknown(name, known, kind))
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that would steer a terminal, or break XML."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], text)

@@ -7,6 +7,9 @@ import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
+# Near the top of every file that we write, so that we know which ones we may replace.
+MARK = "balance-sim"
+
 
 def write_together(files: Mapping[Path, bytes]) -> None:
     """Write every file in full beside its place, and only then move them all in."""

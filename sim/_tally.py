@@ -22,7 +22,7 @@ class Ratio:
 
 @dataclass
 class Tally:
-    """Games `first` to `first + games` of one variant. In a paired tally, the base's columns begin at `base_at`."""
+    """A run of games of one variant. In a paired tally, the base's columns begin at `base_at`."""
 
     base_at: int = 0
     games: int = 0
@@ -38,8 +38,11 @@ class Tally:
 
     def add(self, later: Tally) -> None:
         """Take in the games that follow ours."""
+        if not later.games:
+            return
         if not self.games:
-            self.ranges, self.shortest, self.longest = later.ranges, later.shortest, later.longest
+            self.base_at, self.ranges = later.base_at, later.ranges
+            self.shortest, self.longest = later.shortest, later.longest
         self.games += later.games
         self.products = {pair: self.products.get(pair, 0) + total for pair, total in later.products.items()}
         self.ranges = [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(self.ranges, later.ranges, strict=True)]

@@ -108,7 +108,7 @@ def add_products(sheet: Any, games: int, pairs: Any, ranges: Any, sums: Any) -> 
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
         if min(ranges[a, 0], ranges[b, 0]) > -small and max(ranges[a, 1], ranges[b, 1]) < small:
-            total = 0
+            total = np.int64(0)
             for row in range(games):
                 # Through 32 bits, the product has a vector instruction.
                 total += np.int64(np.int32(sheet[a, row])) * np.int64(np.int32(sheet[b, row]))

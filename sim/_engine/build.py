@@ -125,10 +125,9 @@ class Build:
                 details = list(inspect.signature(self.decisions[name]).parameters)[2:]
                 if method.__code__.co_argcount != 2 + len(details):
                     raise GameError(f"{_place(method)}: write def {name}({', '.join(['self', 'g', *details])})")
-            elif name not in used and not name.startswith("_") and policy not in self.game.policies[:1]:
-                if not hasattr(self.game.policies[0], name):
-                    problem = unknown(name, self.decisions, "decision")
-                    raise GameError(f"{_place(method)}: {policy.__name__}.{name} is never called: {problem}")
+            elif name not in used and not name.startswith("_") and not hasattr(self.game.policies[0], name):
+                problem = unknown(name, self.decisions, "decision")
+                raise GameError(f"{_place(method)}: {policy.__name__}.{name} is never called: {problem}")
         missing = [name for name in self.decisions if name not in methods]
         if not missing:
             return policy

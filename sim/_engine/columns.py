@@ -52,7 +52,7 @@ def plan_sheet(build: Build, setups: Iterable[Setup], paired: bool) -> Sheet:
     columns = build.seats_at + 2 * seats
     together = {(ratio.top, ratio.bottom) for setup in shapes.values() for ratio in ratios(build, setup).values()}
     together.add(tuple(range(build.seats_at, columns, 2)))  # type: ignore[arg-type]
-    pairs = set()
+    pairs: set[tuple[int, int]] = set()
     for group in together:
         of_base = [column + columns for column in group if paired and column != block.ONE]
         pairs.update(itertools.combinations_with_replacement(sorted({block.ONE, *group, *of_base}), 2))

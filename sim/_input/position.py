@@ -63,6 +63,8 @@ def place(game: Game, position: Position, g: Table, next_round: int | None = Non
             top._take(key)
         seats = [Entry(seat, f"seat {number}: ") for number, seat in enumerate(position.seats, 1)]
         g.notes.update(position.notes)
+        if next_round:
+            g.notes["round_given"] = True
         _place_turn(game, g, top, seats, next_round)
         try:
             if game.position:

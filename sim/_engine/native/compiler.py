@@ -31,7 +31,7 @@ _INLINED_COPIES = 4000
 _VECTOR, _MATRIX, _CUBE = (types.Array(types.int64, dimensions, "C") for dimensions in (1, 2, 3))
 # The arguments of `block.play_block`.
 _BLOCK = (_MATRIX, _MATRIX, types.boolean, *[types.int64] * 3, _MATRIX, _VECTOR, _MATRIX, _VECTOR)
-_BLOCK += (_CUBE, _CUBE, _MATRIX, _MATRIX, _VECTOR)  # type: ignore[assignment]
+_BLOCK += (_CUBE, _CUBE, _MATRIX, _MATRIX, _VECTOR)
 
 
 class _Unoptimised(JITCodeLibrary):
@@ -80,7 +80,7 @@ class CompileFailure(BaseException):
     """Carries the first error, in the innermost function, past numba's handlers, which would bury it."""
 
     def __init__(self, function: FunctionType, error: Exception) -> None:
-        self.function = function
+        self.compiling = function.__code__
         self.error = error
 
 

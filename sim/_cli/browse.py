@@ -1,0 +1,77 @@
+"""Commands that say what there is."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from sim._cli.options import AsJson, Target, taking
+from sim._errors import InputError, printable
+
+
+def _print_list(title: str, rows: Iterable[Sequence[str]]) -> None:
+    """Two columns, of which the second wraps."""
+    from rich.console import Console
+    from rich.padding import Padding
+    from rich.table import Table
+
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", overflow="fold")
+    table.add_column(overflow="fold")
+    for row in rows:
+        table.add_row(*map(printable, row))
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.print(printable(title))
+    console.print(Padding(table, (0, 0, 1, 2), expand=False))
+
+
+@taking()
+def games(as_json: AsJson = False) -> None:
+    """List the games."""
+    from sim._input.catalogue import find_game, game_names
+
+    about = {}
+    for name in game_names():
+        try:
+            about[name] = find_game(name).about
+        except InputError as error:
+            print(printable(f"Warning: {error}"), file=sys.stderr)
+    if as_json:
+        print(json.dumps([{"name": name, "about": line} for name, line in about.items()], indent=1))
+    else:
+        _print_list("Games", about.items())
+        print("`sim rules GAME` lists a game's rules and policies.")
+
+
+@taking("rules")
+def rules(target: Target, as_json: AsJson = False, **options: Any) -> None:
+    """List a game's rules, policies and counters."""
+    from sim._input.declared import declared
+    from sim._input.scenario import open_scenario
+    from sim.kit._rule import spell
+
+    with contextlib.redirect_stdout(sys.stderr):
+        scenario = open_scenario(target, {"rules": options.get("rules")}, as_flags=True)
+    game = declared(scenario.game, scenario.given_rules)
+    if as_json:
+        print(json.dumps(game, indent=1))
+        return
+
+    def line(rule: dict[str, Any]) -> str:
+        now = f"{spell(rule['value'])} here; " if rule["value"] != rule["default"] else ""
+        origin = f"; {rule['origin']}" if "origin" in rule else ""
+        return f"{rule['about']}\n{now}default {spell(rule['default'])}; {rule['allowed']}{origin}".strip()
+
+    _print_list(f"{game['name']}: {game['about']}\n\nRules", [(rule["name"], line(rule)) for rule in game["rules"]])
+    rows = []
+    for policy in game["policies"]:
+        rows.append((policy["name"], policy["about"] + " The default." * policy["default"]))
+        rows += [(f"  {each['name']}", line(each)) for each in policy["parameters"]]
+    _print_list("Policies", rows)
+    if game["counters"]:
+        _print_list("Counters", game["counters"].items())
+    if game["caveat"]:
+        _print_list("Note", [("", game["caveat"])])

@@ -1,0 +1,118 @@
+"""What happens round every study: the options are checked, progress is saved, and the results are stored."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import json
+import re
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim import _folder
+from sim._engine.journal import refuse_other_inputs
+from sim._engine.runner import Watcher
+from sim._engine.setup import Player
+from sim._errors import InputError, unknown, within
+from sim._input.scenario import Scenario, open_scenario
+from sim._input.values import MAX_JOBS, whole_number
+from sim._progress import ProgressBar
+from sim._results import Results, load
+from sim._studies.lab import Lab, Means
+from sim._studies.sweep import CutShort
+
+_SCENARIO_KEYS = ("rules", "policies", "games", "seed", "fixed_seats", "precision", "orders", "day", "title")
+OPTIONS = (*_SCENARIO_KEYS, "position", "jobs", "cluster", "jit", "progress", "out", "resume")
+
+
+@dataclass(frozen=True)
+class Request:
+    """One call's checked options. `files_anyway` picks a folder if none is given."""
+
+    scenario: Scenario
+    means: Means
+    out: Path | None
+    resume: bool
+    files_anyway: bool
+
+
+def request(target: Any, options: Mapping[str, Any], *, without: Collection[str] = (), **own: Any) -> Request:
+    """`own` are further scenario keys that this study takes. The shell passes `_shell` and `_files_anyway`."""
+    allowed = [name for name in OPTIONS if name not in without]
+    for name in options.keys() - {*allowed, "_shell", "_files_anyway"}:
+        raise InputError(unknown(name, allowed, "option"))
+    shell = bool(options.get("_shell"))
+    jobs = options.get("jobs")
+    with within("--jobs" if shell else "jobs"):
+        jobs = None if jobs is None else whole_number(jobs, 1, MAX_JOBS)
+    given = {key: options.get(key) for key in _SCENARIO_KEYS} | {"from": options.get("position"), **own}
+    scenario = open_scenario(target, given, as_flags=shell)
+    watcher = ProgressBar(show_bar=options.get("progress", False))
+    means = Means(jobs, options.get("cluster"), options.get("jit", True), watcher)
+    out, files_anyway = options.get("out"), bool(options.get("_files_anyway"))
+    if out is not None and not str(out).strip():
+        raise InputError("--out is empty; give a folder")
+    if options.get("resume") and out is None and not files_anyway:
+        raise InputError("--resume needs --out: the folder of the run to go on with")
+    folder = None if out is None else Path(out).expanduser()
+    return Request(scenario, means, folder, bool(options.get("resume")), files_anyway)
+
+
+@contextlib.contextmanager
+def watched(watcher: Watcher) -> Iterator[None]:
+    try:
+        yield
+    finally:
+        watcher.close()
+
+
+def conduct(
+    asked: Request,
+    study: Callable[..., dict[str, Any]],
+    *,
+    also: Sequence[Player] = (),
+    writes: Sequence[str] = (),
+    **arguments: Any,
+) -> Results:
+    """`also` are policies that the study may seat, and `writes` the files that only it writes."""
+    lab = Lab(asked.scenario, asked.means, also)
+    inputs = {"the study": study.__name__, **lab.inputs, "the study's own options": repr(arguments)}
+    out = asked.out or (_own_folder(asked.scenario, inputs) if asked.files_anyway else None)
+    with watched(lab.watcher), lab.working():
+        if out:
+            lab.before_play = lambda: _folder.claim(out, writes)
+            lab.keep_progress(out / _folder.PROGRESS, inputs, resume=asked.resume and _can_resume(lab, out, inputs))
+        try:
+            results = Results({**study(lab, **arguments), "inputs": inputs})
+        except CutShort as cut:
+            if out:
+                _folder.store(out, {_folder.PARTIAL: Results(cut.results).to_json().encode()})
+            raise
+        finally:
+            lab.runner.journal.save()
+        if out:
+            lab.watcher.stage("Drawing the report")
+            results.report(out)
+            _folder.remove(out / _folder.PROGRESS, out / _folder.PARTIAL)
+            results._written_to = out
+    return results
+
+
+def _can_resume(lab: Lab, out: Path, inputs: Mapping[str, Any]) -> bool:
+    if (out / _folder.PROGRESS).exists():
+        return True
+    if (out / _folder.RESULTS).exists():
+        refuse_other_inputs(load(out)._data.get("inputs", {}), inputs)
+    lab.watcher.warn(f"{out} holds no unfinished run, so this one starts from the first game.")
+    return False
+
+
+def _own_folder(scenario: Scenario, inputs: Mapping[str, Any]) -> Path:
+    """Named after the question, so that another question never replaces this one's answer."""
+    words = [scenario.path.stem] if scenario.path else [scenario.game.name, *list(scenario.vary)[:2]]
+    words += [inputs["the study"]] if inputs["the study"] != "sweep" else []
+    question = {name: value for name, value in inputs.items() if "code" not in name and "version" not in name}
+    digest = hashlib.sha256(json.dumps(question).encode()).hexdigest()[:6]
+    return Path("reports", re.sub(r"[^\w-]+", "-", "-".join(words))[:80] + f"-{digest}")

@@ -1,0 +1,117 @@
+"""Turns a fault in a game's or a policy's code into a few lines that its author can act on."""
+
+from __future__ import annotations
+
+import bdb
+import linecache
+import re
+import sysconfig
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sim._errors import BrokenRule, GameError, InputError
+
+_PACKAGE = Path(__file__).parents[1]
+_NOT_THEIRS = (str(_PACKAGE / "_"), str(_PACKAGE / "kit"), "<engine", "<frozen", "<string>")
+_LIBRARY = re.compile(r"[\\/](numba|numpy|llvmlite|scipy)[\\/]")
+_STANDARD = sysconfig.get_path("stdlib")
+
+_IN_PLAY: dict[type, str] = {
+    IndexError: "Check the index, or make the Field larger. Indexes run from 0, and -1 does not wrap round.",
+    ZeroDivisionError: "Guard the division for the case that the divisor is 0.",
+    NameError: "Define or import that name; the kit's come from `from sim.kit import ...`.",
+    AttributeError: "Check the spelling, or declare it in rules=, state= or counters=.",
+    ModuleNotFoundError: "Put the module beside this file, or install it.",
+    BrokenRule: "Mend the policy so that it gives only allowed answers, or the rule if that is wrong.",
+}
+_PLAIN_ONLY = "Play compiles numbers, flags, tuples, loops and functions; keep the rest in say(...) or prepare=."
+# What numba says, what that means, and the usual remedy.
+_IN_COMPILING = (
+    (r"«(.*?)»", "{}", ""),
+    (r"name '(\w+)' is not defined", "the name '{}' is not defined", _IN_PLAY[NameError]),
+    (
+        r"Untyped global name '(\w+)'",
+        "compiled play cannot use '{}'",
+        "Make it a number, a tuple or a list of numbers.",
+    ),
+    (
+        r"Cannot unify (\S+) and (\S+) for '(\w+)",
+        "a variable is {} in one place and {} in another: '{}'",
+        "Give each variable one type; use -1 for none.",
+    ),
+    (r"Can't unify return type", "this function returns values of different types", "Return one type on every path."),
+    (r"Cannot modify readonly|setitem\(readonly", "a global cannot be changed in play", "Keep it in state=."),
+    (r"STORE_GLOBAL", "a global cannot be changed in play", "Keep it in state=."),
+    (
+        r"(?i)(?:\(|, |cast |type )(none|Optional)\b|none to ",
+        "a value here can be None, since a function ends without `return`",
+        "Return a value on every path, in every policy; use -1 for none.",
+    ),
+    (r"Unknown attribute '(\w+)' of type row", "a row has no .{}", "Use sum(row) or max(row), or row[:] for an array."),
+    (r"Unknown attribute '(\w+)' of type ([^\s(]+)", "there is no .{} on a {} in compiled play", _PLAIN_ONLY),
+    (r">>> (?:static_)?[gs]etitem\((row \w+)[^\n]*float", "an index of {} is a fraction", "Divide with //, not /."),
+    (r">>> ([^\n]+)", "compiled play cannot do {}", "Check the types of the values. " + _PLAIN_ONLY),
+)
+
+
+def is_theirs(filename: str) -> bool:
+    """Whether a file is a game's or a policy's, and not the engine's or a library's."""
+    standard = filename.startswith(_STANDARD) and "site-packages" not in filename
+    return not (filename.startswith(_NOT_THEIRS) or standard or _LIBRARY.search(filename))
+
+
+def _message(filename: str, line: int | None, problem: str, remedy: str) -> str:
+    linecache.checkcache(filename)
+    source = linecache.getline(filename, line or 0).strip()
+    return "\n".join(filter(None, [f"{filename}, line {line}: {problem}", source and f"    {source}", remedy]))
+
+
+def describe(error: BaseException) -> str:
+    """An exception in plain Python, placed at the innermost line of the author's code."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return _message(error.filename, error.lineno, f"this is not valid Python: {error.msg}", "")
+    ours = isinstance(error, InputError | BrokenRule)
+    problem = (str(error) or "a requirement failed") if ours else f"{type(error).__name__}: {error}"
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_theirs(frame.filename)]
+    remedy = _IN_PLAY.get(type(error), "")
+    return _message(frames[-1].filename, frames[-1].lineno, problem, remedy) if frames else problem
+
+
+@contextmanager
+def blaming_the_game() -> Iterator[None]:
+    """Round a call into a game's hooks: its refusals pass, and any other exception becomes a `GameError`."""
+    try:
+        yield
+    except (InputError, bdb.BdbQuit, BrokenPipeError):
+        raise
+    except Exception as error:
+        raise GameError(describe(error)) from error
+
+
+def compile_fault(failure: Any) -> GameError:
+    """From a `CompileFailure`: the last line of the author's that numba was typing, and what it found there."""
+    places = [(failure.compiling.co_filename, failure.compiling.co_firstlineno)]
+    # numba's frames know which call it was typing, when the error lies in a kit function that was called wrongly.
+    callers = [
+        getattr(frame.f_locals.get("self"), "loc", None) for frame, _ in traceback.walk_tb(failure.__traceback__)
+    ]
+    own = getattr(failure.error, "loc", None)
+    places = [(loc.filename, loc.line) for loc in callers if loc] + places + ([(own.filename, own.line)] if own else [])
+    filename, line = next((place for place in reversed(places) if is_theirs(place[0])), places[-1])
+
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(failure.error))
+    lines = [each.strip() for each in text.splitlines() if each.strip() and not each.startswith("Failed in")]
+    problem, remedy = (lines or [type(failure.error).__name__])[0][:200], _PLAIN_ONLY
+    for pattern, meaning, advice in _IN_COMPILING:
+        if found := re.search(pattern, text):
+            problem, remedy = meaning.format(*found.groups()), advice
+            break
+    problem = re.sub(r"#\d+|Literal\[(\w+)\]\([^)]*\)", lambda match: match[1] or "", problem)
+    for technical, plain in (("unicode_type", "str"), ("int64", "int"), ("float64", "float")):
+        problem = problem.replace(technical, plain)
+    if not is_theirs(failure.compiling.co_filename):
+        problem = f"{failure.compiling.co_name}() cannot work with what it is given here: {problem}"
+    return GameError(_message(filename, line, problem, remedy))

@@ -1,0 +1,208 @@
+"""Plays a range of games under many variants: cuts it into tasks, keeps the workers busy and merges the tallies."""
+
+from __future__ import annotations
+
+import hashlib
+import heapq
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+import numpy as np
+
+from sim._engine import block
+from sim._engine.build import Build
+from sim._engine.columns import plan_sheet
+from sim._engine.faults import blaming_the_game, describe
+from sim._engine.journal import Journal, unbroken
+from sim._engine.replay import play_plainly
+from sim._engine.setup import Setup, start_table
+from sim._engine.task import Done, PlayFailed, Task
+from sim._engine.workers import POLL_SECONDS, PlainPython, Workers
+from sim._errors import GameError
+from sim._tally import Tally
+from sim.kit._luck import wrap
+
+Given = TypeVar("Given")
+Result = TypeVar("Result")
+
+TASK_SECONDS = 0.1
+# A task plays this many variants on the same games. Each such group plays the base again, so more is less waste.
+GROUP_SIZE = 24
+_FIRST_TASK_GAMES = 4
+_SILENCE_SECONDS = 20
+
+
+class Watcher:
+    """Is told how a study is getting on. This one keeps quiet."""
+
+    def stage(self, label: str, games: int | None = None) -> None:
+        """Work of a new kind begins: this many games, if that is known."""
+
+    def advance(self, games: int) -> None: ...
+
+    @contextmanager
+    def aside(self, label: str) -> Iterator[Callable[[], None]]:
+        """Round other work that may prove long. Call what it yields once it does."""
+        yield lambda: None
+
+    def warn(self, message: str) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during play, with each variant's games so far."""
+
+    def __init__(self, tallies: list[Tally]) -> None:
+        super().__init__()
+        self.tallies = tallies
+
+
+class PlayFault(GameError):
+    """A fault in game `index` of `setup`."""
+
+    setup: Setup
+    index: int
+
+
+@dataclass
+class _Group:
+    """Variants that are played together. Their tallies always cover an unbroken run of games from the first."""
+
+    setups: list[Setup]
+    template: Task
+    tallies: list[Tally]
+    sent: int = 0
+    task_games: int = _FIRST_TASK_GAMES
+    early: dict[int, Done] = field(default_factory=dict)
+
+    def next_task(self, workers: int) -> Task:
+        left = self.template.games - self.sent
+        # Tasks shrink towards the end, so that all workers finish together.
+        games = min(left, self.task_games, max(self.task_games // 16, left // (2 * workers), 1))
+        self.sent += games
+        return replace(self.template, first=self.template.first + self.sent - games, games=games)
+
+    def take(self, task: Task, done: Done) -> None:
+        fitting = int(task.games * TASK_SECONDS / max(done.seconds, 1e-6))
+        self.task_games = max(1, min(fitting, 32 * task.games, block.MAX_BLOCK))
+        self.early[task.first - self.template.first] = done
+        while ready := self.early.pop(self.tallies[0].games, None):
+            for tally, later in zip(self.tallies, ready.tallies, strict=True):
+                tally.add(later)
+
+
+class Runner:
+    """Totals are exact whole numbers, so nothing in them depends on the workers or on how tasks were cut."""
+
+    def __init__(self, build: Build, hire: Callable[[], Workers], watcher: Watcher) -> None:
+        self.build = build
+        self.watcher = watcher
+        self.play_seconds = 0.0
+        self.journal = Journal()
+        self._hire = hire
+        self._workers: Workers | None = None
+
+    def close(self) -> None:
+        if self._workers:
+            self._workers.close()
+
+    def play(
+        self,
+        setups: Sequence[Setup],
+        seed: int,
+        games: int,
+        *,
+        first: int = 0,
+        base: Setup | None = None,
+        shaped_for: Sequence[Setup] = (),
+    ) -> list[Tally]:
+        """A tally for each setup, paired with `base` if given. Tallies add up if `shaped_for` covered both calls."""
+        groups = self._groups(setups, wrap(seed), first, games, base, shaped_for)
+        tallies = [tally for group in groups for tally in group.tallies]
+        self.journal.begin(self._key(groups), tallies)
+        for group in groups:
+            group.sent = group.tallies[0].games
+        self.watcher.advance(sum(tally.games for tally in tallies))
+        try:
+            if any(group.sent < games for group in groups):
+                self._drive(groups, seed)
+        except KeyboardInterrupt:
+            raise Interrupted(tallies) from None
+        return tallies
+
+    def _groups(
+        self, setups: Sequence[Setup], seed: int, first: int, games: int, base: Setup | None, others: Sequence[Setup]
+    ) -> list[_Group]:
+        lead = [base] if base else []
+        sheet = plan_sheet(self.build, [*lead, *setups, *others], paired=base is not None)
+        with blaming_the_game():
+            starts = [start_table(self.build, setup)._memory.words for setup in [*lead, *setups]]
+        groups = []
+        for at in range(0, len(setups), GROUP_SIZE):
+            members = [*lead, *setups[at : at + GROUP_SIZE]]
+            words = np.array(starts[: len(lead)] + starts[len(lead) + at : len(lead) + at + GROUP_SIZE])
+            orders = np.array([[s.dealt, s.fresh, s.win_unit, row > 0 and s == base] for row, s in enumerate(members)])
+            most_rounds = max(setup.rules[self.build.game._limit_rule] for setup in members)
+            template = Task(sheet, words, orders, most_rounds, seed, first, games)
+            groups.append(_Group(members, template, [Tally() for _ in members[len(lead) :]]))
+        return groups
+
+    @staticmethod
+    def _key(groups: Sequence[_Group]) -> str:
+        digest = hashlib.sha256()
+        for task in (group.template for group in groups):
+            digest.update(repr((task.sheet, task.seed, task.first, task.games)).encode())
+            digest.update(task.starts.tobytes() + task.orders.tobytes())
+        return digest.hexdigest()[:16]
+
+    def _drive(self, groups: list[_Group], seed: int) -> None:
+        workers = self._workers = self._workers or self._hire()
+        # The group that is furthest behind goes next, so that an interrupted sweep has games of every variant.
+        waiting = sorted((group.sent, at) for at, group in enumerate(groups) if group.sent < group.template.games)
+        flying: dict[Future[Done], tuple[_Group, Task]] = {}
+        began = heard = time.perf_counter()
+        try:
+            while waiting or flying:
+                # Results that wait for a slow task count too, so that memory stays bounded.
+                held = max((len(group.early) for group, _ in flying.values()), default=0)
+                while waiting and len(flying) < 2 * workers.width and held < 32 * workers.width:
+                    at = heapq.heappop(waiting)[1]
+                    group, task = groups[at], groups[at].next_task(workers.width)
+                    if group.sent < group.template.games:
+                        heapq.heappush(waiting, (group.sent, at))
+                    flying[self._attempt(workers.submit, task, group, seed)] = group, task
+                for future in wait(flying, POLL_SECONDS, FIRST_COMPLETED).done:
+                    group, task = flying.pop(future)
+                    done = self._attempt(Future.result, future, group, seed)
+                    with unbroken():
+                        group.take(task, done)
+                    self.watcher.advance(task.games * len(group.tallies))
+                    heard = time.perf_counter()
+                if time.perf_counter() - heard > _SILENCE_SECONDS:
+                    heard = float("inf")
+                    self.watcher.warn("Play has not moved on for a while. `sim verify` finds a loop that never ends.")
+                self.journal.save_now_and_then()
+        finally:
+            self.play_seconds += time.perf_counter() - began
+
+    def _attempt(self, step: Callable[[Given], Result], given: Given, group: _Group, seed: int) -> Result:
+        """Compiled code has no traceback, so a game that failed is played again in plain Python for one."""
+        try:
+            return step(given)
+        except PlayFailed as failed:
+            setup, message = group.setups[failed.variant], failed.error
+            if isinstance(self._workers, PlainPython) and failed.__cause__:
+                message = describe(failed.__cause__)
+            else:
+                try:
+                    play_plainly(self.build, setup, seed, failed.index)
+                except Exception as error:
+                    message = describe(error)
+            fault = PlayFault(message)
+            fault.setup, fault.index = setup, failed.index
+            raise fault from None

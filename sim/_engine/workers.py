@@ -1,0 +1,104 @@
+"""Who does the tasks: threads of compiled play, or the calling thread in plain Python."""
+
+from __future__ import annotations
+
+import os
+import queue
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from typing import Any, Protocol, TypeVar
+
+from sim._engine import block
+from sim._engine.build import Build
+from sim._engine.faults import compile_fault
+from sim._engine.task import Done, Task, new_status, perform
+
+Result = TypeVar("Result")
+# How long the main thread sleeps at a time. Windows delivers no Ctrl-C to one that waits without a limit.
+POLL_SECONDS = 0.1
+
+
+class Workers(Protocol):
+    @property
+    def width(self) -> int:
+        """How many tasks can be worked on at once."""
+
+    def submit(self, task: Task) -> Future[Done]: ...
+
+    def close(self) -> None: ...
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def settle(future: Future[Result], work: Callable[..., Result], *arguments: Any) -> None:
+    try:
+        future.set_result(work(*arguments))
+    except BaseException as error:
+        future.set_exception(error)
+
+
+def interruptibly(work: Callable[[], Result]) -> Result:
+    """Do long work that Python cannot interrupt on a thread that it can abandon."""
+    future: Future[Result] = Future()
+    threading.Thread(target=settle, args=(future, work), daemon=True).start()
+    while not future.done():
+        wait([future], POLL_SECONDS)
+    return future.result()
+
+
+def compiled(build: Build, before_compiling: Callable[[], None] = lambda: None) -> Callable[..., None]:
+    from sim._engine.native.kernel import kernel
+
+    program = build.program
+    try:
+        return interruptibly(lambda: kernel(program, before_compiling))
+    except BaseException as failure:
+        if not hasattr(failure, "compiling"):
+            raise
+        raise compile_fault(failure) from None
+
+
+class Threads:
+    """Unlike those of a `ThreadPoolExecutor`, these do not hold up the exit when a game never returns."""
+
+    def __init__(self, play_block: Callable[..., None], width: int) -> None:
+        self.width = width
+        self._play_block = play_block
+        self._queue: queue.SimpleQueue[tuple[Future[Done], Task] | None] = queue.SimpleQueue()
+        self.statuses = [new_status() for _ in range(width)]
+        for status in self.statuses:
+            threading.Thread(target=self._work, args=(status,), daemon=True).start()
+
+    def submit(self, task: Task) -> Future[Done]:
+        future: Future[Done] = Future()
+        self._queue.put((future, task))
+        return future
+
+    def close(self) -> None:
+        for status in self.statuses:
+            status[block.HALT] = 1
+            self._queue.put(None)
+
+    def _work(self, status: Any) -> None:
+        while (item := self._queue.get()) and not status[block.HALT]:
+            settle(item[0], perform, self._play_block, item[1], status)
+
+
+class PlainPython:
+    """Plays on the calling thread, where a debugger can stop it."""
+
+    width = 1
+
+    def __init__(self, build: Build) -> None:
+        self._play_block = build.engine()["play_block"]
+
+    def submit(self, task: Task) -> Future[Done]:
+        future: Future[Done] = Future()
+        future.set_result(perform(self._play_block, task, new_status()))
+        return future
+
+    def close(self) -> None:
+        pass

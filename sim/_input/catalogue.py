@@ -1,0 +1,102 @@
+"""Finds a game or a policy: built in, installed, or in the user's own file."""
+
+from __future__ import annotations
+
+import importlib
+import re
+from collections.abc import Sequence
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from sim import games
+from sim._engine.faults import blaming_the_game
+from sim._engine.setup import Player
+from sim._errors import GameError, InputError, fold, lookup, shown, within
+from sim._input.modules import run_file
+from sim._input.values import assignments, split_commas
+from sim.kit import Game, Policy
+from sim.kit._policy import parameters, policy_name
+from sim.kit._rule import checked_values, spell
+
+ENTRY_POINTS = "balance_sim.games"
+
+
+def game_names() -> list[str]:
+    return list(dict.fromkeys([*games.NAMES, *sorted(entry_points(group=ENTRY_POINTS).names)]))
+
+
+def is_python_file(text: str) -> bool:
+    return text.lower().endswith(".py")
+
+
+def find_game(source: str) -> Game:
+    """`source` is a game's name, or the path of its file."""
+    if is_python_file(source):
+        return _game_in(run_file(Path(source)), source)
+    if fold(source) in games.NAMES:
+        return importlib.import_module(f"{games.__name__}.{fold(source)}").game
+    try:
+        name = lookup(source, game_names(), "game")
+    except InputError as error:
+        raise InputError(f"{error} Or give a scenario (.toml) or a game of your own (.py).") from None
+    with within(f"the installed game {name}"), blaming_the_game():
+        found = entry_points(group=ENTRY_POINTS)[name].load()
+    return found if isinstance(found, Game) else _game_in(found, f"the installed game {name}")
+
+
+def _game_in(module: Any, source: str) -> Game:
+    found = {name: value for name, value in getattr(module, "__dict__", {}).items() if isinstance(value, Game)}
+    if "game" not in found and len(found) != 1:
+        raise GameError(f"{source}: it must define `game = Game(...)`; `sim new game NAME` prints a file to start from")
+    return found.get("game") or next(iter(found.values()))
+
+
+def _policy_in(module: ModuleType, source: str) -> type[Policy]:
+    classes = {n: v for n, v in vars(module).items() if isinstance(v, type) and issubclass(v, Policy)}
+    own = {policy for policy in classes.values() if policy.__module__ == module.__name__}
+    last = [policy for policy in own if not any(issubclass(other, policy) for other in own - {policy})]
+    if "policy" not in classes and len(last) != 1:
+        raise GameError(
+            f"{source}: it must define one class that derives from Policy, or name one with `policy = TheClass`;"
+            " `sim new policy GAME` prints a file to start from"
+        )
+    return classes.get("policy") or last[0]
+
+
+def split_policy(text: str) -> tuple[str, str]:
+    """The name or file, and its parameters."""
+    found = re.fullmatch(r"(.*\.py)\s*(?::(.*))?", text.strip(), re.IGNORECASE | re.DOTALL)
+    name, given = found.groups("") if found else text.partition(":")[::2]
+    return name.strip(), given.strip()
+
+
+def policy_label(name: str, values: dict[str, Any]) -> str:
+    """As `--policy` takes it."""
+    return ":".join(filter(None, [name, ",".join(f"{key}={spell(value)}" for key, value in values.items())]))
+
+
+def find_players(game: Game, given: Sequence[Any]) -> tuple[Player, ...]:
+    """Each of `given` is a `Policy` class, or a text such as `hold:at=25` or `mine.py:at=25`."""
+    known = {policy_name(policy): policy for policy in game.policies}
+    files: dict[Path, type[Policy]] = {}
+    players = []
+    for each in given:
+        if isinstance(each, type) and issubclass(each, Policy):
+            players.append(Player(each, {}, policy_name(each)))
+            continue
+        if not isinstance(each, str):
+            raise InputError(f"the policy {shown(each)} is not allowed; give a name such as {next(iter(known))!r}")
+        name, written = split_policy(each)
+        if is_python_file(name):
+            path = Path(name).resolve()
+            policy = files[path] = files.get(path) or _policy_in(run_file(Path(name)), name)
+        else:
+            name = lookup(name, known, "policy")
+            policy = known[name]
+        with within(f"policy {name}"):
+            pairs = assignments(split_commas(written, before_names=True) if written else [], "parameter")
+            values = checked_values(parameters(policy), pairs, "parameter")
+        players.append(Player(policy, values, policy_label(name, values)))
+    return tuple(players)

@@ -1,0 +1,153 @@
+"""Values as people type them: counts, assignments, lists and ranges."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from sim._errors import InputError, fold, shown
+from sim.kit import Rule
+from sim.kit._rule import exact_number, spell
+
+MAX_GAMES = 10**12
+MAX_INDEX = 2**62
+MAX_JOBS = 1024
+MAX_VARIANTS = 5000
+_MAX_STEPS = 10**12
+_SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
+_RANGE = re.compile(r"([^:]*?\d)\s*(?:\.\.|…)\s*([-+−]?\d[^:]*?)\s*(?::(.*))?")
+
+
+def whole_number(value: object, least: int, most: int) -> int:
+    number = exact_number(value)
+    if number is None or not least <= number <= most or number != int(number):
+        raise InputError(f"{shown(value)} is not allowed; give a whole number from {least} to {most}")
+    return int(number)
+
+
+def game_count(value: object) -> int:
+    """`1e6`, `1_000_000` and `1M` are the same."""
+    number = exact_number(value)
+    if isinstance(value, str):
+        text = value.strip().lower()
+        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
+            raise InputError(f"{shown(value)} can be read in two ways; write it as 1000, 1_000 or 1k")
+        if text[-1:] in _SUFFIXES and (short := exact_number(text[:-1])) is not None:
+            number = short * _SUFFIXES[text[-1]]
+        elif re.fullmatch(r"[1-9]\d{0,2}((,\d{3})+|(\s\d{3})+)", text):
+            number = exact_number(re.sub(r"[,\s]", "", text))
+    if number is None or not 1 <= number <= MAX_GAMES or number != int(number):
+        raise InputError(f"{shown(value)} is not allowed; give a whole number from 1 to 1e12, such as 50000 or 1M")
+    return int(number)
+
+
+def seed_number(value: object) -> int:
+    return whole_number(value, 0, 2**64 - 1)
+
+
+def small_share(value: object) -> float:
+    number = exact_number(value)
+    if number is None or not Decimal("1e-6") <= number <= Decimal("0.5"):
+        raise InputError(f"{shown(value)} is not allowed; give a share from 0.000001 to 0.5 (0.005 is half a point)")
+    return float(number)
+
+
+def assignments(texts: Iterable[str], kind: str) -> dict[str, str]:
+    """From `name=value` texts."""
+    found: dict[str, str] = {}
+    for text in texts:
+        name, equals, value = (piece.strip() for piece in text.partition("="))
+        if not name or not equals or not value:
+            raise InputError(f"{shown(text)} is not allowed; write {kind}=value")
+        if fold(name) in map(fold, found):
+            raise InputError(f"the {kind} {name} is given twice; give it once")
+        found[name] = value
+    return found
+
+
+def split_commas(text: str, *, before_names: bool = False) -> list[str]:
+    """Split at the commas outside `[ ]`; with `before_names`, only at those that a `name=` follows."""
+    pieces, depth, start = [], 0, 0
+    for at, letter in enumerate(text):
+        depth += (letter == "[") - (letter == "]")
+        if letter == "," and depth == 0 and (not before_names or re.match(r"\s*[^\W\d]", text[at + 1 : at + 20])):
+            pieces.append(text[start:at].strip())
+            start = at + 1
+    return [*pieces, text[start:].strip()]
+
+
+@dataclass(frozen=True)
+class Steps(Sequence[Any]):
+    """A range of a rule's values that takes no room, so that one too long can be refused without building it."""
+
+    start: Decimal
+    step: Decimal
+    length: int
+    kind: type
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.kind(self.start + self.step * range(self.length)[index])
+
+
+def axis_values(rule: Rule, given: object) -> Sequence[Any]:
+    """The checked values of one varied rule, from a list, a range, or the text of either."""
+    if isinstance(given, range) and given and rule._kind == "int" and given.step > 0:
+        given = f"{given[0]}..{given[-1]}:{given.step}"
+    if isinstance(given, str):
+        pieces: list[Any] = _pieces(rule, given.strip())
+    elif isinstance(given, Iterable) and not isinstance(given, dict):
+        pieces = [piece for piece, _ in zip(given, range(MAX_VARIANTS + 1), strict=False)]
+    else:
+        pieces = [given]
+    parts = [_steps(rule, piece) or [rule._parse(piece)] for piece in pieces]
+    if len(parts) == 1:
+        return parts[0]
+    if not 0 < sum(map(len, parts)) <= MAX_VARIANTS:
+        raise InputError(f"give 1 to {MAX_VARIANTS:,} values")
+    values = [value for part in parts for value in part]
+    seen: set[str] = set()
+    for word in map(spell, values):
+        if word in seen:
+            raise InputError(f"the value {word} is given twice; give it once")
+        seen.add(word)
+    return values
+
+
+def _pieces(rule: Rule, text: str) -> list[str]:
+    if rule._kind != "list" and text.startswith("[") and text.endswith("]"):
+        text = text[1:-1]
+    if rule._kind == "float" and (
+        comma := re.search(r"(?<![\d.])\d+,\d+(?![\d.])|\d,\d+(\.\.|:)|(\.\.|:)\d+,\d", text)
+    ):
+        # 0,1 may be a tenth or two values. A space, or a decimal point, settles it.
+        raise InputError(
+            f"{shown(text)} can be read in two ways at {comma[0]!r}; write a decimal with a point (0.5),"
+            " and whole values as 0.0,1.0"
+        )
+    if rule._kind == "int" and (grouped := re.search(r"\d,0\d", text)):
+        raise InputError(f"{shown(text)} can be read in two ways at {grouped[0]!r}; write 1000 without a comma")
+    return split_commas(text)
+
+
+def _steps(rule: Rule, piece: object) -> Steps | None:
+    found = _RANGE.fullmatch(piece.strip()) if isinstance(piece, str) and rule._numeric else None
+    if not found:
+        return None
+    start, stop = (Decimal(repr(rule._parse(end))) for end in found.groups()[:2])
+    step = exact_number(found[3] or 1)
+    if step is None or step <= 0 or (rule._kind == "int" and step != int(step)):
+        raise InputError(f"{shown(piece)}: the step must be a {'whole ' * (rule._kind == 'int')}number above 0")
+    if stop < start:
+        raise InputError(f"{shown(piece)} runs backward; put the lower end first")
+    if (stop - start) / step >= _MAX_STEPS:
+        raise InputError(f"{shown(piece)} has too many steps; a sweep takes at most {MAX_VARIANTS:,} variants")
+    if (stop - start) % step:
+        last = stop - (stop - start) % step
+        raise InputError(f"{shown(piece)}: steps of {step} miss the end; end at {last}, or give another step after ':'")
+    return Steps(start, step, int((stop - start) / step) + 1, int if rule._kind == "int" else float)

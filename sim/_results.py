@@ -1,0 +1,94 @@
+"""What a study returns."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim import _folder
+from sim._errors import InputError, within
+from sim._version import RESULTS_FORMAT
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MAX_BYTES = 2**30
+
+
+class Results:
+    """The answer of a study. Each key of `results.json` is there as `results["variants"]` and `results.variants`."""
+
+    def __init__(self, data: dict[str, Any], source: Path | None = None) -> None:
+        self._data = data
+        self._source = source
+        self._written_to: Path | None = None
+
+    def __getitem__(self, key: str) -> Any:
+        return self._data[key]
+
+    def __getattr__(self, key: str) -> Any:
+        if key.startswith("_") or key not in self._data:
+            raise AttributeError(f"these results have no '{key}'")
+        return self._data[key]
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """A tidy table, as in `results.csv`: for a run or a sweep, one row for each variant and measure."""
+        import pandas as pd
+
+        from sim._report.rows import rows
+
+        return pd.DataFrame(rows(self._data))
+
+    @property
+    def findings(self) -> list[str]:
+        """What the figures say, in plain words, the largest first."""
+        from sim._report.findings import findings
+
+        return [finding.text for finding in findings(self._data)]
+
+    def to_json(self) -> str:
+        """The text of `results.json`."""
+        return json.dumps(self._data, indent=1, allow_nan=False) + "\n"
+
+    def report(self, folder: str | os.PathLike[str]) -> Path:
+        """Write the results and their report to `folder`. Returns the path of `report.html`."""
+        from sim._report.files import report_files
+
+        folder = Path(folder)
+        files = report_files(self._data)
+        # Results that are only drawn again stay exactly as they were stored.
+        if self._source and self._source.parent.resolve() == folder.resolve():
+            _folder.store(folder, files, keeping=[self._source.name])
+        else:
+            name = _folder.PARTIAL if self._data.get("interrupted") else _folder.RESULTS
+            _folder.store(folder, {**files, name: self.to_json().encode()})
+        return folder / "report.html"
+
+    def __repr__(self) -> str:
+        from sim._report.terminal import as_text
+
+        return as_text(self._data)
+
+    def _repr_html_(self) -> str:
+        from sim._report.files import notebook_html
+
+        return notebook_html(self._data)
+
+
+def load(folder: str | os.PathLike[str]) -> Results:
+    """The results that a study stored in `folder`; those of an interrupted one if there are no others."""
+    from sim._input.stored import check_results, read_json
+
+    path = Path(folder)
+    if path.suffix.lower() != ".json" or os.path.isdir(path):  # noqa: PTH112  # never raises
+        stored = [path / name for name in (_folder.RESULTS, _folder.PARTIAL) if os.path.exists(path / name)]  # noqa: PTH110
+        if not stored:
+            raise InputError(f"{path}: it holds no {_folder.RESULTS}; give a folder that --out wrote")
+        path = stored[0]
+    with within(path):
+        data = read_json(path, "results", RESULTS_FORMAT, _MAX_BYTES)
+        check_results(data)
+    return Results(data, path)

@@ -1,0 +1,1 @@
+"""From tallies to figures with intervals. `docs/statistics.md` states the methods."""

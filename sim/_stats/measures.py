@@ -1,0 +1,107 @@
+"""Every measure of one variant, and its paired differences from the base."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Mapping
+
+from sim._stats.estimates import Estimate, estimate
+from sim._stats.intervals import TAIL, Interval, bounded, unbounded
+from sim._tally import Ratio, Tally
+
+Ratios = Mapping[str, Ratio]
+
+
+def measures(tally: Tally, ratios: Ratios, tail: float = TAIL) -> dict[str, Interval]:
+    found = {}
+    for name, ratio in ratios.items():
+        if name == "tied":
+            found["seat_gap"] = _gap(_seat_differences(tally, ratios), tally, tail)
+        if value := estimate(tally, ratio):
+            found[name] = _interval(tally, ratio, value, tail)
+    return found
+
+
+def _interval(tally: Tally, ratio: Ratio, value: Estimate, tail: float) -> Interval:
+    mean, variance = value.mean, value.variance(tally)
+    if ratio.is_share:
+        return bounded(mean, variance, value.games, 0, 1 / ratio.seats, tail)
+    least, most = tally.ranges[ratio.top]
+    if ratio.is_fixed and least == most:
+        return Interval(mean, mean, mean)
+    # Lengths and counts have long upper tails, of which a few games show only the start.
+    reach = max(1, abs(mean)) if tally.games < 3 else 1
+    below, above = least - reach, most + max(reach, most - mean)
+    interval = unbounded(mean, variance, tally.games, below, above, tail)
+    return interval._replace(low=max(0.0, interval.low)) if least >= 0 else interval
+
+
+def _seat_differences(tally: Tally, ratios: Ratios, *, of_base: bool = False) -> list[Estimate]:
+    """Each seat's share less each later seat's."""
+    seats = [estimate(tally, ratio, of_base=of_base) for name, ratio in ratios.items() if _is_seat(name)]
+    return [a - b for a, b in itertools.combinations(filter(None, seats), 2)]
+
+
+def _is_seat(name: str) -> bool:
+    return name.removeprefix("win_seat").isdigit()
+
+
+def _both_ways(differences: list[Estimate], tally: Tally, span: float, tail: float) -> list[Interval]:
+    forward = [bounded(each.mean, each.variance(tally), each.games, -span, span, tail) for each in differences]
+    return forward + [Interval(-each.mean, -each.high, -each.low) for each in forward]
+
+
+def _gap(differences: list[Estimate], tally: Tally, tail: float) -> Interval:
+    """The gap is the largest difference of two seats. Its low end must hold for all pairs at once, its high for one."""
+    if not differences:
+        return Interval(0.0, 0.0, 0.0)
+    singly = _both_ways(differences, tally, 1, tail)
+    jointly = _both_ways(differences, tally, 1, tail / len(differences))
+    low = max(0.0, *(each.low for each in jointly))
+    return Interval(abs(max(each.mean for each in singly)), low, max(each.high for each in singly))
+
+
+def versus_base(tally: Tally, ratios: Ratios, base_ratios: Ratios) -> dict[str, Interval]:
+    """The variant less the base, game by game, in the measures that both have."""
+    differences = {}
+    for name in filter(base_ratios.__contains__, ratios):
+        own, base = estimate(tally, ratios[name]), estimate(tally, base_ratios[name], of_base=True)
+        if own and base:
+            differences[name] = own - base
+    variances = {name: difference.variance(tally) for name, difference in differences.items()}
+    same_games = ratios == base_ratios and not any(variances.values()) and not any(d.top for d in differences.values())
+
+    found = {}
+    for name, difference in differences.items():
+        if name == "tied":
+            found["seat_gap"] = Interval(0.0, 0.0, 0.0) if same_games else _gap_change(tally, ratios, base_ratios)
+        ratio, mean, variance = ratios[name], difference.mean, variances[name]
+        if same_games or (ratio.is_fixed and variance == 0):
+            found[name] = Interval(mean, mean, mean)
+        elif ratio.is_share:
+            found[name] = bounded(mean, variance, difference.games, -1, 1)
+        else:
+            ends = (*tally.ranges[ratio.top], *tally.ranges[ratio.top + tally.base_at])
+            # No game differed by more than the columns' range, nor by more than all games' differences together.
+            reach = max(1, min(max(ends) - min(ends), math.sqrt(variance) * tally.games))
+            reach = max(reach, *map(abs, ends)) if tally.games < 3 else reach
+            found[name] = unbounded(mean, variance, tally.games, mean - reach, mean + reach)
+    return found
+
+
+def _gap_change(tally: Tally, ratios: Ratios, base_ratios: Ratios) -> Interval:
+    own, base = _seat_differences(tally, ratios), _seat_differences(tally, base_ratios, of_base=True)
+    own_gap, base_gap = _gap(own, tally, TAIL), _gap(base, tally, TAIL)
+    mean, low, high = own_gap.mean - base_gap.mean, own_gap.low - base_gap.high, own_gap.high - base_gap.low
+    if own and len(own) == len(base):
+        # The gap grew by at least what the base's widest pair of seats did, and at most what the variant's did.
+        changes = _both_ways([a - b for a, b in zip(own, base, strict=True)], tally, 2, TAIL)
+        low = max(low, min(changes[pair].low for pair in _maybe_widest(base, base_gap, tally)))
+        high = min(high, max(changes[pair].high for pair in _maybe_widest(own, own_gap, tally)))
+    return Interval(mean, min(mean, low), max(mean, high))
+
+
+def _maybe_widest(differences: list[Estimate], gap: Interval, tally: Tally) -> list[int]:
+    jointly = _both_ways(differences, tally, 1, TAIL / len(differences))
+    return [pair for pair, each in enumerate(jointly) if each.high >= gap.low]

@@ -1,0 +1,1 @@
+"""Each study asks the engine one question, and returns the answer as the data of `results.json`."""

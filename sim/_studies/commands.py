@@ -1,0 +1,56 @@
+"""The command line that repeats a study, or replays one of its games."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sim._engine.setup import Setup
+from sim._input.scenario import Scenario
+from sim._input.values import Steps
+from sim.kit._rule import spell
+
+
+def spell_axis(values: Sequence[Any]) -> str:
+    if isinstance(values, Steps):
+        return f"{values[0]}..{values[-1]}" + (f":{values.step}" if values.step != 1 else "")
+    return ",".join(map(spell, values))
+
+
+def spell_rules(rules: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name}={spell(value)}" for name, value in rules.items())
+
+
+def command(name: str, scenario: Scenario, *more: object) -> str:
+    """It spells everything out, so it holds whatever becomes of the scenario's file."""
+    words = ["sim", name, scenario.source]
+    for rule, value in scenario.rules.items():
+        words += ["--set", f"{rule}={spell(value)}"]
+    for rule, values in scenario.vary.items():
+        words += ["--vary", f"{rule}={spell_axis(values)}"]
+    if scenario.names_policies or name != "tournament":
+        for player in scenario.players:
+            words += ["--policy", player.label]
+    words += ["--fixed-seats"] if scenario.fixed_seats else []
+    given = {
+        "--from": scenario.position and scenario.position.source,
+        "--day": scenario.day,
+        "--orders": scenario.orders and scenario.orders[0],
+        "--games": scenario.games,
+        "--precision": scenario.precision,
+    }
+    words += [str(word) for option, value in given.items() if value for word in (option, value)]
+    return shlex.join([*words, "--seed", str(scenario.seed), *map(str, more)])
+
+
+def replay_command(scenario: Scenario, *more: object) -> str:
+    """Without the rules that are varied: add those of one variant."""
+    rules = {name: value for name, value in scenario.rules.items() if name not in scenario.vary}
+    return command("replay", replace(scenario, rules=rules, vary={}, games=None, precision=None), *more)
+
+
+def replay_of(scenario: Scenario, setup: Setup, index: int) -> str:
+    changed = {name: value for name, value in setup.rules.items() if value != scenario.game.rules[name].default}
+    return replay_command(replace(scenario, rules=changed, vary={}, players=setup.players), "--index", index)

@@ -1,0 +1,152 @@
+"""What every study works with: a scenario, a runner for it, and the figures of its tallies."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sim._engine.build import Build
+from sim._engine.columns import ratios
+from sim._engine.faults import blaming_the_game
+from sim._engine.journal import Journal
+from sim._engine.runner import PlayFault, Runner, Watcher
+from sim._engine.setup import Player, Setup, start_table
+from sim._engine.workers import PlainPython, Threads, Workers, compiled, usable_cores
+from sim._errors import GameError
+from sim._files import MARK
+from sim._input.scenario import Scenario
+from sim._stats.intervals import TAIL, Interval
+from sim._stats.measures import measures, versus_base
+from sim._studies.commands import replay_command, replay_of, spell_axis
+from sim._tally import Tally
+from sim._version import RESULTS_FORMAT, VERSION
+from sim.kit._policy import policy_about
+
+
+@dataclass(frozen=True)
+class Means:
+    """How a study is played. None of it changes the answer."""
+
+    jobs: int | None = None
+    cluster: str | None = None
+    jit: bool = True
+    watcher: Watcher = field(default_factory=Watcher)
+
+
+class Lab:
+    def __init__(self, scenario: Scenario, means: Means, also: Sequence[Player] = ()) -> None:
+        self.scenario = scenario
+        self.watcher = means.watcher
+        self.notes: list[str] = []
+        self.before_play: Callable[[], None] = lambda: None
+        self._means = means
+        own = dict.fromkeys(player.policy for player in (*scenario.players, *also))
+        with blaming_the_game():
+            self.build = Build(scenario.game, [policy for policy in own if policy not in scenario.game.policies])
+        self.runner = Runner(self.build, self._hire, means.watcher)
+
+    def _hire(self) -> Workers:
+        self.before_play()
+        means = self._means
+        if not means.jit or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+            return PlainPython(self.build)
+        with self.watcher.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
+            play_block = compiled(self.build, announce)
+        return Threads(play_block, means.jobs or usable_cores())
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        try:
+            yield
+        except PlayFault as fault:
+            replay = replay_of(self.scenario, fault.setup, fault.index)
+            raise GameError(f"{fault}\nTo watch it happen: {replay}") from None
+        finally:
+            self.runner.close()
+
+    def keep_progress(self, path: Path, inputs: Mapping[str, Any], *, resume: bool) -> None:
+        self.runner.journal = Journal(path, inputs)
+        if resume:
+            self.runner.journal.resume()
+
+    def note(self, message: str) -> None:
+        """Something that a reader of the results should know."""
+        self.notes.append(message)
+        self.watcher.warn(message)
+
+    def play(self, setups: Sequence[Setup], games: int, **how: Any) -> list[Tally]:
+        return self.runner.play(setups, self.scenario.seed, games, **how)
+
+    def measures(self, setup: Setup, tally: Tally, tail: float = TAIL) -> dict[str, Interval]:
+        return measures(tally, ratios(self.build, setup), tail)
+
+    def differences(self, setup: Setup, base: Setup, tally: Tally) -> dict[str, Interval]:
+        return versus_base(tally, ratios(self.build, setup), ratios(self.build, base))
+
+    def measure_names(self, setup: Setup) -> list[str]:
+        names = list(ratios(self.build, setup))
+        names.insert(names.index("tied"), "seat_gap")
+        return names
+
+    @functools.cached_property
+    def inputs(self) -> dict[str, Any]:
+        """All that the answer depends on, by the names that a refusal to resume gives."""
+        scenario, position = self.scenario, self.scenario.position
+        start = position and position.table, position and position.notes, scenario.day, scenario.orders
+        return {
+            "the version of balance-sim": VERSION,
+            "the game": scenario.game.name,
+            "the game's or a policy's code": self.build.program.fingerprint,
+            "the rules": {name: scenario.given_rules.get(name, r.default) for name, r in scenario.game.rules.items()},
+            "the varied rules": [[name, spell_axis(values)] for name, values in scenario.vary.items()],
+            "the policies": [[self.build.declared.index(p.policy), p.values] for p in scenario.players],
+            "the seating": scenario.fixed_seats,
+            "the position or orders": hashlib.sha256(repr((*start[:3], start[3] and start[3][1])).encode()).hexdigest(),
+            "the games": scenario.games,
+            "the precision": scenario.precision,
+            "the seed": scenario.seed,
+        }
+
+    def results(self, study: str, command: str, sample: Setup, **answer: Any) -> dict[str, Any]:
+        """The answer, with all that a report needs to explain it without the game at hand."""
+        scenario, game = self.scenario, self.scenario.game
+        rules = {
+            name: {"about": rule.about, "assumed": rule.assumed, "default": rule.default}
+            for name, rule in game.rules.items()
+        }
+        return {
+            "format": RESULTS_FORMAT,
+            "generator": MARK,
+            "version": VERSION,
+            "study": study,
+            "game": game.name,
+            "title": scenario.title,
+            "seed": scenario.seed,
+            "policies": [player.label for player in scenario.players],
+            "fixed_seats": scenario.fixed_seats or sample.position is not None,
+            "names": list(start_table(self.build, sample).names) if scenario.position else None,
+            "command": command,
+            "replay": replay_command(scenario),
+            "notes": self.notes,
+            "play_seconds": round(self.runner.play_seconds, 6),
+            **answer,
+            "about": {
+                "game": game.about,
+                "caveat": game.caveat,
+                "round_name": game.round_name,
+                "rules": rules,
+                "policies": {player.label: policy_about(player.policy) for player in scenario.players},
+                "counters": dict(game.counters),
+                "groups": {name: list(labels) for name, labels in game.win_rates_by.items()},
+            },
+        }
+
+
+def as_data(intervals: Mapping[str, Interval]) -> dict[str, dict[str, float]]:
+    return {name: interval._asdict() for name, interval in intervals.items()}
