@@ -2,7 +2,7 @@
 
 from sim.games.vendetta.board import BOARD, STATE, prepare
 from sim.games.vendetta.play import standing, turn
-from sim.games.vendetta.policies import BossRush, Random
+from sim.games.vendetta.policies import BossRush, Escort, Hunter, Random, Veteran
 from sim.games.vendetta.position import invariants, position
 from sim.games.vendetta.rules import COUNTERS, RULES, forbid
 from sim.kit import Game
@@ -14,7 +14,7 @@ game = Game(
     board=BOARD,
     state=STATE,
     counters=COUNTERS,
-    policies=[BossRush, Random],
+    policies=[Veteran, BossRush, Escort, Hunter, Random],
     turn=turn,
     standing=standing,
     prepare=prepare,

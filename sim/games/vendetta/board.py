@@ -33,7 +33,7 @@ BOARD = {
     "gunman": Field(0, "gunmen"),  # how far round from the wheel's stop each one points
 }
 
-STATE = {
+STATE: dict[str, Field | Luck] = {
     "step": Field(0, "players", PIECES),
     "banished": Field(0, "players"),  # a set of pieces
     "holder": Field(NOBODY, FIELDS),
