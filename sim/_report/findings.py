@@ -1,0 +1,2 @@
+def findings(data: dict) -> list:
+    return []
