@@ -37,7 +37,14 @@ class BossRush(Policy):
 
     doorstep = Rule(6, "the distance from home at which the boss stops hurrying", range=(1, 240), plausible=(1, 12))
     aim = weight(30.0, "worth of being sure to come home with the next roll; a lesser chance is worth its share", 80.0)
+    patience = Rule(
+        60,
+        "choices in a row with the boss unable to move, after which it moves at random to break the deadlock",
+        range=(1, 1_000_000),
+        plausible=(20, 100),
+    )
 
+    stuck_for = Field(0)
     gain = Field(0.0, MOST_MOVES)
     # For each distance: the greatest gain, the piece that makes it, and the greatest that another piece makes.
     best = Field(0.0, OUT_OF_REACH)
@@ -45,6 +52,9 @@ class BossRush(Policy):
     second_best = Field(0.0, OUT_OF_REACH)
 
     def choose_move(self, g: Table, moves: int, pips: int) -> int:
+        self.stuck_for = (self.stuck_for + 1) * (g.move_piece[0] != BOSS)
+        if self.stuck_for > self.patience:
+            return pick(self, moves)
         self.look_round(g)
         now = self.boss_worth(g, g.step[self.seat, BOSS])
         for move in range(moves):
@@ -239,6 +249,8 @@ def harm(me: Any, g: Table, step: int, end: int) -> float:
     """What a move does to the rival bosses: a spin, a capture, or a captive let go."""
     source, target = g.board.field[me.seat, step], g.board.field[me.seat, end]
     gain = me.spin_worth * (g.board.kind[target] == FATE)
+    if g.rules.captives_move:
+        return gain
     caught, freed = rival_bosses(g, me.seat, target), rival_bosses(g, me.seat, source)
     if caught:
         gain += me.prey * menace(me, g, lowest_bit(caught))
