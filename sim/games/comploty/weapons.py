@@ -1,0 +1,109 @@
+"""The arms trade, and the three uses of a weapon: attack, massacre and plot."""
+
+from sim.games.comploty import words
+from sim.games.comploty.decisions import attacks, buys_weapon, massacres, plots, spends
+from sim.games.comploty.money import lose_all_to, lose_all_to_bank, owe
+from sim.games.comploty.table import (
+    DEFENCE,
+    NONE,
+    WEAPONS,
+    add_weapons,
+    entered_departments,
+    hand_over,
+    is_among,
+    seat_after,
+)
+from sim.kit import Table, bit_count, chance, pick, require, say
+
+
+def arms_trade(g: Table, seat: int) -> None:
+    may_buy = g.weapons_held[seat] < g.rules.weapons_max and g.cash[seat] >= g.rules.weapon_price
+    if may_buy and buys_weapon(g, seat, g.hands[seat]):
+        card = pick(g.field_cards, 2 * g.rules.weapon_kinds)
+        weapon = card if card < g.rules.weapon_kinds else DEFENCE + card - g.rules.weapon_kinds
+        g.cash[seat] -= g.rules.weapon_price
+        add_weapons(g, seat, weapon, 1)
+        say(f"{g.names[seat]} pays {g.rules.weapon_price} A and draws {words.weapon(weapon)}.")
+
+
+def strike(g: Table, seat: int) -> None:
+    """One massacre or one attack, if he wishes. He holds an attack weapon."""
+    if g.rules.massacres and g.attacks_held[seat] >= 2:
+        rival = massacres(g, seat, g.hands[seat])
+        if rival != NONE:
+            is_rival = 0 <= rival < g.rules.players and rival != seat and not g.out[rival]
+            require(is_rival, f"{g.names[seat]} cannot massacre seat {rival}: it is no rival in the game")
+            massacre(g, seat, rival)
+            return
+    if g.rules.attacks:
+        allowed = 0
+        for owned in g.owned:
+            allowed |= owned
+        allowed &= ~g.owned[seat] & ~g.with_cells
+        position = attacks(g, seat, g.hands[seat], allowed) if allowed else NONE
+        if position != NONE:
+            require(is_among(allowed, position), words.refusal(g, seat, "attack", position, allowed))
+            attack(g, seat, position)
+
+
+def attack(g: Table, seat: int, position: int) -> None:
+    owner = g.owner[position]
+    say(f"{g.names[seat]} attacks {g.names[owner]}'s {words.position(position)}.")
+    kind = spend(g, seat, False)
+    if not chance(g.fuses, g.rules.activation_chance):
+        say("It does not go off.")
+    elif not defends(g, owner, kind):
+        g.count.seizures += 1
+        hand_over(g, position, seat)
+        say(f"{g.names[seat]} seizes {words.position(position)}.")
+
+
+def massacre(g: Table, seat: int, rival: int) -> None:
+    g.count.massacres += 1
+    say(f"{g.names[seat]} attempts a massacre of {g.names[rival]}.")
+    first, second = spend(g, seat, False), spend(g, seat, False)
+    both_go_off = chance(g.fuses, g.rules.activation_chance) and chance(g.fuses, g.rules.activation_chance)
+    say("Both weapons go off." if both_go_off else "A weapon does not go off.")
+    if both_go_off and not defends(g, rival, first) and not defends(g, rival, second):
+        lose_all_to(g, rival, seat)
+    else:
+        lose_all_to_bank(g, seat)
+
+
+def plot(g: Table, seat: int) -> None:
+    departments = bit_count(entered_departments(g.owned[seat])) // 3
+    may_plot = (departments >= g.rules.plot_departments) & (g.abilities[seat] > 0) & (g.weapons_held[seat] >= 2)
+    if not may_plot or not plots(g, seat, g.hands[seat]):
+        return
+    g.count.plots += 1
+    g.abilities[seat] -= 1
+    say(f"{g.names[seat]} spends an ability on a plot.")
+    for _ in range(2):
+        spend(g, seat, True)
+    kind = pick(g.field_cards, g.rules.weapon_kinds)
+    say(f"The plot is of kind {kind + 1}.")
+    for steps in range(1, g.rules.players):
+        rival = seat_after(g, seat, steps)
+        if not g.out[rival] and not defends(g, rival, kind):
+            say(f"{g.names[rival]} owes {g.names[seat]} {g.rules.plot_gain} A.")
+            owe(g, rival, seat, g.rules.plot_gain)
+
+
+def spend(g: Table, seat: int, any_sort: bool) -> int:
+    weapon = spends(g, seat, g.hands[seat], any_sort)
+    require(
+        0 <= weapon < (WEAPONS if any_sort else DEFENCE) and g.hands[seat, weapon] > 0,
+        f"{g.names[seat]} cannot spend weapon {weapon}: it must be {'one' if any_sort else 'an attack'} that he holds",
+    )
+    add_weapons(g, seat, weapon, -1)
+    say(f"{g.names[seat]} spends {words.weapon(weapon)}.")
+    return weapon
+
+
+def defends(g: Table, seat: int, kind: int) -> bool:
+    """He spends a defence of this kind, if he has one."""
+    if g.hands[seat, DEFENCE + kind] == 0:
+        return False
+    add_weapons(g, seat, DEFENCE + kind, -1)
+    say(f"{g.names[seat]} wards it off with {words.weapon(DEFENCE + kind)}.")
+    return True
