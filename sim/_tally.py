@@ -27,6 +27,7 @@ class Tally:
     base_at: int = 0
     games: int = 0
     products: dict[tuple[int, int], int] = field(default_factory=dict)
+    # The least and the most of each column; in a paired tally, also of each difference, from `2 * base_at`.
     ranges: list[tuple[int, int]] = field(default_factory=list)
     lengths: Counter[int] = field(default_factory=Counter)
     shortest: tuple[int, int] = (0, 0)  # its length and its index

@@ -98,6 +98,17 @@ def add_ranges(sheet: Any, games: int, ranges: Any) -> None:
         ranges[column, 0], ranges[column, 1] = low, high
 
 
+def add_difference_ranges(sheet: Any, games: int, ranges: Any) -> None:
+    """For the variant less the base, in the rows of `ranges` that follow the sheet's own."""
+    columns = len(sheet) // 2
+    for column in range(columns):
+        low, high = ranges[len(sheet) + column, 0], ranges[len(sheet) + column, 1]
+        for row in range(games):
+            difference = sheet[column, row] - sheet[columns + column, row]
+            low, high = min(low, difference), max(high, difference)
+        ranges[len(sheet) + column, 0], ranges[len(sheet) + column, 1] = low, high
+
+
 def limb(value: int, place: int) -> int:
     shifted = value >> LIMB_BITS * place
     return shifted if place == 2 else shifted & (1 << LIMB_BITS) - 1
@@ -165,5 +176,7 @@ def play_block(
                 return
             if not keeps_base:
                 add_ranges(sheet, count, ranges[variant])
+                if paired:
+                    add_difference_ranges(sheet, count, ranges[variant])
                 add_products(sheet, count, pairs, ranges[variant], sums[variant])
                 add_lengths(sheet, first + done, count, lengths[variant], extremes[variant])

@@ -53,7 +53,7 @@ def perform(play_block: Callable[..., None], task: Task, status: np.ndarray) -> 
     sheet, variants = task.sheet, len(task.starts)
     columns = sheet.columns * (2 if sheet.paired else 1)
     sums = np.zeros((variants, len(sheet.pairs), block.LIMBS), np.int64)
-    ranges = np.tile([_LARGEST, -_LARGEST], (variants, columns, 1))
+    ranges = np.tile([_LARGEST, -_LARGEST], (variants, sheet.columns * (3 if sheet.paired else 1), 1))
     lengths = np.zeros((variants, block.length_bin(task.most_rounds) + 1), np.int64)
     extremes = np.tile([_LARGEST, 0, -1, 0], (variants, 1))
     scratch = (

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
 from collections.abc import Mapping
 
 from sim._stats.estimates import Estimate, estimate
@@ -82,11 +81,10 @@ def versus_base(tally: Tally, ratios: Ratios, base_ratios: Ratios) -> dict[str, 
         elif ratio.is_share:
             found[name] = bounded(mean, variance, difference.games, -1, 1)
         else:
-            ends = (*tally.ranges[ratio.top], *tally.ranges[ratio.top + tally.base_at])
-            # No game differed by more than the columns' range, nor by more than all games' differences together.
-            reach = max(1, min(max(ends) - min(ends), math.sqrt(variance) * tally.games))
-            reach = max(reach, *map(abs, ends)) if tally.games < 3 else reach
-            found[name] = unbounded(mean, variance, tally.games, mean - reach, mean + reach)
+            least, most = tally.ranges[2 * tally.base_at + ratio.top]
+            # Differences are often rare and large, and then a few games show little of their size on either side.
+            reach = max(1, -least, most, *(map(abs, tally.ranges[ratio.top]) if tally.games < 3 else ()))
+            found[name] = unbounded(mean, variance, tally.games, min(least - 1, -reach), max(most + 1, reach))
     return found
 
 

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test bench error-rates reports docs clean
+
+demo: .venv/has-core
+	$(BIN)/sim sweep vendetta --vary stack_limit=1..4 --games 250000
+
+test: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/pytest -q -n auto --maxprocesses 4
+
+bench: .venv/has-bench
+	$(BIN)/python benchmarks/speed.py
+
+error-rates: .venv/has-core
+	$(BIN)/python benchmarks/coverage.py
+
+docs: .venv/has-core
+	$(BIN)/python docs/refresh.py
+
+clean:
+	rm -rf .venv .hypothesis .*_cache
+
+# A venv that was left half made has no pip, and is made again.
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	@echo "Installing into .venv; the first time takes a minute."
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.$(if $(filter core,$*),,[$*])'
+	@touch $@
