@@ -20,7 +20,7 @@ from sim._errors import GameError, unknown
 from sim.kit import Field, Game, Policy, _luck
 from sim.kit._policy import is_decision, members, parameters
 
-_PRIMITIVES = (_luck.mix, _luck.scale, _luck.advance, kit.bit_count, kit.lowest_bit, kit.say, plain.reset)
+_PRIMITIVES = (_luck.mix, _luck.output, _luck.scale, _luck.advance, kit.bit_count, kit.lowest_bit, kit.say, plain.reset)
 
 
 class Build:

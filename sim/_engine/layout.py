@@ -25,6 +25,7 @@ class Size:
     room: int
     length_at: int | None = None
     rule: str = ""
+    least: int = 0
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Slot:
     choices: tuple[str, ...] = ()
     part: Part | None = None
     start: Any = 0
+    span: tuple[int, int] | None = None  # of a whole number that was checked before play
 
     @property
     def item_words(self) -> int:
@@ -89,8 +91,9 @@ def lay_out(game: Game, policies: Sequence[type[Policy]], decisions: Sequence[st
                 return Size(given)
             if given not in game.rules or game.rules[given]._kind != "int" or game.rules[given].range[0] < 0:
                 raise GameError(f"a Field's size '{given}' must name a whole-number rule that is never below 0")
-            room = max(1, int(game.rules[given].range[1]))
-            return Size(room, None if origin is None else rules.slots[given].at - origin, given)
+            least, most = game.rules[given].range
+            room = max(1, int(most))
+            return Size(room, None if origin is None else rules.slots[given].at - origin, given, int(least))
 
         return size
 
@@ -123,7 +126,8 @@ def lay_out(game: Game, policies: Sequence[type[Policy]], decisions: Sequence[st
 def _rule_slot(rule: Rule) -> Slot:
     if rule._kind == "list":
         return Slot("int", sizes=(Size(rule._length),), fixed=True)
-    return Slot(rule._kind, fixed=True, choices=rule.choices)
+    span = (int(rule.range[0]), int(rule.range[1])) if rule._kind == "int" else None
+    return Slot(rule._kind, fixed=True, choices=rule.choices, span=span)
 
 
 def _field_slot(declared: Field, size: Callable[[int | str], Size]) -> Slot:

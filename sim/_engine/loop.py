@@ -61,9 +61,10 @@ def leaders(g: Table) -> int:
     for seat in range(1, g.rules.players):
         if not g.out[seat]:
             value = standing(g, seat)
-            ahead = (value > best) | (bits == 0)
-            bits = 1 << seat if ahead else bits | (value == best) << seat
-            best = value if ahead else best
+            best = best if bits else value
+            # Who leads is a matter of luck, so a branch here would often be mispredicted.
+            bits = bits * (value <= best) | (value >= best) << seat
+            best = max(best, value)
     return bits
 
 
@@ -112,7 +113,7 @@ def play(g: Table, start: Table, key: int, dealt: bool, fresh: bool, history: An
         best = history[rounds] = leaders(g)
         sole = bit_count(best) == 1
         changes += sole & (last_leader != 0) & (best != last_leader)
-        last_leader = best if sole else last_leader
+        last_leader += sole * (best - last_leader)
     if ENDS_AT_LIMIT:
         g.over = True
     return winners(g, best) if g.over else 0, rounds, changes

@@ -12,7 +12,7 @@ import inspect
 import marshal
 import sys
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -124,10 +124,7 @@ class Snapshot:
         return function
 
     def _part(self, part: Part) -> Part:
-        slots = {
-            name: Slot(s.kind, s.at, s.sizes, s.fixed, s.choices, self._part(s.part) if s.part else None)
-            for name, s in part.slots.items()
-        }
+        slots = {name: replace(s, part=s.part and self._part(s.part), start=0) for name, s in part.slots.items()}
         methods = {name: self.take(method) for name, method in part.methods.items()}
         return Part(part.label, slots, methods, part.words, part.changing_words)
 

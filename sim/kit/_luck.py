@@ -1,12 +1,13 @@
 """Dice and lots.
 
-A `source` is the table `g`, a `Luck` field such as `g.wheel`, or a policy's `self`. Each is a SplitMix64 stream.
+A `source` is the table `g`, a `Luck` field such as `g.wheel`, or a policy's `self`. Each is a wyrand stream: a
+counter, scrambled by one wide multiplication.
 """
 
 from typing import Any
 
 WORD = 2**64
-GOLDEN_GAMMA = 0x9E3779B97F4A7C15
+FOLD_MASK = 0x8BB84B93962EACC9
 MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 
 
@@ -21,11 +22,17 @@ def advance(word: int, steps: int, stride: int) -> int:
 
 
 def mix(word: int) -> int:
-    """Scramble a word, one to one."""
+    """Scramble a word thoroughly, one to one, as SplitMix64 does. Streams are seeded with it."""
     word %= WORD
     word = (word ^ word >> 30) * MIXERS[0] % WORD
     word = (word ^ word >> 27) * MIXERS[1] % WORD
     return wrap(word ^ word >> 31)
+
+
+def output(counter: int) -> int:
+    """A stream's word at this count."""
+    product = (counter % WORD) * (counter % WORD ^ FOLD_MASK)
+    return wrap(product >> 64 ^ product)
 
 
 def scale(word: int, count: int) -> int:
@@ -33,7 +40,7 @@ def scale(word: int, count: int) -> int:
     return word % WORD * int(count) >> 64
 
 
-STEP = wrap(GOLDEN_GAMMA)
+STEP = 0x2D358DCCAA6C78A5
 
 
 def pick(source: Any, count: int) -> int:
@@ -41,7 +48,7 @@ def pick(source: Any, count: int) -> int:
     if count < 1:
         raise ValueError("there is nothing to pick from")
     source._luck = advance(source._luck, 1, STEP)
-    return scale(mix(source._luck), count)
+    return scale(output(source._luck), count)
 
 
 def roll(source: Any, sides: int = 6) -> int:

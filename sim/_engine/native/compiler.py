@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import importlib
 from collections import Counter
+from pathlib import Path
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
+from llvmlite import binding
 from numba import types
 from numba.core import compiler, cpu, errors, ir, typing, utils
 from numba.core.codegen import JITCodeLibrary
@@ -42,6 +44,19 @@ class _Unoptimised(JITCodeLibrary):
         self._finalized = True
 
 
+class _WholeGame(JITCodeLibrary):
+    """A game's loops run over a few seats or pieces, where unrolling and vectorising only add work."""
+
+    def _optimize_final_module(self) -> None:
+        tuning = binding.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+        for _ in range(2):  # the second round gains from the reference counts that the first one pruned
+            builder = binding.create_pass_builder(self._codegen._tm, tuning)
+            passes = builder.getModulePassManager()
+            passes.add_refprune_pass()
+            passes.run(self._final_module, builder)
+
+
 class _Helper:
     """A function of the program, compiled once for each set of argument types that it is called with."""
 
@@ -67,9 +82,11 @@ class _Helper:
     def _translate(self, arguments: tuple[Any, ...]) -> Any:
         flags = _flags(self.function)
         flags.no_compile = flags.no_cpython_wrapper = True
-        flags.forceinline = self.inlined
+        # The loops that add up a sheet do gain from vectors, so they are optimised apart, as numba would.
+        apart = _is_engine(self.function) and self.function.__name__.startswith("add_")
+        flags.forceinline = self.inlined and not apart
         context = cpu_target.target_context
-        library = _Unoptimised(context.codegen(), self.function.__qualname__)
+        library = (JITCodeLibrary if apart else _Unoptimised)(context.codegen(), self.function.__qualname__)
         result = _compile(self.function, arguments, flags, library)
         _check_assignments(result.type_annotation)
         context.insert_user_function((self, arguments), result.fndesc, [library])
@@ -121,12 +138,16 @@ typeof_impl.register(_Helper)(lambda helper, context: _HelperType(helper))
 lower_constant(_HelperType)(lambda context, builder, numba_type, value: WORD.as_pointer()(None))
 
 
+def _is_engine(function: FunctionType) -> bool:
+    return Path(function.__code__.co_filename).parent.parts[-2:] == ("sim", "_engine")
+
+
 def _flags(function: FunctionType) -> Any:
     flags = compiler.Flags()
-    flags.nrt = flags.no_cfunc_wrapper = True
+    flags.no_cfunc_wrapper = True
     flags.fastmath = cpu.FastMathOptions(False)
-    # The tally's own arrays are sized by the engine; a check on each access would keep its loops from vectorising.
-    flags.boundscheck = not function.__code__.co_filename.endswith(("_engine/block.py", "_engine\\block.py"))
+    # The engine's arrays outlive its functions, and it sizes them itself: they need no counts and no checks.
+    flags.nrt = flags.boundscheck = not _is_engine(function)
     return flags
 
 
@@ -197,4 +218,6 @@ def compile_program(program: Program) -> Any:
     entry = _Linker(program).link(program.entry).function
     flags = _flags(entry)
     flags.release_gil = True
-    return _compile(entry, _BLOCK, flags)
+    library = _WholeGame(cpu_target.target_context.codegen(), entry.__qualname__)
+    library.enable_object_caching()
+    return _compile(entry, _BLOCK, flags, library)

@@ -13,7 +13,7 @@ from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
 from numba.extending import lower_getattr_generic, lower_setattr_generic, models, register_model
 
-from sim._engine.layout import Part, Slot
+from sim._engine.layout import Part, Size, Slot
 from sim._engine.native.rows import WORD, Reference, RowType, load, make_row, store
 from sim._errors import unknown
 
@@ -81,19 +81,20 @@ def _word_at(builder: Any, address: Any, offset: int) -> Any:
     return builder.gep(address, [WORD(offset)], inbounds=True)
 
 
+def _length(builder: Any, address: Any, size: Size) -> Any:
+    if size.length_at is None:
+        return WORD(size.room)
+    return load(builder, _word_at(builder, address, size.length_at), types.int64, size.rule, (size.least, size.room))
+
+
 @lower_getattr_generic(PartType)
 def _lower_get(context: Any, builder: Any, owner: PartType, address: Any, name: str) -> Any:
     if name in owner.part.methods:
         return address
     slot = owner.part.slots[name]
     if not slot.sizes:
-        return load(builder, _word_at(builder, address, slot.at), owner.field_type(name), name)
-    lengths = [
-        WORD(size.room)
-        if size.length_at is None
-        else load(builder, _word_at(builder, address, size.length_at), types.int64, size.rule)
-        for size in slot.sizes
-    ]
+        return load(builder, _word_at(builder, address, slot.at), owner.field_type(name), name, slot.span)
+    lengths = [_length(builder, address, size) for size in slot.sizes]
     return make_row(builder, _word_at(builder, address, slot.at), lengths)
 
 

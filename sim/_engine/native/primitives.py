@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from sim._engine.native.rows import WORD
-from sim.kit._luck import MIXERS, wrap
+from sim.kit._luck import FOLD_MASK, MIXERS, wrap
 
 _WIDE = ir.IntType(128)
 
@@ -22,9 +22,17 @@ def _mix(builder: Any, word: Any) -> Any:
     return builder.xor(word, builder.lshr(word, WORD(31)))
 
 
+def _wide_product(builder: Any, a: Any, b: Any) -> tuple[Any, Any]:
+    product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
+    return builder.trunc(builder.lshr(product, _WIDE(64)), WORD), builder.trunc(product, WORD)
+
+
+def _output(builder: Any, counter: Any) -> Any:
+    return builder.xor(*_wide_product(builder, counter, builder.xor(counter, WORD(wrap(FOLD_MASK)))))
+
+
 def _scale(builder: Any, word: Any, count: Any) -> Any:
-    product = builder.mul(builder.zext(word, _WIDE), builder.zext(count, _WIDE))
-    return builder.trunc(builder.lshr(product, _WIDE(64)), WORD)
+    return _wide_product(builder, word, count)[0]
 
 
 def _advance(builder: Any, word: Any, steps: Any, stride: Any) -> Any:
@@ -52,6 +60,11 @@ def _nothing(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @intrinsic
 def mix(typing: Any, word: Any) -> Any:
     return _on_words(_mix, word)
+
+
+@intrinsic
+def output(typing: Any, counter: Any) -> Any:
+    return _on_words(_output, counter)
 
 
 @intrinsic

@@ -31,10 +31,12 @@ def _tag(builder: Any, access: Any, name: str) -> Any:
     return access
 
 
-def load(builder: Any, address: Any, item: Any, name: str) -> Any:
+def load(builder: Any, address: Any, item: Any, name: str, span: tuple[int, int] | None = None) -> Any:
     if isinstance(item, Reference):
         return address
     word = _tag(builder, builder.load(address), name)
+    if span:  # with which LLVM drops checks that cannot fail
+        word.set_metadata("range", builder.module.add_metadata([WORD(span[0]), WORD(span[1] + 1)]))
     if item == types.boolean:
         return builder.icmp_unsigned("!=", word, WORD(0))
     return builder.bitcast(word, ir.DoubleType()) if item == types.float64 else word
