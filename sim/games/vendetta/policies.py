@@ -39,12 +39,12 @@ class BossRush(Policy):
     aim = weight(30.0, "worth of being sure to come home with the next roll; a lesser chance is worth its share", 80.0)
     patience = Rule(
         60,
-        "choices in a row with the boss unable to move, after which it moves at random to break the deadlock",
+        "henchmen's moves in a row after which it moves at random until the boss does, to end a standoff",
         range=(1, 1_000_000),
         plausible=(20, 100),
     )
 
-    stuck_for = Field(0)
+    boss_idle = Field(0)
     gain = Field(0.0, MOST_MOVES)
     # For each distance: the greatest gain, the piece that makes it, and the greatest that another piece makes.
     best = Field(0.0, OUT_OF_REACH)
@@ -52,9 +52,6 @@ class BossRush(Policy):
     second_best = Field(0.0, OUT_OF_REACH)
 
     def choose_move(self, g: Table, moves: int, pips: int) -> int:
-        self.stuck_for = (self.stuck_for + 1) * (g.move_piece[0] != BOSS)
-        if self.stuck_for > self.patience:
-            return pick(self, moves)
         self.look_round(g)
         now = self.boss_worth(g, g.step[self.seat, BOSS])
         for move in range(moves):
@@ -64,7 +61,11 @@ class BossRush(Policy):
             self.gain[move] = self.side_effects(g, piece, step, end)
             if piece == BOSS:
                 self.gain[move] += self.boss_worth(g, end) - now
-        return best_use_of_roll(self, g, moves, pips)
+        chosen = best_use_of_roll(self, g, moves, pips)
+        if self.boss_idle >= self.patience and g.move_piece[chosen] != BOSS:
+            chosen = pick(self, moves)
+        self.boss_idle = (self.boss_idle + 1) * (g.move_piece[chosen] != BOSS)
+        return chosen
 
     def choose_target(self, g: Table, targets: int) -> int:
         """The rival boss who is furthest on, else a rival's henchman, else its own; its own boss last."""
