@@ -1,9 +1,11 @@
 """Ways to run a gang. The scripted ones draw their places and offers, since a rival would block a fixed plan."""
 
+from sim.games.train.rules import MAX_TRAINS
 from sim.games.train.table import all_along, along, unit_worth
 from sim.kit import Field, Policy, Rule, Table, chance, fraction, lowest_bit, pick, roll
 
 RANDOM_OFFER_LIMIT = 20
+DAYS_AT_LARGE = 3  # how long the scripted policies expect a freed bandit to stay free
 
 
 def _parameter(default: float, about: str, most: float, plausible: float) -> Rule:
@@ -11,43 +13,42 @@ def _parameter(default: float, about: str, most: float, plausible: float) -> Rul
 
 
 class Outlaw(Policy):
-    """Spreads his bandits over the early places of the richer trains, further back for a defended one. Sends the
-    policeman where rivals will crowd, sits out on poor days, and offers a share of what a bandit can still earn.
+    """Sends each bandit after a train, the richer the likelier: early on its way if rivals are few, and further
+    back if it is defended. Posts the policeman where rivals will go, sits out on poor days, and offers a share of
+    what a bandit can still earn.
     """
 
-    reach = _parameter(1.2, "places over which he spreads his bandits, for each free bandit of a rival", 16, 3)
-    eagerness = _parameter(0.5, "0 spreads them evenly there, 1 favours the first places strongly", 1, 1)
-    hang_back = _parameter(2.0, "places that he leaves to others for each defence of a train", 16, 5)
-    guarded_appeal = _parameter(0.5, "what a guarded cargo counts for beside an open one", 2, 1)
-    police_reach = _parameter(0.4, "as reach, for the policeman", 16, 1.5)
-    rest = _parameter(2.8, "he sits out if his free bandits times today's cargo is at most this many days'", 50, 6)
-    horizon = Rule(3, "days that he expects a freed bandit to stay free", range=(1, 1000), plausible=(1, 10))
+    rush = _parameter(0.01, "the share of his bandits that take the first place worth having", 1, 1)
+    reach = _parameter(1.45, "places over which he spreads the others, for each free bandit of a rival", 16, 2)
+    hang_back = _parameter(1.95, "places that he leaves to others for each defence of a train", 16, 5)
+    guarded_appeal = _parameter(0.33, "what a guarded cargo counts for beside an open one", 2, 1)
+    police_rush = _parameter(0.17, "as rush, for the policeman", 1, 1)
+    police_reach = _parameter(0.67, "as reach, for the policeman", 16, 2)
+    rest = _parameter(2.9, "he sits out if free bandits times today's cargo is at most this many days' cargo", 50, 6)
     bribe = _parameter(0.5, "his usual offer to the sheriff, as a share of what a bandit can earn", 10, 1.5)
-    lockpick = _parameter(0.2, "the same for the lockpick", 10, 1.5)
-    recruit = _parameter(0.22, "the same for a recruit, who earns until the last day", 10, 0.6)
+    lockpick = _parameter(0.17, "the same for the lockpick", 10, 1.5)
+    recruit = _parameter(0.25, "the same for a recruit, who earns until the last day", 10, 0.6)
 
     planned_day = Field(0)
-    cargo_up = Field(0.0)
-    cargo_down = Field(0.0)
-    defences_up = Field(0.0)
-    defences_down = Field(0.0)
+    appeal = Field(0.0)  # of all today's trains
+    appeal_up_to = Field(0.0, MAX_TRAINS)  # of each train and those before it
     rivals = Field(0)
 
     def sits_out(self, g: Table) -> bool:
         plan(self, g)
-        at_stake = g.free[self.seat] * (self.cargo_up + self.cargo_down)
+        at_stake = g.free[self.seat] * self.appeal
         return (at_stake <= self.rest * g.board.daily_cargo) & (g.round < g.rules.days)
 
     def ambush(self, g: Table, bandit: int, taken: int) -> int:
         plan(self, g)
-        return early_place(self, g, self.reach, self.hang_back, taken)
+        return place_on_the_way(self, g, self.rush, self.reach, self.hang_back, taken)
 
     def patrol(self, g: Table, taken: int) -> int:
         plan(self, g)
-        return early_place(self, g, self.police_reach, 0.0, taken)
+        return place_on_the_way(self, g, self.police_rush, self.police_reach, 0.0, taken)
 
     def sheriff_offer(self, g: Table) -> int:
-        worth = self.bribe * earnings(g, self.horizon)
+        worth = self.bribe * earnings(g, DAYS_AT_LARGE)
         offer = mixed_offer(self, g, worth)
         if g.rules.bribe_rule == "fixed":
             # With no rival to outbid, he pays the price if it is within the most that he would have offered.
@@ -55,41 +56,36 @@ class Outlaw(Policy):
         return offer
 
     def lockpick_offer(self, g: Table) -> int:
-        return mixed_offer(self, g, self.lockpick * earnings(g, self.horizon))
+        return mixed_offer(self, g, self.lockpick * earnings(g, DAYS_AT_LARGE))
 
     def recruit_offer(self, g: Table) -> int:
         return mixed_offer(self, g, self.recruit * earnings(g, g.rules.days))
 
 
 def plan(me: Outlaw, g: Table) -> None:
-    """Once a day, weigh the trains of each direction and count the rivals' free bandits."""
+    """Once a day, weigh the trains and count the rivals' free bandits."""
     if me.planned_day == g.round:
         return
     me.planned_day = g.round
-    cargo = cargo_up = defences = defences_up = 0.0
+    me.appeal = 0.0
     for train in range(g.trains):
-        worth = g.cargo[train] * unit_worth(g, train) * (1 + (me.guarded_appeal - 1) * g.guarded[train])
-        defended = worth * (g.armoured[train] + g.guarded[train])
-        cargo += worth
-        cargo_up += worth * g.upward[train]
-        defences += defended
-        defences_up += defended * g.upward[train]
-    me.cargo_up, me.cargo_down = cargo_up, cargo - cargo_up
-    me.defences_up = defences_up / max(1.0, me.cargo_up)
-    me.defences_down = (defences - defences_up) / max(1.0, me.cargo_down)
+        me.appeal += g.cargo[train] * unit_worth(g, train) * (me.guarded_appeal if g.guarded[train] else 1.0)
+        me.appeal_up_to[train] = me.appeal
     me.rivals = -g.free[me.seat]
     for free in g.free:
         me.rivals += free
 
 
-def early_place(me: Outlaw, g: Table, reach: float, hang_back: float, taken: int) -> int:
-    """A place near where the trains enter, the nearer the likelier, and clear of his own bandits if any is."""
-    upward = fraction(me) * (me.cargo_up + me.cargo_down) < me.cargo_up
-    defences = me.defences_up if upward else me.defences_down
-    nearest = min(hang_back * defences, g.rules.places - 1.0)
+def place_on_the_way(me: Outlaw, g: Table, rush: float, reach: float, hang_back: float, taken: int) -> int:
+    """Draw a train by its appeal, then a place on its way, clear of his own bandits if any is."""
+    drawn = fraction(me) * me.appeal
+    train = 0
+    for earlier in range(g.trains - 1):
+        train += drawn >= me.appeal_up_to[earlier]
+    upward = g.upward[train]
+    nearest = min(hang_back * (g.armoured[train] + g.guarded[train]), g.rules.places - 1.0)
     spread = min(reach * me.rivals, g.rules.places - nearest)
-    draw = fraction(me)
-    passed_over = int(nearest + spread * draw * (1 - me.eagerness * (1 - draw)))
+    passed_over = int(nearest + spread * fraction(me) * (fraction(me) >= rush))
     every_place = (2 << g.rules.places) - 2
     clear = every_place & ~all_along(g, upward, taken)
     beyond = clear & -(2 << passed_over)
@@ -109,7 +105,8 @@ def mixed_offer(me: Outlaw, g: Table, usual: float) -> int:
 class Raider(Outlaw):
     """Rushes the first places on the trains' way, whatever guards them, and pays well to keep his gang out of jail."""
 
-    reach = 0.15
+    rush = 0.5
+    reach = 0.4
     hang_back = 0.0
     guarded_appeal = 1.0
     rest = 0.0
@@ -120,19 +117,18 @@ class Raider(Outlaw):
 class Miser(Outlaw):
     """Pays nobody. He sits out to free his bandits, or waits for an amnesty or a rival's lockpick."""
 
-    rest = 2.0
     bribe = 0.0
     lockpick = 0.0
     recruit = 0.0
 
 
 class Lurker(Outlaw):
-    """Shuns guarded trains and lies far down the line, while his policeman clears rivals from the first places."""
+    """Shuns guarded trains and lets rivals wear any defence down, while his policeman watches the first places."""
 
-    reach = 1.5
-    hang_back = 3.0
-    guarded_appeal = 0.1
-    police_reach = 0.1
+    rush = 0.0
+    hang_back = 5.0
+    guarded_appeal = 0.05
+    police_rush = 0.6
 
 
 class Farmer(Outlaw):
@@ -151,7 +147,7 @@ class Farmer(Outlaw):
         if bandit == 0 and chance(self, self.farming):
             up, down = rewards_on_entry(g, True), rewards_on_entry(g, False)
             if max(up, down) >= self.least_reward:
-                upward = up > down or (up == down and self.cargo_up >= self.cargo_down)
+                upward = up > down or (up == down and g.upward[0])
                 place = self.bait = along(g, upward, 1)
                 self.baited_day = g.round
         return place
