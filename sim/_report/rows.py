@@ -1,6 +1,33 @@
-def rows(data: dict) -> list[dict]:
-    return [
-        {"study": data["study"], "game": data["game"], "variant": number, **v["varied"], "measure": name, **figure}
-        for number, v in enumerate(data["variants"], 1)
-        for name, figure in v["measures"].items()
-    ]
+"""The tidy table, and its CSV."""
+
+from __future__ import annotations
+
+import csv
+import io
+from typing import Any
+
+from sim._errors import printable
+from sim._report.document import Data
+from sim._report.figures import spell
+from sim._report.studies import study_of
+
+
+def rows(data: Data) -> list[dict[str, Any]]:
+    """`study` and `game` come first: by them a CSV file is known to be ours."""
+    return [{"study": data["study"], "game": data["game"], **row} for row in study_of(data).rows(data)]
+
+
+def as_csv(data: Data) -> str:
+    table, text = rows(data), io.StringIO()
+    columns = list(dict.fromkeys(["study", "game", *(name for row in table for name in row)]))
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_field, columns))
+    writer.writerows([_field(row.get(name)) for name in columns] for row in table)
+    return text.getvalue()
+
+
+def _field(value: object) -> object:
+    if isinstance(value, str):
+        # A spreadsheet would take these for formulas.
+        return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)
+    return spell(value) if isinstance(value, bool) else value

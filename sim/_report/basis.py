@@ -1,0 +1,48 @@
+"""What any study's verdict rests on, and what its reader must be told first."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from sim._files import MARK
+from sim._report.document import Command, Data, Section, Table
+from sim._report.figures import listed
+
+
+def title(data: Data) -> str:
+    return data["title"] or f"Balance of {data['game']}"
+
+
+def cautions(data: Data) -> list[str]:
+    cut_short = "The study was interrupted: these are the games played so far." if data.get("interrupted") else ""
+    return list(filter(None, [cut_short, *data.get("notes", ()), data["about"].get("caveat")]))
+
+
+def basis(
+    data: Data,
+    rules: Mapping[str, str] | None = None,
+    facts: Sequence[tuple[str, str]] = (),
+    commands: Sequence[Command] = (),
+) -> Section:
+    """The closing section. `rules` has each rule's value or values, in words; the rest is added to the usual."""
+    about = data["about"]
+    assumed = [name for name, rule in about["rules"].items() if rule["assumed"]]
+    known = [(f"Policy {label}", text) for label, text in about["policies"].items()] + list(facts)
+    if assumed:
+        known.append(("Assumed rules", f"The rulebook leaves open {listed(assumed)}."))
+    known += [("Seed", str(data["seed"])), ("Version", f"{MARK} {data['version']}")]
+    rows = [
+        (name, rules[name], "assumed" if rule["assumed"] else "published", rule["about"])
+        for name, rule in about["rules"].items()
+        if rules and name in rules
+    ]
+    columns = ["Rule", "Value", "Origin", "Meaning"]
+    shown = [0, 1, 2, 3] if assumed else [0, 1, 3]
+    table = Table([columns[at] for at in shown], [[row[at] for at in shown] for row in rows], title="The rules")
+    return Section(
+        "What this rests on",
+        "The figures hold for these players and these rules. People who play otherwise may get other results.",
+        tables=[table] if rows else [],
+        facts=known,
+        commands=[Command("Repeat the study", data["command"]), *commands],
+    )

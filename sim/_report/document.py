@@ -1,0 +1,106 @@
+"""What a report is made of, whatever the study. Every text is plain: each medium escapes it in its own way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from sim._report.charts import Chart
+from sim._report.figures import Figure, decimals, number, span
+
+Data = dict[str, Any]
+
+
+class Kind(Enum):
+    PROBLEM = "Problem"
+    EFFECT = "Effect"
+    OPEN = "Too few games"
+    CLEAR = "All clear"
+    INERT = "No effect"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`size` is in multiples of the least that matters; 0 where nothing was found."""
+
+    text: str
+    kind: Kind = Kind.EFFECT
+    size: float = 0
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A figure as tables show it: `interval` where there is room for both ends, `margin` where there is not."""
+
+    text: str
+    interval: str = ""
+    margin: str = ""
+    strong: bool = False
+
+
+def cells(figures: Sequence[Figure | None], unit: str = "", *, signed: bool = False) -> list[Cell]:
+    """Figures that are read together, and so have the same decimals."""
+    known = [figure for figure in figures if figure]
+    places = decimals(*known) if known else 0
+
+    def cell(figure: Figure) -> Cell:
+        text = number(figure.mean, places, signed=signed) + unit
+        if not figure.arm:
+            return Cell(text)
+        return Cell(text, span(figure, places, signed=signed), f"±{number(max(figure.arm, 10**-places), places)}")
+
+    return [cell(figure) if figure else Cell("-") for figure in figures]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first column names the row. A column of `Cell`s is set as figures, one of strings as text."""
+
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | Cell]]
+    note: str = ""
+    title: str = ""
+
+    @property
+    def numeric(self) -> list[bool]:
+        return [any(isinstance(row[at], Cell) for row in self.rows) for at in range(len(self.columns))]
+
+
+@dataclass(frozen=True)
+class Command:
+    purpose: str
+    line: str
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    text: str = ""
+    charts: Sequence[Chart] = ()
+    tables: Sequence[Table] = ()
+    facts: Sequence[tuple[str, str]] = ()
+    commands: Sequence[Command] = ()
+
+
+@dataclass(frozen=True)
+class Study:
+    """All that the report needs of one kind of study, each as a function of its results."""
+
+    rows: Callable[[Data], list[dict[str, Any]]]  # of results.csv, without `study` and `game`
+    findings: Callable[[Data], list[Finding]]  # in any order
+    scope: Callable[[Data], str]  # what was played, in a line
+    summary: Callable[[Data], Table]  # for the terminal and notebooks
+    sections: Callable[[Data], list[Section]]
+    basis: Callable[[Data], Section]
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    about: str
+    scope: str
+    cautions: Sequence[str]
+    findings: Sequence[Finding]
+    sections: Sequence[Section]

@@ -1,0 +1,186 @@
+"""Each kind of chart, drawn."""
+
+from __future__ import annotations
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib.axis import Axis
+from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, Normalize
+from matplotlib.patches import Rectangle
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from sim._report.canvas import COLOURS, FAINT, INK, MARKERS, MUTED, Canvas, new_canvas
+from sim._report.charts import Chart, Curves, Dots, HeatMap, Histogram, Mark
+from sim._report.figures import Figure, decimals, number
+
+_HEIGHT = 3.3
+_RISING = LinearSegmentedColormap.from_list("rising", ["#f3f8fc", "#7db8dc", "#0072b2", "#08355a"])
+_PARTING = LinearSegmentedColormap.from_list("parting", ["#a84300", "#efa871", "#f7f7f7", "#7db8dc", "#075a8f"])
+_DASHED: dict[str, Any] = {"color": MUTED, "linewidth": 1, "linestyle": (0, (4, 3)), "zorder": 1.5}
+
+
+@dataclass(frozen=True)
+class Picture:
+    png: bytes
+    key: str  # the names that could not be drawn
+
+
+def draw(chart: Chart) -> Picture:
+    with new_canvas() as canvas:
+        title = canvas.letter(chart.title, 50)
+        canvas.figure.suptitle(title, x=0.01, ha="left", fontsize=10.5, fontweight="bold")
+        _plot(chart, canvas)
+        return Picture(canvas.png(), canvas.key)
+
+
+def _columns(figures: Sequence[Figure | None]) -> Any:
+    """Means, lows and highs, with gaps as NaN."""
+    return np.array([figure or (math.nan,) * 3 for figure in figures], dtype=float).T
+
+
+def _scale(axis: Axis, unit: str = "", *, whole: bool = False, ticks: int = 5) -> None:
+    axis.set_major_locator(MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1 if whole else 3))
+    sign = "%" if unit == "%" else ""
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{round(value, 9) + 0.0:,.10g}{sign}".replace("-", "−")))
+
+
+def _legend(canvas: Canvas, entries: Sequence[tuple[Any, str]]) -> float:
+    """Below the chart, where it hides nothing. Returns the inches that it takes."""
+    if not entries:
+        return 0
+    labels = [canvas.letter(label, 48, 1) for _, label in entries]
+    across = max(1, min(len(labels), 62 // (max(map(len, labels)) + 5)))
+    rows = math.ceil(len(labels) / across)
+    spacing = {"handlelength": 1.5, "columnspacing": 1.2, "handletextpad": 0.5, "borderpad": 0.1}
+    handles = [handle for handle, _ in entries]
+    canvas.figure.legend(handles, labels, loc="outside lower center", ncols=math.ceil(len(labels) / rows), **spacing)
+    return 0.2 * rows
+
+
+def _marked(line: Any, mark: Mark | None, **style: Any) -> list[tuple[Any, str]]:
+    drawn = line(mark.value, **_DASHED | style) if mark else None
+    return [(drawn, mark.label)] if mark and mark.label else []
+
+
+def _pen(series: int) -> dict[str, Any]:
+    return {"color": COLOURS[series % len(COLOURS)], "marker": MARKERS[series % len(MARKERS)]}
+
+
+@functools.singledispatch
+def _plot(chart: Chart, canvas: Canvas) -> None:
+    raise NotImplementedError(type(chart))
+
+
+@_plot.register
+def _dots(chart: Dots, canvas: Canvas) -> None:
+    axes, count, rows = canvas.axes, len(chart.series), np.arange(len(chart.labels))
+    entries = []
+    for at, (name, figures) in enumerate(chart.series.items()):
+        means, lows, highs = _columns(figures)
+        y, pen = rows + (at - (count - 1) / 2) * 0.72 / count, _pen(at)
+        axes.hlines(y, lows, highs, color=pen["color"], linewidth=2, alpha=0.55)
+        entries.append((axes.plot(means, y, linestyle="", markersize=6 if count == 1 else 4.5, **pen)[0], name))
+    labels = [canvas.letter(label, 24) for label in chart.labels]
+    axes.set_yticks(rows, labels)
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    for row in chart.breaks if count == 1 else rows[1:]:
+        axes.axhline(row - 0.5, color=FAINT, linewidth=1)
+    if count == 1:
+        _write_values(canvas, next(iter(chart.series.values())), chart.unit)
+    entries = (entries if count > 1 else []) + _marked(axes.axvline, chart.mark)
+    axes.grid(axis="x")
+    axes.margins(x=0.08)
+    axes.set_xlabel(canvas.letter(chart.axis, 36))
+    _scale(axes.xaxis, chart.unit, ticks=4)
+    row_inches = max(0.1 * count + 0.08, 0.36 if any("\n" in label for label in labels) else 0.24)
+    canvas.set_height(1.05 + max(1.2, row_inches * len(rows)) + _legend(canvas, entries))
+
+
+def _write_values(canvas: Canvas, figures: Sequence[Figure | None], unit: str) -> None:
+    places = decimals(*filter(None, figures))
+    beside = canvas.axes.get_yaxis_transform()
+    for row, figure in enumerate(figures):
+        if figure:
+            text = number(figure.mean, places).replace("-", "−") + ("%" if unit == "%" else "")
+            canvas.axes.text(1.02, row, text, transform=beside, va="center", fontsize=9, color=MUTED)
+
+
+@_plot.register
+def _curves(chart: Curves, canvas: Canvas) -> None:
+    axes, entries = canvas.axes, []
+    for at, (name, figures) in enumerate(chart.series.items()):
+        means, lows, highs = _columns(figures)
+        pen = _pen(at)
+        axes.fill_between(chart.x, lows, highs, color=pen["color"], alpha=0.18, linewidth=0)
+        every, width = math.ceil(len(chart.x) / 16), 1.6 if len(chart.x) < 100 else 0.8
+        entries.append((axes.plot(chart.x, means, linewidth=width, markersize=4, markevery=every, **pen)[0], name))
+    entries = entries if len(entries) > 1 else []
+    entries += _marked(axes.axhline, chart.mark) + _marked(axes.axvline, chart.x_mark, linestyle=":")
+    axes.grid(axis="y")
+    axes.set_xlabel(canvas.letter(chart.x_axis, 48))
+    axes.set_ylabel(canvas.letter(chart.axis, 32))
+    _scale(axes.yaxis, chart.unit)
+    _scale(axes.xaxis, whole=all(x == round(x) for x in chart.x), ticks=7 if chart.x[-1] < 1000 else 4)
+    if len(chart.x) <= 6 and min(np.diff(chart.x), default=1) > (chart.x[-1] - chart.x[0]) / 8:
+        axes.set_xticks(chart.x)
+    canvas.set_height(_HEIGHT - 0.2 + _legend(canvas, entries))
+
+
+@_plot.register
+def _heat_map(chart: HeatMap, canvas: Canvas) -> None:
+    axes = canvas.axes
+    means = np.array([_columns(row)[0] for row in chart.values])
+    known = [figure for row in chart.values for figure in row if figure]
+    # The scale is never finer than the noise, which would paint chance as a pattern.
+    noise = float(np.median([figure.arm for figure in known])) or 1e-3
+    least, most = np.nanmin(means), np.nanmax(means)
+    norm, colours = Normalize(least, max(most, least + 4 * noise)), _RISING
+    if chart.centre is not None:
+        norm, colours = CenteredNorm(chart.centre, max(most - chart.centre, chart.centre - least, 3 * noise)), _PARTING
+    image = axes.imshow(means, cmap=colours, norm=norm, aspect="auto", interpolation="nearest")
+    places = min(decimals(*known), 0 if max(most, -least) >= 100 else 2)
+    texts = {at: number(mean, places).replace("-", "−") for at, mean in np.ndenumerate(means) if not math.isnan(mean)}
+    if len(chart.rows) <= 14 and len(chart.columns) * (max(map(len, texts.values())) + 1) <= 42:
+        for (row, column), text in texts.items():
+            is_dark = np.dot(colours(norm(means[row, column]))[:3], (0.3, 0.59, 0.11)) < 0.52
+            axes.text(column, row, text, ha="center", va="center", fontsize=8.5, color="white" if is_dark else INK)
+    if chart.outlined:
+        corner = (chart.outlined[1] - 0.5, chart.outlined[0] - 0.5)
+        axes.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=INK, linewidth=1.5, clip_on=False))
+    longest = min(18, max(map(len, chart.columns)))
+    is_slanted = longest > 5 and len(chart.columns) * (longest + 1) > 34
+    across = range(0, len(chart.columns), math.ceil(len(chart.columns) / (10 if is_slanted else 34 // (longest + 1))))
+    down = range(0, len(chart.rows), math.ceil(len(chart.rows) / 14))
+    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
+    axes.set_xticks(across, [canvas.letter(chart.columns[at], 18, 1) for at in across], **slant)
+    axes.set_yticks(down, [canvas.letter(chart.rows[at], 16, 1) for at in down])
+    axes.set_xlabel(canvas.letter(chart.x_axis, 36))
+    axes.set_ylabel(canvas.letter(chart.y_axis, 28))
+    axes.spines["bottom"].set_visible(False)
+    bar = canvas.figure.colorbar(image, label=canvas.letter(chart.axis, 32), aspect=24, pad=0.03)
+    bar.ax.spines["outline"].set_visible(False)
+    _scale(bar.ax.yaxis, chart.unit)
+    canvas.set_height(_HEIGHT + (0.5 if is_slanted else 0) + (0.4 if len(down) > 10 else 0))
+
+
+@_plot.register
+def _histogram(chart: Histogram, canvas: Canvas) -> None:
+    axes, entries = canvas.axes, []
+    for at, (name, bars) in enumerate(chart.series.items()):
+        edges = np.arange(len(bars) + 1) * chart.width - 0.5
+        style: dict[str, Any] = {"linewidth": 1.5, "linestyle": "-" if at % 2 else (0, (3, 1))}
+        style = style if at else {"fill": True, "alpha": 0.45}
+        entries.append((axes.stairs(bars, edges, color=_pen(at)["color"], **style), name))
+    used = [at for bars in chart.series.values() for at, height in enumerate(bars) if height]
+    axes.set_xlim(max(0, min(used) - 2) * chart.width - 0.5, (max(used) + 3) * chart.width - 0.5)
+    axes.grid(axis="y")
+    axes.set_xlabel(canvas.letter(chart.x_axis, 48))
+    axes.set_ylabel(canvas.letter(chart.axis, 32))
+    _scale(axes.xaxis, whole=True, ticks=6)
+    _scale(axes.yaxis, chart.unit)
+    canvas.set_height(_HEIGHT - 0.2 + _legend(canvas, entries if len(entries) > 1 else []))

@@ -1,0 +1,12 @@
+"""The kinds of study that have a report."""
+
+from __future__ import annotations
+
+from sim._report import sweep
+from sim._report.document import Data, Study
+
+STUDIES: dict[str, Study] = {"run": sweep.STUDY, "sweep": sweep.STUDY}
+
+
+def study_of(data: Data) -> Study:
+    return STUDIES[data["study"]]

@@ -1,0 +1,97 @@
+"""The chart that suits a grid: a curve or dots for one rule, a heat map for two, main effects for more."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Any
+
+from sim._report.charts import Chart, Curves, Dots, HeatMap, Mark
+from sim._report.figures import Figure, listed, spell, spread
+from sim._report.sweep.grid import Grid, Variant, are_numbers
+
+Reader = Callable[[Variant], Figure | None]
+_MOST_DOTS = 48
+
+
+@dataclass(frozen=True)
+class Quantity:
+    """Something to chart across the variants. A grid of several rules has room for the first series only."""
+
+    name: str
+    title: str
+    axis: str
+    series: Mapping[str, Reader]
+    unit: str = ""
+    mark: Mark | None = None
+
+
+def across(grid: Grid, quantity: Quantity) -> list[Chart]:
+    if grid.is_single or not any(read(variant) for read in quantity.series.values() for variant in grid.variants):
+        return []
+    rules = grid.moving or grid.rules
+    by = listed(rules) if len(rules) <= 2 else "rule"
+    frame = {"name": quantity.name, "title": f"{quantity.title}, by {by}", "axis": quantity.axis, "unit": quantity.unit}
+    if len(grid.moving) > 1:
+        return [(_heat_map if len(rules) == 2 else _main_effects)(grid, quantity, frame)]
+    values = grid.axes[rules[0]]
+    return [(_curves if len(values) > 2 and are_numbers(values) else _dots)(grid, quantity, frame)]
+
+
+def _curves(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
+    [rule] = grid.moving
+    variants = sorted(grid.variants, key=lambda variant: variant.varied[rule])
+    x, base = [variant.varied[rule] for variant in variants], grid.base.varied[rule]
+    series = {name: [read(variant) for variant in variants] for name, read in quantity.series.items()}
+    is_on_curve = grid.has_base and x[0] <= base <= x[-1] and set(grid.base.differs_in(variants[0])) <= {rule}
+    x_mark = Mark(base, "base") if is_on_curve else None
+    return Curves(**frame, x_axis=rule, x=x, series=series, mark=quantity.mark, x_mark=x_mark)
+
+
+def _dots(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
+    variants = grid.sample(min(20, _MOST_DOTS // len(quantity.series)))
+    series = {name: [read(variant) for variant in variants] for name, read in quantity.series.items()}
+    labels = [grid.name(variant, short=True) for variant in variants]
+    return Dots(**frame, labels=labels, series=series, mark=quantity.mark, note=grid.sample_note(len(variants)))
+
+
+def _heat_map(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
+    # Words need the room that rows have.
+    down, along = sorted(grid.moving, key=lambda rule: are_numbers(grid.axes[rule]))
+    rows, columns = ([spell(value) for value in grid.axes[rule]] for rule in (down, along))
+    rows = rows[::-1] if are_numbers(grid.axes[down]) else rows
+    read = next(iter(quantity.series.values()))
+    found = {(spell(variant.varied[down]), spell(variant.varied[along])): read(variant) for variant in grid.variants}
+    outlined = None
+    if grid.has_base and grid.base in grid.variants:
+        outlined = rows.index(spell(grid.base.varied[down])), columns.index(spell(grid.base.varied[along]))
+    arm = max(figure.arm for figure in found.values() if figure)
+    return HeatMap(
+        **frame,
+        note=f"{'The base is outlined. ' if outlined else ''}The widest 95% interval is ±{float(f'{arm:.2g}'):,g}.",
+        x_axis=along,
+        y_axis=down,
+        columns=columns,
+        rows=rows,
+        values=[[found.get((row, column)) for column in columns] for row in rows],
+        centre=quantity.mark.value if quantity.mark else None,
+        outlined=outlined,
+    )
+
+
+def _main_effects(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
+    """Variants share their luck, so a mean's interval is taken as the mean of the intervals, which is cautious."""
+    read = next(iter(quantity.series.values()))
+    labels: list[str] = []
+    means, breaks = [], []
+    for rule in grid.moving:
+        breaks.append(len(labels))
+        for value in spread(grid.axes[rule], max(3, 20 // len(grid.moving))):
+            figures = [
+                figure for variant in grid.variants if variant.varied[rule] == value and (figure := read(variant))
+            ]
+            labels.append(f"{rule}={spell(value)}")
+            means.append(Figure(*map(fmean, zip(*figures, strict=True))) if figures else None)
+    note = "Each dot is the mean over all values of the other rules."
+    return Dots(**frame, labels=labels, series={"": means}, mark=quantity.mark, breaks=breaks[1:], note=note)

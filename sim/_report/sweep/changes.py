@@ -1,0 +1,149 @@
+"""What differs between two variants, and its words."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from sim._report.evidence import Verdict
+from sim._report.figures import Figure, decimals, number, points, proportion, span
+from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.measures import SEAT, STAGES, Measure
+
+_OUTCOMES = ("seat_gap", "length", "unfinished", "tied")
+
+
+@dataclass(frozen=True)
+class Change:
+    measure: Measure
+    difference: Figure
+    matters: float
+    verdict: Verdict
+
+    @property
+    def is_outcome(self) -> bool:
+        """It is about who wins or when, rather than about what happens on the way."""
+        return bool(self.measure.family) or self.measure.name in _OUTCOMES
+
+    @property
+    def size(self) -> float:
+        """A counter that doubles must not outrank an unfair seat, so all but outcomes stay below 1."""
+        size = abs(self.difference.mean) / self.matters
+        return size if self.is_outcome else size / (1 + size)
+
+
+class Comparison:
+    """`variant` beside `reference`."""
+
+    def __init__(self, grid: Grid, variant: Variant, reference: Variant) -> None:
+        self.grid, self.variant, self.reference = grid, variant, reference
+        self.games = min(variant.games, reference.games)
+        self._is_paired = grid.has_base and reference is grid.base
+        self._same_table = variant.players == reference.players
+
+    @cached_property
+    def is_identical(self) -> bool:
+        if self._is_paired:
+            return not any(map(any, self.variant.versus_base.values()))
+        return self.variant.measures == self.reference.measures
+
+    def _difference(self, name: str) -> Figure | None:
+        own, other = self.variant, self.reference
+        if self._is_paired:
+            return own.versus_base.get(name)
+        if name not in own.measures or name not in other.measures:
+            return None
+        if self.is_identical:
+            return Figure(0, 0, 0)
+        direct = own.measures[name].apart_from(other.measures[name])
+        if name not in own.versus_base or name not in other.versus_base:
+            return direct
+        by_the_base = own.versus_base[name].apart_from(other.versus_base[name])
+        return direct if direct.high - direct.low < by_the_base.high - by_the_base.low else by_the_base
+
+    @cached_property
+    def changes(self) -> dict[str, Change]:
+        """At a table of another size every win share moves, which is no news."""
+        found = {}
+        for name, measure in self.grid.measures.items():
+            if (self._same_table or not measure.family) and (difference := self._difference(name)):
+                usual = self.reference.measures.get(name, difference).mean
+                matters = measure.matters(self.variant.players, usual)
+                found[name] = Change(
+                    measure, difference, matters, self.grid.judge.verdict(difference, matters, self.games)
+                )
+        return found
+
+    def is_real(self, name: str) -> bool:
+        return name in self.changes and self.changes[name].verdict is Verdict.REAL
+
+    @cached_property
+    def news(self) -> list[Change]:
+        """The real changes, the largest first, without those that only repeat another."""
+        real = [change for change in self.changes.values() if change.verdict is Verdict.REAL]
+        found: dict[str, Change] = {}
+        # Of the shares of one family, what one loses another gains: name the gain, where the two are as large.
+        for change in sorted(real, key=lambda change: (-round(change.size, 6), -change.difference.mean)):
+            name, family = change.measure.name, change.measure.family
+            if not (family == SEAT and self.is_real("seat_gap")) and not (family and self._only_follows_endings(name)):
+                found.setdefault(family or ("comeback" if name in STAGES else name), change)
+        if self.is_real("comeback"):
+            found["comeback"] = self.changes["comeback"]
+        return sorted(found.values(), key=lambda change: -change.size)
+
+    def _only_follows_endings(self, name: str) -> bool:
+        """When fewer games finish, everybody wins fewer."""
+        if not self.is_real("unfinished"):
+            return False
+        change = self.changes[name]
+        beyond = change.difference.less(self.variant.fair_share - self.reference.fair_share)
+        return self.grid.judge.verdict(beyond, change.matters, self.games) is not Verdict.REAL
+
+    @property
+    def size(self) -> float:
+        return self.news[0].size if self.news else 0
+
+    @property
+    def open_outcomes(self) -> list[Change]:
+        """Seats that hold still settle their gap too, whose own interval is more cautious."""
+        return [
+            change
+            for name, change in self.changes.items()
+            if change.is_outcome and change.verdict is Verdict.OPEN and not (name == "seat_gap" and self._same_table)
+        ]
+
+    def clause(self, change: Change) -> str:
+        """A predicate, whose subject is the setting."""
+        measure, size, rises = change.measure, change.difference.unsigned(), change.difference.mean > 0
+        verb = "raises" if rises else "lowers"
+        if measure.name == "seat_gap":
+            seats = self.grid.families[SEAT]
+            best, before = (leader(each, seats) for each in (self.variant, self.reference))
+            favour = f" in favour of {best.phrase}" if rises and best != before else ""
+            return f"{'widens' if rises else 'narrows'} the gap between the seats by {points(size)}{favour}"
+        if measure.family:
+            return f"{verb} the wins of {measure.phrase} by {points(size)}"
+        if measure.is_share:
+            return f"{verb} {measure.phrase} by {points(size)}"
+        usual, places = self.reference.measures[measure.name].mean, decimals(size)
+        by = f"by {number(size.mean, places)}"
+        ends = f", {span(size)}" if size.arm else ""
+        if measure.name == "length" and usual:
+            return f"makes the game {_longer(change.difference.mean / usual)} ({by} {self.grid.rounds}{ends})"
+        after = number(usual + change.difference.mean, places)
+        by = f" (by {span(size)})" if size.arm else ""
+        return f"{verb} {measure.phrase} from {number(usual, places)} to {after} a game{by}"
+
+
+def leader(variant: Variant, family: list[Measure]) -> Measure:
+    present = [measure for measure in family if measure.name in variant.measures]
+    return max(present, key=lambda measure: variant.measures[measure.name].mean)
+
+
+def _longer(part: float) -> str:
+    if part >= 1:
+        return f"{1 + part:,.1f} times as long"
+    words = proportion(abs(part))
+    if words == "half":
+        return "half as long again" if part > 0 else "half as long"
+    return f"{words} {'longer' if part > 0 else 'shorter'}"

@@ -1,0 +1,137 @@
+"""Findings on what each varied rule changes, and what it does not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from sim._report.document import Finding, Kind
+from sim._report.evidence import Verdict
+from sim._report.figures import counted, listed, spell, spread
+from sim._report.sweep.changes import Change, Comparison
+from sim._report.sweep.grid import Grid, are_numbers
+from sim._report.sweep.measures import MEAN_MATTERS
+
+_MOST_TOLD_SINGLY = 4
+_MOST_CLAUSES = 3
+# With fewer identical games, a rule that acts in one game in a hundred could well have been missed.
+_ENOUGH_IDENTICAL = 300
+
+
+def findings(grid: Grid) -> Iterator[Finding]:
+    for rule in grid.rules:
+        if comparisons := _along(grid, rule):
+            yield from _of_rule(grid, rule, comparisons)
+    nearest = min(grid.variants, key=lambda variant: len(variant.differs_in(grid.base)))
+    # No single rule leads from the base into this grid, so that step is told by itself.
+    if len(rules := nearest.differs_in(grid.base)) > 1:
+        step = Comparison(grid, nearest, grid.base)
+        yield _effect(step) if step.news else _no_effect(grid, nearest.setting(rules), [step])
+
+
+def _along(grid: Grid, rule: str) -> list[Comparison]:
+    """Each variant beside the one that differs in this rule alone: with the base's value, or else the first."""
+    at, found = grid.rules.index(rule), []
+    values = (grid.base.key[at], spell(grid.axes[rule][0]))
+    for variant in grid.variants:
+        siblings = (grid.by_key.get((*variant.key[:at], value, *variant.key[at + 1 :])) for value in values)
+        reference = next(filter(None, siblings), variant)
+        if reference is not variant:
+            found.append(Comparison(grid, variant, reference))
+    return found
+
+
+def _of_rule(grid: Grid, rule: str, comparisons: list[Comparison]) -> Iterator[Finding]:
+    telling = [comparison for comparison in comparisons if comparison.news]
+    if not telling:
+        yield _no_effect(grid, rule, comparisons)
+    elif len(grid.rules) == 1 and len(comparisons) <= _MOST_TOLD_SINGLY:
+        yield from map(_effect, telling)
+        for alike in _by_verdict([comparison for comparison in comparisons if not comparison.news]):
+            yield _no_effect(grid, listed((comparison.variant.setting() for comparison in alike), "or"), alike)
+    else:
+        yield _summed_up(grid, rule, telling)
+
+
+def _by_verdict(quiet: list[Comparison]) -> list[list[Comparison]]:
+    groups: dict[tuple[bool, bool], list[Comparison]] = {}
+    for comparison in quiet:
+        groups.setdefault((comparison.is_identical, bool(comparison.open_outcomes)), []).append(comparison)
+    return list(groups.values())
+
+
+def _summed_up(grid: Grid, rule: str, telling: list[Comparison]) -> Finding:
+    """The value that does most, as near to the base as the rule acts; and for a number, the same on the other side."""
+    nearest = min(
+        telling, key=lambda each: (not each.news[0].is_outcome, len(each.reference.differs_in(grid.base)), -each.size)
+    )
+    line = [comparison for comparison in telling if comparison.reference is nearest.reference]
+    text = _sentence(nearest, most=2)
+    if are_numbers(grid.axes[rule]):
+        middle, value = nearest.reference.varied[rule], nearest.variant.varied[rule]
+        beyond = [each for each in line if (each.variant.varied[rule] > middle) != (value > middle)]
+        if beyond:
+            other = max(beyond, key=lambda comparison: comparison.size)
+            text += f" The other way, {other.variant.setting([rule])} {other.clause(other.news[0])}."
+    if len(line) > 1:
+        text += f" Of the {len(grid.axes[rule]):,} values of {rule}, {len(line):,} make a difference."
+    return Finding(text, Kind.EFFECT, nearest.size)
+
+
+def _effect(comparison: Comparison) -> Finding:
+    return Finding(_sentence(comparison, _MOST_CLAUSES), Kind.EFFECT, comparison.size)
+
+
+def _sentence(comparison: Comparison, most: int) -> str:
+    grid, variant, reference = comparison.grid, comparison.variant, comparison.reference
+    rules = variant.differs_in(reference)
+    outcomes = [change for change in comparison.news if change.is_outcome]
+    details = [change for change in comparison.news if not change.is_outcome]
+    told = (outcomes + details[: 1 if outcomes else 2])[:most]
+    text = f"{variant.setting(rules)} {listed(map(comparison.clause, told))}"
+    if reference is not grid.base or not grid.has_base:
+        elsewhere = [rule for rule in reference.differs_in(grid.base) if rule not in rules]
+        given = f" and with {reference.setting(elsewhere)}" if elsewhere else ""
+        text = f"Against {reference.setting(rules)}{given}, {text}"
+    if outcomes:
+        return f"{text}."
+    if comparison.open_outcomes:
+        games = _games_to_tell([(comparison, change) for change in comparison.open_outcomes])
+        return f"{text}. About {games:,} games would tell whether it changes {_topics(comparison.open_outcomes)}."
+    return f"{text}, but makes no difference that matters to who wins or to the game's length."
+
+
+def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
+    games = min(comparison.games for comparison in comparisons)
+    if subject in grid.axes:
+        values = grid.axes[subject]
+        tried = " to ".join(map(spell, spread(values, 2))) if are_numbers(values) else counted(len(values), "value")
+        subject = f"{subject} ({tried})" if len(values) > 1 else f"{subject}={spell(values[0])}"
+    if all(comparison.is_identical for comparison in comparisons):
+        if games >= _ENOUGH_IDENTICAL:
+            return Finding(f"{subject} changes nothing at all: all {games:,} games went the same way.", Kind.INERT)
+        text = f"{subject} changes nothing at all in {counted(games, 'game')}"
+        return Finding(f"{text}; about {_ENOUGH_IDENTICAL} games would tell whether it acts now and then.", Kind.OPEN)
+    unsettled = [(comparison, change) for comparison in comparisons for change in comparison.open_outcomes]
+    if unsettled:
+        topics, needed = _topics([change for _, change in unsettled]), _games_to_tell(unsettled)
+        return Finding(
+            f"It is open whether {subject} changes {topics}; about {needed:,} games for each variant would tell.",
+            Kind.OPEN,
+        )
+    changes = [change for comparison in comparisons for change in comparison.changes.values()]
+    is_settled = all(change.verdict is Verdict.NEGLIGIBLE or change.is_outcome for change in changes)
+    on = "" if is_settled else " on who wins or on the game's length"
+    shares = "each win share" if any(change.measure.family for change in changes) else "the gap between the seats"
+    text = f"{subject} has no effect that matters{on}: {shares} moves by less than 1 point, and the length by less than"
+    return Finding(f"{text} {MEAN_MATTERS:.0%}.", Kind.INERT)
+
+
+def _games_to_tell(unsettled: Sequence[tuple[Comparison, Change]]) -> int:
+    return max(
+        each.grid.judge.games_to_tell(change.difference, change.matters, each.games) for each, change in unsettled
+    )
+
+
+def _topics(changes: Sequence[Change]) -> str:
+    words = {"length": "the game's length", "unfinished": "how games end", "tied": "how games end"}
+    return listed(dict.fromkeys(words.get(change.measure.name, "who wins") for change in changes), "or")

@@ -1,0 +1,144 @@
+"""Findings on who wins: seats, policies, and the game's own factions or roles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sim._report.document import Finding, Kind
+from sim._report.evidence import Verdict, caution_for
+from sim._report.figures import Figure, decimals, listed, number, percent, plural, rough_percent, span
+from sim._report.sweep.changes import Comparison
+from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.measures import POLICY, SEAT, Measure, seats_hide_policies
+
+
+@dataclass(frozen=True)
+class Edge:
+    """How far one win share lies above the fair one."""
+
+    measure: Measure
+    excess: Figure
+    matters: float
+    verdict: Verdict
+
+    @property
+    def size(self) -> float:
+        return abs(self.excess.mean) / self.matters
+
+    def __str__(self) -> str:
+        size, how = self.excess.unsigned().times(100), "often" if self.excess.mean > 0 else "seldom"
+        return f"{self.measure.phrase} wins {number(size.mean, decimals(size))} points too {how} ({span(size)})"
+
+
+def _edges(grid: Grid, variant: Variant, family: str) -> list[Edge]:
+    found, fair, entries = [], variant.fair_share, len(grid.data["policies"])
+    for measure in grid.families[family]:
+        if share := variant.measures.get(measure.name):
+            # The last policy fills the seats that are left, and so cannot win more than one game in that many.
+            seats = max(1, variant.players - entries + 1) if measure.name == f"{POLICY}{entries}" else 1
+            excess, matters = share.less(fair), measure.matters(variant.players)
+            verdict = grid.judge.verdict(excess, matters, variant.games, caution_for(share, fair, 1 / seats))
+            found.append(Edge(measure, excess, matters, verdict))
+    return found
+
+
+def _real(edges: list[Edge]) -> list[Edge]:
+    """The largest first, and an advantage before an equal handicap."""
+    real = [edge for edge in edges if edge.verdict is Verdict.REAL]
+    return sorted(real, key=lambda edge: (-round(edge.size, 6), -edge.excess.mean))
+
+
+def _is_even(edges: list[Edge]) -> bool:
+    return all(edge.verdict is Verdict.NEGLIGIBLE for edge in edges)
+
+
+def _in_words(edges: list[Edge]) -> str:
+    """The largest edge, and the largest on the other side unless it is its mirror image."""
+    first, *rest = _real(edges)
+    opposite = [edge for edge in rest if edge.excess.mean * first.excess.mean < 0 and len(edges) > 2]
+    return " and ".join(map(str, sorted([first, *opposite[:1]], key=lambda edge: -edge.excess.mean)))
+
+
+def findings(grid: Grid) -> Iterator[Finding]:
+    contested = [variant for variant in grid.played if variant.players > 1 and variant.fair_share > 0]
+    for family in grid.families:
+        edges = {variant: found for variant in contested if (found := _edges(grid, variant, family))}
+        if family == SEAT and grid.from_position:
+            yield from _who_is_winning(grid)
+        elif edges:
+            yield from _of_family(grid, family, edges)
+
+
+def _of_family(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Iterator[Finding]:
+    is_confounded = family == SEAT and seats_hide_policies(grid.data)
+    doubt = " Seat and policy cannot be told apart here, as the seats are fixed." if is_confounded else ""
+    uneven = {variant: real[0].size for variant, found in edges.items() if (real := _real(found))}
+    nouns = plural(grid.noun(family))
+    if grid.base in uneven:
+        text = _in_words(edges[grid.base]) + ("" if is_confounded else _remedy(grid, family, edges))
+        yield Finding(f"{grid.of_base(text)}.{doubt}", Kind.PROBLEM, uneven[grid.base])
+    elif grid.base in edges:
+        yield _nothing_found(grid, family, edges)
+    worst = max(uneven, key=uneven.__getitem__, default=None)
+    if worst and grid.base not in uneven:
+        count = f"in {len(uneven):,} of the {len(grid.variants):,} variants, most of all " if len(uneven) > 1 else ""
+        text = f"The {nouns} are uneven {count}with {worst.setting()}: {_in_words(edges[worst])}.{doubt}"
+        yield Finding(text, Kind.PROBLEM, uneven[worst])
+
+
+def _nothing_found(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Finding:
+    base, noun = grid.base, grid.noun(family)
+    if _is_even(edges[base]):
+        everywhere = not grid.is_single and len(edges) == len(grid.played) and all(map(_is_even, edges.values()))
+        matters = max(found[0].matters for found in (edges.values() if everywhere else [edges[base]]))
+        within = f"each wins within {100 * matters:.2g} {'point' if matters == 0.01 else 'points'} of its fair share"
+        if everywhere:
+            return Finding(f"The {plural(noun)} are even in every variant: {within}.", Kind.CLEAR)
+        return Finding(grid.of_base(f"the {plural(noun)} are even: {within}."), Kind.CLEAR)
+    unsettled = [edge for edge in edges[base] if edge.verdict is Verdict.OPEN]
+    games = max(grid.judge.games_to_tell(edge.excess, edge.matters, base.games) for edge in unsettled)
+    reach = max(max(-edge.excess.low, edge.excess.high) for edge in unsettled)
+    text = f"one {noun} could still be up to {100 * reach:.2g} points off its fair share; about {games:,} games would tell."
+    return Finding(grid.of_base(f"it is open whether the {plural(noun)} are even: {text}"), Kind.OPEN)
+
+
+def _remedy(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> str:
+    """The smallest change that evens the shares, or else the one that comes closest."""
+    flaw = _real(edges[grid.base])[0]
+    helpful = []
+    for variant, found in edges.items():
+        comparison, left = Comparison(grid, variant, grid.base), max(edge.size for edge in found)
+        if left < flaw.size and comparison.is_real(flaw.measure.name) and not comparison.is_real("unfinished"):
+            order = (0, len(variant.differs_in(grid.base))) if _is_even(found) else (1, 0)
+            helpful.append(((*order, left), comparison))
+    if not helpful:
+        return ""
+    best = min(helpful, key=lambda each: each[0])[1]
+    found = edges[best.variant]
+    left = next(edge for edge in found if edge.measure == flaw.measure).excess.times(
+        100 if flaw.excess.mean > 0 else -100
+    )
+    cure = "removes that" if _is_even(found) else f"brings that to {number(left.mean, decimals(left))} ({span(left)})"
+    besides = [best.clause(best.changes["length"])] if best.is_real("length") else []
+    return f"; {best.variant.setting(best.variant.differs_in(grid.base))} {listed([cure, *besides])}"
+
+
+def _who_is_winning(grid: Grid) -> Iterator[Finding]:
+    base = grid.base
+    seats = [(base.measures[seat.name], seat) for seat in grid.families[SEAT] if seat.name in base.measures]
+    if len(seats) < 2 or not base.fair_share:
+        return
+    (top, first), (next_best, second) = sorted(seats, key=lambda each: -each[0].mean)[:2]
+    lead, matters = top.apart_from(next_best), first.matters(base.players)
+    verdict = grid.judge.verdict(lead, matters, base.games)
+    shares = f"{percent(top)} of games from here, against {percent(next_best)} for {second.phrase}"
+    if verdict is Verdict.REAL:
+        text = f"the favourite is {first.phrase}, who wins {shares}; an even share is {rough_percent(base.fair_share)}."
+        yield Finding(grid.of_base(text), Kind.EFFECT, lead.mean / matters)
+    elif verdict is Verdict.NEGLIGIBLE:
+        yield Finding(grid.of_base(f"the lead is shared: {first.phrase} wins {shares}."), Kind.CLEAR)
+    else:
+        games = grid.judge.games_to_tell(lead, matters, base.games)
+        text = f"there is no clear favourite: {first.phrase} wins {shares}; about {games:,} games would tell."
+        yield Finding(grid.of_base(text), Kind.OPEN)

@@ -1,0 +1,126 @@
+"""A sweep's stored results, arranged for asking questions of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+from sim._report.document import Data
+from sim._report.evidence import Judge
+from sim._report.figures import Figure, counted, plural, spell, spread
+from sim._report.sweep.measures import POLICY, SEAT, Measure, describe
+
+
+class Variant:
+    def __init__(self, entry: Data, rules: Sequence[str]) -> None:
+        self.varied: dict[str, Any] = {rule: entry["varied"][rule] for rule in rules}
+        self.key = tuple(map(spell, self.varied.values()))
+        self.rules: dict[str, Any] = entry["rules"]
+        self.players: int = entry["rules"]["players"]
+        self.games: int = entry["games"]
+        self.lengths: Data = entry["lengths"]
+        self.measures = {name: Figure.read(stored) for name, stored in entry["measures"].items()}
+        self.versus_base = {name: Figure.read(stored) for name, stored in entry.get("versus_base", {}).items()}
+
+    @property
+    def fair_share(self) -> float:
+        return (1 - self.measures["unfinished"].mean) / self.players
+
+    def setting(self, rules: Iterable[str] | None = None) -> str:
+        return ", ".join(f"{rule}={spell(self.varied[rule])}" for rule in (self.varied if rules is None else rules))
+
+    def differs_in(self, other: Variant) -> list[str]:
+        return [rule for rule, own, others in zip(self.varied, self.key, other.key, strict=True) if own != others]
+
+
+class Grid:
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self.rules: list[str] = data.get("vary", [])
+        self.variants = [Variant(entry, self.rules) for entry in data["variants"]]
+        self.by_key = {variant.key: variant for variant in self.variants}
+        # An interrupted sweep may not have come to its base. Its first variant then stands in, unpaired.
+        self.has_base = bool(data.get("base"))
+        base = Variant(data["base"], self.rules) if self.has_base else self.variants[0]
+        self.base = self.by_key.setdefault(base.key, base)
+        self.played = self.variants if self.base in self.variants else [self.base, *self.variants]
+        self.all_measures = describe(data, dict.fromkeys(name for each in self.played for name in each.measures))
+        self.round_name: str = data["about"]["round_name"]
+        self.rounds = plural(self.round_name)
+        self.from_position = bool(data.get("names"))
+        self.is_single = len(self.played) == 1
+
+    @cached_property
+    def measures(self) -> dict[str, Measure]:
+        """Those that tell something. Policies do only where they differ and move round the table."""
+        has_policies = len(set(self.data["policies"])) > 1 and not self.data.get("fixed_seats")
+        has_gap = not self.from_position and any(variant.players > 1 for variant in self.played)
+        return {
+            name: measure
+            for name, measure in self.all_measures.items()
+            if (has_policies or measure.family != POLICY) and (has_gap or name != "seat_gap")
+        }
+
+    @cached_property
+    def families(self) -> dict[str, list[Measure]]:
+        found: dict[str, list[Measure]] = {}
+        for measure in self.measures.values():
+            if measure.family:
+                found.setdefault(measure.family, []).append(measure)
+        return found
+
+    @cached_property
+    def judge(self) -> Judge:
+        """Each measure of each variant is compared at most once with what is fair, and once along each rule."""
+        return Judge(len(self.played) * len(self.measures) * (1 + len(self.rules)))
+
+    @cached_property
+    def axes(self) -> dict[str, list[Any]]:
+        """Each rule's values: numbers rising, others as given."""
+        given = {
+            rule: list({spell(v.varied[rule]): v.varied[rule] for v in self.variants}.values()) for rule in self.rules
+        }
+        return {rule: sorted(values) if are_numbers(values) else values for rule, values in given.items()}
+
+    @cached_property
+    def moving(self) -> list[str]:
+        """The rules that take more than one value."""
+        return [rule for rule, values in self.axes.items() if len(values) > 1]
+
+    def noun(self, family: str) -> str:
+        return {SEAT: "player" if self.from_position else "seat", POLICY: "policy"}.get(
+            family, family.replace("_", " ")
+        )
+
+    def name(self, variant: Variant, *, short: bool = False) -> str:
+        """A short name leaves the rules' names to the heading."""
+        name = ", ".join(variant.key) if short else variant.setting()
+        return f"{name} (base)" if variant is self.base and self.has_base else name
+
+    def of_base(self, text: str) -> str:
+        """A sentence from a statement about the base."""
+        return text[0].upper() + text[1:] if self.is_single else f"With {self.base.setting()}, {text}"
+
+    def duration(self, rounds: int) -> str:
+        return counted(rounds, self.round_name)
+
+    def sample(self, most: int) -> list[Variant]:
+        """All variants, or else the base, the extremes and an even spread of the rest."""
+        if len(self.played) <= most:
+            return self.played
+        chosen = {self.base}
+        for name in filter(self.measures.__contains__, ("seat_gap", "length")):
+            ordered = sorted(self.played, key=lambda variant: variant.measures[name].mean)
+            chosen |= {ordered[0], ordered[-1]}
+        chosen.update(spread([variant for variant in self.played if variant not in chosen], most - len(chosen)))
+        return [variant for variant in self.played if variant in chosen]
+
+    def sample_note(self, shown: int) -> str:
+        if shown >= len(self.played):
+            return ""
+        return f"{shown} of {len(self.variants):,} variants, with the extremes; results.csv has them all."
+
+
+def are_numbers(values: Iterable[Any]) -> bool:
+    return all(type(value) in (int, float) for value in values)

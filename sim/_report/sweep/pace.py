@@ -1,0 +1,81 @@
+"""Findings on how games run: those that never end, drag, end in ties, or are decided early."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from sim._report.document import Finding, Kind
+from sim._report.evidence import caution_for
+from sim._report.figures import Figure, percent, span
+from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.measures import LEAD_MATTERS, SHARE_MATTERS
+
+UNFINISHED_MATTERS = 0.001
+MANY_TIES = 0.1
+DRAGS = 2.5  # times the median, for the slowest game in twenty
+RUNAWAY = 0.7  # of the way from an even chance to a sure win
+Flaw = tuple[float, str] | None  # its size and its words
+
+
+def _never_ends(grid: Grid, variant: Variant) -> Flaw:
+    # One unfinished game proves that there are some, so there is no noise to rule out.
+    share = variant.measures["unfinished"]
+    if share.mean < UNFINISHED_MATTERS:
+        return None
+    if share.mean == 1:
+        return 1 / SHARE_MATTERS, f"no game ends: all {variant.games:,} were stopped without a winner"
+    return share.mean / SHARE_MATTERS, f"some games never end: {percent(share)} were stopped without a winner"
+
+
+def _drags(grid: Grid, variant: Variant) -> Flaw:
+    median, slow = (Figure.read(variant.lengths["percentiles"][percent]) for percent in ("50", "95"))
+    excess = slow.apart_from(median.times(DRAGS))
+    if median.mean < 2 or excess.mean <= 0 or not grid.judge.beyond_noise(excess, variant.games):
+        return None
+    ends = f" ({span(slow, 0)})" if slow.arm else ""
+    words = (
+        f"one in twenty lasts {grid.duration(int(slow.mean))} or more{ends}, while half are over within {median.mean:,}"
+    )
+    return slow.mean / median.mean / DRAGS, f"some games drag: {words}"
+
+
+def _is_above(grid: Grid, variant: Variant, name: str, bar: float) -> bool:
+    share = variant.measures.get(name)
+    if not share or share.mean <= bar:
+        return False
+    return grid.judge.beyond_noise(share.less(bar), variant.games, caution_for(share, bar))
+
+
+def _often_tied(grid: Grid, variant: Variant) -> Flaw:
+    if not _is_above(grid, variant, "tied", MANY_TIES):
+        return None
+    share = variant.measures["tied"]
+    return share.mean / MANY_TIES, f"ties are common: {percent(share)} of games end in one"
+
+
+def _runs_away(grid: Grid, variant: Variant) -> Flaw:
+    # From a position, a leader who stays ahead is no fault of the rules.
+    if variant.players < 2 or grid.from_position:
+        return None
+    bar = RUNAWAY + (1 - RUNAWAY) / variant.players
+    if not _is_above(grid, variant, "leader_wins_50", bar) or variant.measures["comeback"].mean > 1 - bar:
+        return None
+    wins, comeback = variant.measures["leader_wins_50"], variant.measures["comeback"]
+    words = f"whoever leads at halfway wins {percent(wins)} of the time, and {percent(comeback)} of games are won from behind"
+    return 1 + (wins.mean - bar) / LEAD_MATTERS, f"the leader runs away: {words}"
+
+
+def findings(grid: Grid) -> Iterator[Finding]:
+    checks: list[Callable[[Grid, Variant], Flaw]] = [_never_ends, _drags, _often_tied, _runs_away]
+    for check in checks:
+        flaws = {variant: flaw for variant in grid.played if (flaw := check(grid, variant))}
+        if not flaws:
+            continue
+        shown = grid.base if grid.base in flaws else max(flaws, key=flaws.__getitem__)
+        size, words = flaws[shown]
+        text = grid.of_base(f"{words}.") if shown is grid.base else f"With {shown.setting()}, {words}."
+        others = len(flaws) - 1
+        if others:
+            which = "every variant" if len(flaws) == len(grid.played) else f"{others:,} more of the variants"
+            text += f" The same goes for {which}."
+        yield Finding(text, Kind.PROBLEM, size)

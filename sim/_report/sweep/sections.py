@@ -1,0 +1,226 @@
+"""A sweep's sections, with their charts."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from sim._report.charts import Chart, Curves, Dots, Histogram, Mark
+from sim._report.document import Data, Section
+from sim._report.figures import Figure, amount, percent, plural, rough_percent, spread
+from sim._report.sweep import tables
+from sim._report.sweep.across import Quantity, Reader, across
+from sim._report.sweep.changes import Comparison, leader
+from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.measures import POLICY, SEAT, STAGES, Measure, seats_hide_policies
+
+_MOST_SERIES = 6
+_MOST_DOTS = 24
+_MOST_DIFFERENCES = 12
+_MOST_ROWS = 40
+_MOST_BARS = 60
+
+
+def sections(data: Data) -> list[Section]:
+    grid = Grid(data)
+    winners = [_winners(grid, family, at) for at, family in enumerate(grid.families)]
+    return [*winners, _length(grid), *_lead(grid), *_differences(grid), _all_figures(grid)]
+
+
+def _reader(measure: Measure, *, above_fair: bool = False) -> Reader:
+    def read(variant: Variant) -> Figure | None:
+        figure = variant.measures.get(measure.name)
+        return figure and figure.less(variant.fair_share if above_fair else 0).times(measure.scale)
+
+    return read
+
+
+def _chart_of(grid: Grid, name: str, title: str, axis: str) -> list[Chart]:
+    measure = grid.measures.get(name)
+    if not measure:
+        return []
+    return across(grid, Quantity(name.replace("_", "-"), title, axis, {title: _reader(measure)}, measure.unit))
+
+
+def _at_base(grid: Grid, title: str) -> str:
+    if grid.is_single:
+        return title
+    return (
+        f"{title}, with {grid.base.setting()}" if len(grid.rules) == 1 or not grid.has_base else f"{title}, in the base"
+    )
+
+
+def _extremes(grid: Grid, name: str) -> list[Variant]:
+    """The base, and the variants that lie furthest to each side of it."""
+    having = [variant for variant in dict.fromkeys([grid.base, *grid.variants]) if name in variant.measures]
+    ends = (end(having, key=lambda variant: variant.measures[name].mean) for end in (min, max))
+    return list(dict.fromkeys([having[0], *ends]))
+
+
+def _winners(grid: Grid, family: str, at: int) -> Section:
+    noun, base = grid.noun(family), grid.base
+    name = {SEAT: "seats", POLICY: "policies"}.get(family, f"group-{at}")
+    members = grid.families[family]
+    present = [measure for measure in members if measure.name in base.measures]
+    ranked = sorted(present, key=lambda measure: -base.measures[measure.name].mean)
+    shown = present if family == SEAT else _ends(ranked, _MOST_DOTS)
+    fair = "even share" if grid.from_position else "fair share"
+    charts: list[Chart] = []
+    if shown:
+        charts.append(
+            Dots(
+                name=name,
+                title=_at_base(grid, f"Wins by {noun}"),
+                axis="share of games won",
+                unit="%",
+                labels=[measure.heading for measure in shown],
+                series={"": [_reader(measure)(base) for measure in shown]},
+                mark=Mark(100 * base.fair_share, f"{fair}, {rough_percent(base.fair_share)}"),
+                note=f"The best and the worst of {len(present)}." if len(shown) < len(present) else "",
+            )
+        )
+    if len(grid.moving) > 1:
+        members = [leader(base, present)] if present else members[:1]
+    elif len(members) > _MOST_SERIES:
+        members = spread(members, _MOST_SERIES) if family == SEAT or not ranked else _ends(ranked, _MOST_SERIES)
+    charts += across(grid, _shares(grid, f"{name}-by-variant", noun, members, fair))
+    if family == SEAT:
+        charts += _chart_of(grid, "seat_gap", "Gap between the seats", "best less worst, in points")
+    text = f"Where the {plural(noun)} are even, each lies on the dashed line. Bars and bands are 95% intervals."
+    if family != SEAT:
+        text = f"Each {noun}'s share of wins for one seat that played it. {text}"
+    elif seats_hide_policies(grid.data):
+        text += " Each policy kept its seat, so a seat's share is its policy's too."
+    return Section(f"Wins by {noun}", text, charts)
+
+
+def _ends(ranked: Sequence[Measure], most: int) -> list[Measure]:
+    return list(ranked) if len(ranked) <= most else [*ranked[: most // 2], *ranked[-most // 2 :]]
+
+
+def _shares(grid: Grid, name: str, noun: str, members: Sequence[Measure], fair: str) -> Quantity:
+    """Where the fair share itself moves, the chart shows the distance from it."""
+    shares = [variant.fair_share for variant in grid.played]
+    moves = max(shares) - min(shares) > 0.001
+    title = f"Wins of {members[0].phrase}" if len(members) == 1 else f"Wins of each {noun}"
+    series = {measure.heading: _reader(measure, above_fair=moves) for measure in members}
+    if moves:
+        return Quantity(name, title, f"points above the {fair}", series, " points", Mark(0, fair))
+    return Quantity(name, title, "share of games won", series, "%", Mark(100 * grid.base.fair_share, fair))
+
+
+def _length(grid: Grid) -> Section:
+    base = grid.base
+    short, median, slow = (base.lengths["percentiles"][at]["mean"] for at in ("5", "50", "95"))
+    charts = _chart_of(grid, "length", "Mean length", grid.rounds)
+    if len({variant.lengths[end]["length"] for variant in grid.played for end in ("shortest", "longest")}) == 1:
+        text, charts = f"Every game lasted {grid.duration(median)}.", []
+    else:
+        mean = amount(base.measures["length"], f" {grid.rounds}")
+        text = grid.of_base(f"a game lasts {mean} on average. Half are over within {median:,}, ")
+        text += f"and nine in ten last from {short:,} to {slow:,}."
+        charts.insert(0, _histogram(grid))
+    if any(variant.measures["unfinished"].mean for variant in grid.played):
+        text += " An unfinished game counts with the length at which it was stopped."
+        charts += _chart_of(grid, "unfinished", "Unfinished games", "share of games")
+    return Section("Length", text, charts)
+
+
+def _histogram(grid: Grid) -> Chart:
+    variants = _extremes(grid, "length")
+    reach = max(variant.lengths["percentiles"]["99"]["mean"] for variant in variants)
+    width = max(variant.lengths["bar_width"] for variant in variants)
+    while reach / width > _MOST_BARS:
+        width *= 2
+    series = {}
+    for variant in variants:
+        bars, merged = variant.lengths["bars"], width // variant.lengths["bar_width"]
+        starts = range(0, min(len(bars), (reach // width + 1) * merged), merged)
+        series[grid.name(variant) or "all games"] = [100 * sum(bars[at : at + merged]) / variant.games for at in starts]
+    note = "The base, and the variants furthest from it. " if len(grid.played) > len(variants) > 1 else ""
+    if any(sum(bars) < 99.999 for bars in series.values()):
+        note += "The longest games, at most one in a hundred, are left off."
+    axis = "share of games" + (f", per {grid.duration(width)}" if width > 1 else "")
+    title = "How long games last"
+    return Histogram(
+        name="lengths",
+        title=title,
+        axis=axis,
+        unit="%",
+        x_axis=grid.rounds,
+        width=width,
+        series=series,
+        note=note.strip(),
+    )
+
+
+def _lead(grid: Grid) -> Iterator[Section]:
+    if "leader_wins_50" not in grid.measures or all(variant.players == 1 for variant in grid.played):
+        return
+    variants = _extremes(grid, "leader_wins_50")
+    readers = [_reader(grid.measures[name]) for name in STAGES if name in grid.measures]
+    players = {variant.players for variant in variants}
+    stages = Curves(
+        name="leader",
+        title="How often the leader goes on to win",
+        axis="share won by the leader",
+        unit="%",
+        x_axis=f"percent of the {grid.rounds} played",
+        x=[at for name, at in STAGES.items() if name in grid.measures],
+        series={grid.name(variant): [read(variant) for read in readers] for variant in variants},
+        mark=Mark(100 / min(players), "if the lead meant nothing") if len(players) == 1 else None,
+        note="Among finished games that had a sole leader then.",
+    )
+    text = "A comeback is a win by someone who stood behind at halfway."
+    if comeback := grid.base.measures.get("comeback"):
+        changes = amount(grid.base.measures["lead_changes"], " times")
+        text += " " + grid.of_base(f"the lead changes {changes} a game, and {percent(comeback)} of wins are comebacks.")
+    yield Section("The lead", text, [stages, *_chart_of(grid, "comeback", "Comebacks", "share of finished games")])
+
+
+def _differences(grid: Grid) -> Iterator[Section]:
+    if grid.is_single or not grid.has_base:
+        return
+    comparisons = [Comparison(grid, variant, grid.base) for variant in grid.variants if variant is not grid.base]
+    text = f"Each variant less the base, {grid.base.setting()}. Both played the same dice, which takes much of the luck out."
+    if all(comparison.is_identical for comparison in comparisons):
+        yield Section("Differences from the base", "There are none: every game went as it did in the base.")
+        return
+    shares = "seat_gap" if "seat_gap" in grid.measures else "win_seat1"
+    charts = [*_difference_chart(grid, comparisons, shares), *_difference_chart(grid, comparisons, "length")]
+    largest = set(sorted(comparisons, key=lambda comparison: -comparison.size)[: tables.MOST_SIDE_BY_SIDE])
+    table = tables.differences(grid, [comparison for comparison in comparisons if comparison in largest])
+    if len(largest) < len(comparisons):
+        table = replace(table, title=f"The {len(largest)} variants that differ most")
+    yield Section("Differences from the base", text, charts, [table] if table.rows else [])
+
+
+def _difference_chart(grid: Grid, comparisons: Sequence[Comparison], name: str) -> Iterator[Chart]:
+    measure = grid.measures[name]
+    found = [(each.variant, each.changes[name].difference) for each in comparisons if name in each.changes]
+    if not any(difference.mean for _, difference in found):
+        return
+    note = "" if len(grid.rules) == 1 else f"Rows give {', '.join(grid.rules)}. "
+    if len(found) > _MOST_DIFFERENCES:
+        note += f"{_MOST_DIFFERENCES} of {len(found):,} variants, from the lowest to the highest."
+        found = spread(sorted(found, key=lambda each: each[1].mean), _MOST_DIFFERENCES)
+    what = {"seat_gap": "the gap between the seats", "length": "mean length"}.get(name, f"the wins of {measure.phrase}")
+    unit = "points" if measure.is_share else grid.rounds
+    yield Dots(
+        name=f"change-{name.replace('_', '-')}",
+        title=f"Change in {what}",
+        axis=f"{unit} above the base",
+        unit=f" {unit}",
+        labels=[variant.setting() if len(grid.rules) == 1 else ", ".join(variant.key) for variant, _ in found],
+        series={"": [difference.times(measure.scale) for _, difference in found]},
+        mark=Mark(0),
+        note=note.strip(),
+    )
+
+
+def _all_figures(grid: Grid) -> Section:
+    if len(grid.played) <= tables.MOST_SIDE_BY_SIDE:
+        return Section("The figures", tables=[tables.by_measure(grid, grid.played)])
+    variants = replace(tables.by_variant(grid, _MOST_ROWS), title="The variants")
+    base = replace(tables.by_measure(grid, [grid.base]), title=_at_base(grid, "Every measure"))
+    return Section("The figures", tables=[variants, base])

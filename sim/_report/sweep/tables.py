@@ -1,0 +1,118 @@
+"""A sweep's tables."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from sim._report.document import Cell, Data, Table, cells
+from sim._report.figures import Figure, spell
+from sim._report.sweep.changes import Comparison
+from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.measures import POLICY, SEAT, Measure
+
+_OWN_COLUMNS = (
+    "study",
+    "game",
+    "variant",
+    "games",
+    "measure",
+    "label",
+    *Figure._fields,
+    "diff",
+    "diff_low",
+    "diff_high",
+)
+_MOST_IN_TERMINAL = 24
+MOST_SIDE_BY_SIDE = 6
+
+
+def tidy_rows(data: Data) -> list[dict[str, Any]]:
+    grid, found = Grid(data), []
+    columns: dict[str, str] = {}
+    for rule in grid.rules:
+        columns[rule] = rule
+        while columns[rule] in _OWN_COLUMNS or (columns[rule] != rule and columns[rule] in grid.rules):
+            columns[rule] = f"rule_{columns[rule]}"
+    for number, variant in enumerate(grid.variants, 1):
+        varied = {columns[rule]: spell(v) if isinstance(v, list | tuple) else v for rule, v in variant.varied.items()}
+        for name, figure in variant.measures.items():
+            row = {"variant": number, **varied, "games": variant.games, "measure": name}
+            row |= {"label": grid.all_measures[name].label, **figure._asdict()}
+            row |= zip(_OWN_COLUMNS[-3:], variant.versus_base.get(name, (None, None, None)), strict=True)
+            found.append(row)
+    return found
+
+
+def _scaled(measure: Measure, figures: Sequence[Figure | None]) -> list[Figure | None]:
+    return [figure and figure.times(measure.scale) for figure in figures]
+
+
+def _cells(measure: Measure, variants: Sequence[Variant]) -> list[Cell]:
+    return cells(_scaled(measure, [variant.measures.get(measure.name) for variant in variants]), measure.unit)
+
+
+def _meaning(grid: Grid, measure: Measure) -> str:
+    if measure.family:
+        return f"Wins of {measure.phrase}"
+    counted = grid.data["about"]["counters"].get(measure.name)
+    return f"{measure.name}: {counted}" if counted else _heading(measure)
+
+
+def _heading(measure: Measure) -> str:
+    return "Seat gap, points" if measure.name == "seat_gap" else measure.heading
+
+
+def summary(data: Data) -> Table:
+    grid = Grid(data)
+    if not grid.is_single:
+        table = by_variant(grid, _MOST_IN_TERMINAL)
+        return replace(table, note=f"Win shares and means, with 95% intervals. {table.note}".strip())
+    rows = []
+    for name, measure in grid.all_measures.items():
+        [cell] = _cells(measure, [grid.base])
+        label = measure.label or data["about"]["counters"].get(name, "")
+        shown = "%" if name == "seat_gap" else ""
+        rows.append([name, Cell(cell.text + shown), Cell(cell.interval or "exact"), label])
+    return Table(["Measure", "Mean", "95% interval", ""], rows)
+
+
+def by_variant(grid: Grid, most: int) -> Table:
+    """A row for each variant, with the measures that say who wins and when."""
+    variants = grid.sample(most)
+    shown = [measure for measure in grid.measures.values() if _is_headline(grid, measure)]
+    columns = [_cells(measure, variants) for measure in shown]
+    headings = [", ".join(grid.rules), *map(_heading, shown)]
+    if len({variant.games for variant in variants}) > 1:
+        headings.append("Games")
+        columns.append([Cell(f"{variant.games:,}") for variant in variants])
+    rows = [[grid.name(variant, short=True), *row] for variant, *row in zip(variants, *columns, strict=True)]
+    return Table(headings, rows, grid.sample_note(len(variants)))
+
+
+def _is_headline(grid: Grid, measure: Measure) -> bool:
+    if measure.family == SEAT and not grid.from_position:
+        # At a large table, or beside other shares, the first seat and the gap speak for the rest.
+        return measure.name == "win_seat1" or (len(grid.families[SEAT]) <= 4 and POLICY not in grid.families)
+    if measure.name == "unfinished":
+        return any(variant.measures["unfinished"].mean for variant in grid.played)
+    return bool(measure.family) or measure.name in ("seat_gap", "length")
+
+
+def by_measure(grid: Grid, variants: Sequence[Variant]) -> Table:
+    rows = [[_meaning(grid, measure), *_cells(measure, variants)] for measure in grid.measures.values()]
+    names = ["Mean"] if grid.is_single else map(grid.name, variants)
+    return Table(["Measure", *names], rows, "Counts are means for one game. Brackets hold 95% intervals.")
+
+
+def differences(grid: Grid, comparisons: Sequence[Comparison]) -> Table:
+    rows = []
+    for name, measure in grid.measures.items():
+        changes = [comparison.changes.get(name) for comparison in comparisons]
+        if any(change and change.difference.mean for change in changes):
+            row = cells(_scaled(measure, [change and change.difference for change in changes]), signed=True)
+            marked = (replace(cell, strong=each.is_real(name)) for cell, each in zip(row, comparisons, strict=True))
+            rows.append([_meaning(grid, measure), *marked])
+    note = "Shares differ in points. Bold is beyond noise and large enough to matter. Measures that never differ are left out."
+    return Table(["Measure", *(comparison.variant.setting() for comparison in comparisons)], rows, note)

@@ -1,0 +1,20 @@
+"""All the findings of a sweep."""
+
+from __future__ import annotations
+
+from sim._report.document import Data, Finding, Kind
+from sim._report.figures import amount, percent
+from sim._report.sweep import effects, fairness, pace
+from sim._report.sweep.grid import Grid
+
+
+def findings(data: Data) -> list[Finding]:
+    grid = Grid(data)
+    return [*fairness.findings(grid), *pace.findings(grid), *effects.findings(grid)] or [_plain_facts(grid)]
+
+
+def _plain_facts(grid: Grid) -> Finding:
+    """A game for one has nothing to be fair about."""
+    wins, length = grid.base.measures["win_seat1"], grid.base.measures["length"]
+    text = f"the player wins {percent(wins)} of games, which last {amount(length, f' {grid.rounds}')}."
+    return Finding(grid.of_base(text), Kind.CLEAR)
