@@ -9,10 +9,6 @@ from sim._report.document import Command, Data, Section, Table
 from sim._report.figures import listed
 
 
-def title(data: Data) -> str:
-    return data["title"] or f"Balance of {data['game']}"
-
-
 def cautions(data: Data) -> list[str]:
     cut_short = "The study was interrupted: these are the games played so far." if data.get("interrupted") else ""
     return list(filter(None, [cut_short, *data.get("notes", ()), data["about"].get("caveat")]))

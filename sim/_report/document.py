@@ -45,11 +45,15 @@ def cells(figures: Sequence[Figure | None], unit: str = "", *, signed: bool = Fa
     known = [figure for figure in figures if figure]
     places = decimals(*known) if known else 0
 
+    # A margin would mislead where one arm is much the longer.
+    is_lopsided = any(abs(figure.high + figure.low - 2 * figure.mean) > 5 * 10**-places for figure in known)
+
     def cell(figure: Figure) -> Cell:
         text = number(figure.mean, places, signed=signed) + unit
         if not figure.arm:
             return Cell(text)
-        return Cell(text, span(figure, places, signed=signed), f"±{number(max(figure.arm, 10**-places), places)}")
+        ends, margin = span(figure, places, signed=signed), number(max(figure.arm, 10**-places), places)
+        return Cell(text, ends, f"({ends})" if is_lopsided else f"±{margin}")
 
     return [cell(figure) if figure else Cell("-") for figure in figures]
 
@@ -90,6 +94,7 @@ class Study:
 
     rows: Callable[[Data], list[dict[str, Any]]]  # of results.csv, without `study` and `game`
     findings: Callable[[Data], list[Finding]]  # in any order
+    question: Callable[[Data], str]  # the title, unless the user gave one
     scope: Callable[[Data], str]  # what was played, in a line
     summary: Callable[[Data], Table]  # for the terminal and notebooks
     sections: Callable[[Data], list[Section]]

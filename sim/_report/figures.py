@@ -47,7 +47,7 @@ def decimals(*figures: Figure) -> int:
     arm = max(figure.arm for figure in figures)
     if arm == 0:
         return 0 if all(figure.mean == round(figure.mean) for figure in figures) else 1
-    return min(4, max(0, math.ceil(-math.log10(arm / 1.5) - 0.2)))
+    return 0 if arm >= 3 else min(4, max(1, math.ceil(-math.log10(arm / 0.8))))
 
 
 def number(value: float, places: int = 0, *, signed: bool = False) -> str:
@@ -74,7 +74,7 @@ def points(difference: Figure) -> str:
 
 
 def rough_percent(share: float) -> str:
-    return f"{100 * share:.3g}%"
+    return f"{round(100 * share, 1):g}%"
 
 
 def proportion(part: float) -> str:

@@ -10,7 +10,7 @@ from sim._report.document import Data, Document, Section
 from sim._report.findings import findings
 from sim._report.markup import render
 from sim._report.rows import as_csv
-from sim._report.studies import study_of
+from sim._report.studies import study_of, title
 
 
 def report_files(data: Data) -> dict[str, bytes]:
@@ -36,4 +36,4 @@ def notebook_html(data: Data) -> str:
 
 def _document(data: Data, sections: Sequence[Section]) -> Document:
     scope = study_of(data).scope(data)
-    return Document(basis.title(data), data["about"]["game"], scope, basis.cautions(data), findings(data), sections)
+    return Document(title(data), data["about"]["game"], scope, basis.cautions(data), findings(data), sections)

@@ -15,7 +15,10 @@ from sim._errors import printable
 from sim._files import MARK
 from sim._report.document import Cell
 
-_SETTING_OR_INTERVAL = re.compile(r"(\b\w+=(?:\[[\d,-]*\]|[^\s,;]*[^\s,;.:]))|(\((?:by )?[-\d][^()]* to [-\d.,]+\))")
+_SETTING_OR_INTERVAL = re.compile(
+    r"((?<![\w:])[\w:]+=(?:\[[\d,-]*\]|[^\s,;()]*[^\s,;.:()])|`\w+`)"
+    r"|(\((?:by )?[-\d][^()]* to [-\d.,]+\))"
+)
 # An underscore inside a word means nothing to Markdown, and rules' names are full of them.
 _MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=:)/(?=/)")
 _MARKDOWN_LIST = re.compile(r"^(\d+)([.)])(?= |$)")
@@ -40,7 +43,8 @@ def _environment(is_html: bool) -> Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"prose": _prose, "fenced": _fenced, "base64": _base64, "pixels": _pixels}
+    environment.filters |= {"prose": _prose, "heading": _heading, "command": _command}
+    environment.filters |= {"fenced": _fenced, "base64": _base64, "pixels": _pixels}
     environment.tests["cell"] = lambda value: isinstance(value, Cell)
     return environment
 
@@ -63,7 +67,19 @@ def _prose(text: str) -> Markup:
     """Settings stand out and intervals step back, so that a sentence can be skimmed."""
     pieces = _SETTING_OR_INTERVAL.split(printable(text))
     forms = (Markup("{}"), Markup("<code>{}</code>"), Markup('<span class="interval">{}</span>'))
+    pieces[1::3] = [code and code.strip("`") for code in pieces[1::3]]
     return Markup().join(forms[at % 3].format(escape(piece)) for at, piece in enumerate(pieces) if piece)
+
+
+def _heading(text: str) -> Markup:
+    """A long setting may break after its equals sign."""
+    return Markup("=<wbr>").join(printable(text).split("="))
+
+
+def _command(line: str) -> Markup:
+    """An option must not break at its dashes."""
+    words = printable(line).split(" ")
+    return Markup(" ").join(Markup("<span>{}</span>").format(word) if word.startswith("--") else word for word in words)
 
 
 def _fenced(command: str) -> _Verbatim:

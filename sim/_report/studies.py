@@ -10,3 +10,7 @@ STUDIES: dict[str, Study] = {"run": sweep.STUDY, "sweep": sweep.STUDY}
 
 def study_of(data: Data) -> Study:
     return STUDIES[data["study"]]
+
+
+def title(data: Data) -> str:
+    return data["title"] or study_of(data).question(data)

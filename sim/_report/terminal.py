@@ -15,7 +15,7 @@ from sim._report import basis
 from sim._report.document import Cell, Data, Table
 from sim._report.figures import counted
 from sim._report.findings import findings
-from sim._report.studies import study_of
+from sim._report.studies import study_of, title
 
 WIDTH = 80
 _MOST_FINDINGS = 6
@@ -42,7 +42,7 @@ class _Page:
 
     def lines(self, data: Data) -> Iterator[Line]:
         study = study_of(data)
-        yield from self._paragraph(basis.title(data), "bold")
+        yield from self._paragraph(title(data), "bold")
         yield from self._paragraph(study.scope(data))
         yield from self._table(study.summary(data))
         found = findings(data)
@@ -105,7 +105,7 @@ class _Page:
 def _width(column: Sequence[str]) -> int:
     """A long heading is wrapped rather than left to widen its column."""
     heading, *values = column
-    needed = [*map(cell_len, values), *map(cell_len, heading.split()), min(cell_len(heading), 12)]
+    needed = [*map(cell_len, values), *map(cell_len, heading.split()), min(cell_len(heading), 8)]
     return max(2, min(_WIDEST_COLUMN, max(needed)))
 
 
@@ -118,7 +118,7 @@ def _wrap(text: str, width: int) -> list[str]:
     if cell_len(text) <= width:
         return [text]
     lines: list[str] = []
-    for word in (piece for word in text.split() for piece in chop_cells(word, width)):
+    for word in (piece for whole in text.split() for piece in chop_cells(whole, width)):
         if lines and cell_len(lines[-1]) + 1 + cell_len(word) <= width:
             lines[-1] += f" {word}"
         else:

@@ -6,6 +6,7 @@ from sim._report.sweep import facts, sections, tables, verdicts
 STUDY = Study(
     rows=tables.tidy_rows,
     findings=verdicts.findings,
+    question=facts.question,
     scope=facts.scope,
     summary=tables.summary,
     sections=sections.sections,

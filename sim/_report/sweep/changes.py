@@ -10,6 +10,7 @@ from sim._report.figures import Figure, decimals, number, points, proportion, sp
 from sim._report.sweep.grid import Grid, Variant
 from sim._report.sweep.measures import SEAT, STAGES, Measure
 
+_MOST_SEARCHED = 50
 _OUTCOMES = ("seat_gap", "length", "unfinished", "tied")
 
 
@@ -133,6 +134,18 @@ class Comparison:
         after = number(usual + change.difference.mean, places)
         by = f" (by {span(size)})" if size.arm else ""
         return f"{verb} {measure.phrase} from {number(usual, places)} to {after} a game{by}"
+
+
+def busiest_counters(grid: Grid, most: int) -> list[Measure]:
+    """The game's own counters that some variant really changes, those that swing most first."""
+    comparisons = [Comparison(grid, variant, grid.base) for variant in grid.sample(_MOST_SEARCHED)]
+
+    def swing(name: str) -> float:
+        means = [variant.measures[name].mean for variant in grid.played]
+        return (max(means) - min(means)) / (max(map(abs, means)) or 1)
+
+    changed = [name for name in grid.data["about"]["counters"] if any(each.is_real(name) for each in comparisons)]
+    return [grid.measures[name] for name in sorted(changed, key=swing, reverse=True)[:most]]
 
 
 def leader(variant: Variant, family: list[Measure]) -> Measure:

@@ -49,7 +49,7 @@ def _of_rule(grid: Grid, rule: str, comparisons: list[Comparison]) -> Iterator[F
         for alike in _by_verdict([comparison for comparison in comparisons if not comparison.news]):
             yield _no_effect(grid, listed((comparison.variant.setting() for comparison in alike), "or"), alike)
     else:
-        yield _summed_up(grid, rule, telling)
+        yield _summed_up(grid, rule, comparisons)
 
 
 def _by_verdict(quiet: list[Comparison]) -> list[list[Comparison]]:
@@ -59,8 +59,9 @@ def _by_verdict(quiet: list[Comparison]) -> list[list[Comparison]]:
     return list(groups.values())
 
 
-def _summed_up(grid: Grid, rule: str, telling: list[Comparison]) -> Finding:
+def _summed_up(grid: Grid, rule: str, comparisons: list[Comparison]) -> Finding:
     """The value that does most, as near to the base as the rule acts; and for a number, the same on the other side."""
+    telling = [comparison for comparison in comparisons if comparison.news]
     nearest = min(
         telling, key=lambda each: (not each.news[0].is_outcome, len(each.reference.differs_in(grid.base)), -each.size)
     )
@@ -72,8 +73,9 @@ def _summed_up(grid: Grid, rule: str, telling: list[Comparison]) -> Finding:
         if beyond:
             other = max(beyond, key=lambda comparison: comparison.size)
             text += f" The other way, {other.variant.setting([rule])} {other.clause(other.news[0])}."
-    if len(line) > 1:
-        text += f" Of the {len(grid.axes[rule]):,} values of {rule}, {len(line):,} make a difference."
+    if (tried := sum(comparison.reference is nearest.reference for comparison in comparisons)) > 2:
+        count = "each one matters" if len(line) == tried else f"a difference shows for {len(line):,}"
+        text += f" Of the {tried:,} values tried against {nearest.reference.setting([rule])}, {count}."
     return Finding(text, Kind.EFFECT, nearest.size)
 
 
@@ -86,7 +88,7 @@ def _sentence(comparison: Comparison, most: int) -> str:
     rules = variant.differs_in(reference)
     outcomes = [change for change in comparison.news if change.is_outcome]
     details = [change for change in comparison.news if not change.is_outcome]
-    told = (outcomes + details[: 1 if outcomes else 2])[:most]
+    told = outcomes[:most] + details[: max(0, 2 - len(outcomes))]
     text = f"{variant.setting(rules)} {listed(map(comparison.clause, told))}"
     if reference is not grid.base or not grid.has_base:
         elsewhere = [rule for rule in reference.differs_in(grid.base) if rule not in rules]
@@ -96,7 +98,7 @@ def _sentence(comparison: Comparison, most: int) -> str:
         return f"{text}."
     if comparison.open_outcomes:
         games = _games_to_tell([(comparison, change) for change in comparison.open_outcomes])
-        return f"{text}. About {games:,} games would tell whether it changes {_topics(comparison.open_outcomes)}."
+        return f"{text}. About {games:,} games each would tell whether it changes {_topics(comparison.open_outcomes)}."
     return f"{text}, but makes no difference that matters to who wins or to the game's length."
 
 

@@ -16,6 +16,14 @@ from sim._report.sweep.measures import LEAD_MATTERS, MEAN_MATTERS, SHARE_MATTERS
 _MOST_LISTED = 8
 
 
+def question(data: Data) -> str:
+    game, rules = data["game"], data.get("vary")
+    if rules:
+        subject = listed(rules) if len(rules) <= 3 else f"these {len(rules)} rules"
+        return f"What {'does' if len(rules) == 1 else 'do'} {subject} change in {game}?"
+    return f"Who is winning this game of {game}?" if data.get("names") else f"Is {game} fair?"
+
+
 def scope(data: Data) -> str:
     grid = Grid(data)
     least, most = (end(variant.games for variant in grid.variants) for end in (min, max))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Verdict, caution_for
-from sim._report.figures import Figure, decimals, listed, number, percent, plural, rough_percent, span
+from sim._report.figures import Figure, amount, decimals, listed, number, percent, plural, rough_percent, span
 from sim._report.sweep.changes import Comparison
 from sim._report.sweep.grid import Grid, Variant
 from sim._report.sweep.measures import POLICY, SEAT, Measure, seats_hide_policies
@@ -76,7 +76,7 @@ def _of_family(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Ite
     uneven = {variant: real[0].size for variant, found in edges.items() if (real := _real(found))}
     nouns = plural(grid.noun(family))
     if grid.base in uneven:
-        text = _in_words(edges[grid.base]) + ("" if is_confounded else _remedy(grid, family, edges))
+        text = _in_words(edges[grid.base]) if is_confounded else _with_remedy(grid, edges)
         yield Finding(f"{grid.of_base(text)}.{doubt}", Kind.PROBLEM, uneven[grid.base])
     elif grid.base in edges:
         yield _nothing_found(grid, family, edges)
@@ -99,29 +99,30 @@ def _nothing_found(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) ->
     unsettled = [edge for edge in edges[base] if edge.verdict is Verdict.OPEN]
     games = max(grid.judge.games_to_tell(edge.excess, edge.matters, base.games) for edge in unsettled)
     reach = max(max(-edge.excess.low, edge.excess.high) for edge in unsettled)
-    text = f"one {noun} could still be up to {100 * reach:.2g} points off its fair share; about {games:,} games would tell."
-    return Finding(grid.of_base(f"it is open whether the {plural(noun)} are even: {text}"), Kind.OPEN)
+    most = number(100 * reach, 1 if reach < 0.1 else 0)
+    text = f"it is open whether the {plural(noun)} are even: one could be up to {most} points off"
+    return Finding(grid.of_base(f"{text} its fair share. About {games:,} games would tell."), Kind.OPEN)
 
 
-def _remedy(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> str:
-    """The smallest change that evens the shares, or else the one that comes closest."""
+def _with_remedy(grid: Grid, edges: dict[Variant, list[Edge]]) -> str:
+    """The flaw, with the fewest changes that remove it, or else that halve it."""
     flaw = _real(edges[grid.base])[0]
-    helpful = []
+    helpful = {}
     for variant, found in edges.items():
         comparison, left = Comparison(grid, variant, grid.base), max(edge.size for edge in found)
-        if left < flaw.size and comparison.is_real(flaw.measure.name) and not comparison.is_real("unfinished"):
-            order = (0, len(variant.differs_in(grid.base))) if _is_even(found) else (1, 0)
-            helpful.append(((*order, left), comparison))
+        is_better = _is_even(found) or left < flaw.size / 2
+        if is_better and comparison.is_real(flaw.measure.name) and not comparison.is_real("unfinished"):
+            helpful[comparison] = not _is_even(found), len(variant.differs_in(grid.base)), left
     if not helpful:
-        return ""
-    best = min(helpful, key=lambda each: each[0])[1]
-    found = edges[best.variant]
-    left = next(edge for edge in found if edge.measure == flaw.measure).excess.times(
-        100 if flaw.excess.mean > 0 else -100
-    )
-    cure = "removes that" if _is_even(found) else f"brings that to {number(left.mean, decimals(left))} ({span(left)})"
+        return _in_words(edges[grid.base])
+    best = min(helpful, key=helpful.__getitem__)
     besides = [best.clause(best.changes["length"])] if best.is_real("length") else []
-    return f"; {best.variant.setting(best.variant.differs_in(grid.base))} {listed([cure, *besides])}"
+    setting = best.variant.setting(best.variant.differs_in(grid.base))
+    if _is_even(edges[best.variant]):
+        return f"{_in_words(edges[grid.base])}; {setting} {listed(['removes that', *besides])}"
+    excess = next(edge.excess for edge in edges[best.variant] if edge.measure == flaw.measure)
+    cure = f"brings that to {amount(excess.times(100 if flaw.excess.mean > 0 else -100))}"
+    return f"{flaw}; {setting} {listed([cure, *besides])}"
 
 
 def _who_is_winning(grid: Grid) -> Iterator[Finding]:

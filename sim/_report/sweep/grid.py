@@ -9,7 +9,7 @@ from typing import Any
 from sim._report.document import Data
 from sim._report.evidence import Judge
 from sim._report.figures import Figure, counted, plural, spell, spread
-from sim._report.sweep.measures import POLICY, SEAT, Measure, describe
+from sim._report.sweep.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, describe
 
 
 class Variant:
@@ -50,6 +50,7 @@ class Grid:
         self.rounds = plural(self.round_name)
         self.from_position = bool(data.get("names"))
         self.is_single = len(self.played) == 1
+        self.has_unfinished = any(each.measures["unfinished"].mean >= UNFINISHED_MATTERS for each in self.played)
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -94,13 +95,19 @@ class Grid:
         )
 
     def name(self, variant: Variant, *, short: bool = False) -> str:
-        """A short name leaves the rules' names to the heading."""
+        """What sets it apart from the base. A short name is all its values, for use under the rules' names."""
+        if not short and self.has_base and len(self.rules) > 1:
+            return variant.setting(variant.differs_in(self.base)) or "base"
         name = ", ".join(variant.key) if short else variant.setting()
         return f"{name} (base)" if variant is self.base and self.has_base else name
 
     def of_base(self, text: str) -> str:
         """A sentence from a statement about the base."""
-        return text[0].upper() + text[1:] if self.is_single else f"With {self.base.setting()}, {text}"
+        if self.is_single:
+            return text[0].upper() + text[1:]
+        if self.has_base and len(self.rules) > 1:
+            return f"In the base game, {text}"
+        return f"With {self.base.setting()}, {text}"
 
     def duration(self, rounds: int) -> str:
         return counted(rounds, self.round_name)

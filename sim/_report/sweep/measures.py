@@ -12,6 +12,7 @@ from sim._report.figures import plural
 
 SHARE_MATTERS = 0.01
 LEAD_MATTERS = 0.03
+UNFINISHED_MATTERS = 0.001
 MEAN_MATTERS = 0.05  # of the mean that it is compared with
 _LEAST_COUNT = 0.05
 SEAT, POLICY = "win_seat", "win_policy"
@@ -58,7 +59,7 @@ def seats_hide_policies(data: Data) -> bool:
 
 
 def describe(data: Data, names: Iterable[str]) -> dict[str, Measure]:
-    """Seats first, since only a later variant may have some of them."""
+    """With the seats together at the front, even those that only a later variant has."""
     groups = {
         f"win_{field}_{fold(label)}": (field, label)
         for field, labels in data["about"]["groups"].items()

@@ -8,9 +8,8 @@ from sim._report.document import Finding, Kind
 from sim._report.evidence import caution_for
 from sim._report.figures import Figure, percent, span
 from sim._report.sweep.grid import Grid, Variant
-from sim._report.sweep.measures import LEAD_MATTERS, SHARE_MATTERS
+from sim._report.sweep.measures import LEAD_MATTERS, SHARE_MATTERS, UNFINISHED_MATTERS
 
-UNFINISHED_MATTERS = 0.001
 MANY_TIES = 0.1
 DRAGS = 2.5  # times the median, for the slowest game in twenty
 RUNAWAY = 0.7  # of the way from an even chance to a sure win
@@ -61,7 +60,8 @@ def _runs_away(grid: Grid, variant: Variant) -> Flaw:
     if not _is_above(grid, variant, "leader_wins_50", bar) or variant.measures["comeback"].mean > 1 - bar:
         return None
     wins, comeback = variant.measures["leader_wins_50"], variant.measures["comeback"]
-    words = f"whoever leads at halfway wins {percent(wins)} of the time, and {percent(comeback)} of games are won from behind"
+    words = f"whoever leads at halfway wins {percent(wins)} of the time"
+    words += f", and {percent(comeback)} of games are won from behind"
     return 1 + (wins.mean - bar) / LEAD_MATTERS, f"the leader runs away: {words}"
 
 

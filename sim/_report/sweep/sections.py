@@ -10,13 +10,14 @@ from sim._report.document import Data, Section
 from sim._report.figures import Figure, amount, percent, plural, rough_percent, spread
 from sim._report.sweep import tables
 from sim._report.sweep.across import Quantity, Reader, across
-from sim._report.sweep.changes import Comparison, leader
+from sim._report.sweep.changes import Comparison, busiest_counters, leader
 from sim._report.sweep.grid import Grid, Variant
 from sim._report.sweep.measures import POLICY, SEAT, STAGES, Measure, seats_hide_policies
 
 _MOST_SERIES = 6
 _MOST_DOTS = 24
 _MOST_DIFFERENCES = 12
+_MOST_COUNTERS = 4
 _MOST_ROWS = 40
 _MOST_BARS = 60
 
@@ -24,7 +25,7 @@ _MOST_BARS = 60
 def sections(data: Data) -> list[Section]:
     grid = Grid(data)
     winners = [_winners(grid, family, at) for at, family in enumerate(grid.families)]
-    return [*winners, _length(grid), *_lead(grid), *_differences(grid), _all_figures(grid)]
+    return [*winners, _length(grid), *_lead(grid), *_counters(grid), *_differences(grid), _all_figures(grid)]
 
 
 def _reader(measure: Measure, *, above_fair: bool = False) -> Reader:
@@ -86,6 +87,8 @@ def _winners(grid: Grid, family: str, at: int) -> Section:
     charts += across(grid, _shares(grid, f"{name}-by-variant", noun, members, fair))
     if family == SEAT:
         charts += _chart_of(grid, "seat_gap", "Gap between the seats", "best less worst, in points")
+    if not any(variant.fair_share for variant in grid.played):
+        return Section(f"Wins by {noun}", "No game was won, so there is nothing to compare.")
     text = f"Where the {plural(noun)} are even, each lies on the dashed line. Bars and bands are 95% intervals."
     if family != SEAT:
         text = f"Each {noun}'s share of wins for one seat that played it. {text}"
@@ -102,7 +105,8 @@ def _shares(grid: Grid, name: str, noun: str, members: Sequence[Measure], fair: 
     """Where the fair share itself moves, the chart shows the distance from it."""
     shares = [variant.fair_share for variant in grid.played]
     moves = max(shares) - min(shares) > 0.001
-    title = f"Wins of {members[0].phrase}" if len(members) == 1 else f"Wins of each {noun}"
+    whose = f"each {noun}" if len(members) == len(grid.families[members[0].family]) else f"some {plural(noun)}"
+    title = f"Wins of {members[0].phrase if len(members) == 1 else whose}"
     series = {measure.heading: _reader(measure, above_fair=moves) for measure in members}
     if moves:
         return Quantity(name, title, f"points above the {fair}", series, " points", Mark(0, fair))
@@ -118,9 +122,9 @@ def _length(grid: Grid) -> Section:
     else:
         mean = amount(base.measures["length"], f" {grid.rounds}")
         text = grid.of_base(f"a game lasts {mean} on average. Half are over within {median:,}, ")
-        text += f"and nine in ten last from {short:,} to {slow:,}."
+        text += f"and about nine in ten last from {short:,} to {slow:,}."
         charts.insert(0, _histogram(grid))
-    if any(variant.measures["unfinished"].mean for variant in grid.played):
+    if grid.has_unfinished:
         text += " An unfinished game counts with the length at which it was stopped."
         charts += _chart_of(grid, "unfinished", "Unfinished games", "share of games")
     return Section("Length", text, charts)
@@ -178,21 +182,38 @@ def _lead(grid: Grid) -> Iterator[Section]:
     yield Section("The lead", text, [stages, *_chart_of(grid, "comeback", "Comebacks", "share of finished games")])
 
 
+def _counters(grid: Grid) -> Iterator[Section]:
+    charts = []
+    for at, measure in enumerate(busiest_counters(grid, _MOST_COUNTERS), 1):
+        meaning = f"{measure.name}: {grid.data['about']['counters'][measure.name]}."
+        quantity = Quantity(f"counter-{at}", measure.name, "mean for one game", {measure.name: _reader(measure)})
+        charts += [replace(chart, note=f"{meaning} {chart.note}".strip()) for chart in across(grid, quantity)]
+    if charts:
+        yield Section("What happens in play", "Of the things that the game counts, these change most.", charts)
+
+
 def _differences(grid: Grid) -> Iterator[Section]:
     if grid.is_single or not grid.has_base:
         return
     comparisons = [Comparison(grid, variant, grid.base) for variant in grid.variants if variant is not grid.base]
-    text = f"Each variant less the base, {grid.base.setting()}. Both played the same dice, which takes much of the luck out."
+    text = f"Each variant less the base, {grid.base.setting()}. The two share their luck, game by game."
     if all(comparison.is_identical for comparison in comparisons):
         yield Section("Differences from the base", "There are none: every game went as it did in the base.")
         return
     shares = "seat_gap" if "seat_gap" in grid.measures else "win_seat1"
     charts = [*_difference_chart(grid, comparisons, shares), *_difference_chart(grid, comparisons, "length")]
-    largest = set(sorted(comparisons, key=lambda comparison: -comparison.size)[: tables.MOST_SIDE_BY_SIDE])
-    table = tables.differences(grid, [comparison for comparison in comparisons if comparison in largest])
-    if len(largest) < len(comparisons):
-        table = replace(table, title=f"The {len(largest)} variants that differ most")
+    shown = comparisons if len(comparisons) <= tables.MOST_SIDE_BY_SIDE else _one_step_away(grid, comparisons)
+    table = tables.differences(grid, shown)
+    if len(shown) < len(comparisons):
+        table = replace(table, title=f"{len(shown)} of the {len(comparisons):,} variants, in full")
     yield Section("Differences from the base", text, charts, [table] if table.rows else [])
+
+
+def _one_step_away(grid: Grid, comparisons: Sequence[Comparison]) -> list[Comparison]:
+    """A spread of the variants that change the fewest rules, as their differences are the easiest to read."""
+    steps = {each: len(each.variant.differs_in(grid.base)) for each in comparisons if not each.is_identical}
+    fewest = min(steps.values())
+    return spread([comparison for comparison in steps if steps[comparison] == fewest], tables.MOST_SIDE_BY_SIDE)
 
 
 def _difference_chart(grid: Grid, comparisons: Sequence[Comparison], name: str) -> Iterator[Chart]:
@@ -202,8 +223,9 @@ def _difference_chart(grid: Grid, comparisons: Sequence[Comparison], name: str) 
         return
     note = "" if len(grid.rules) == 1 else f"Rows give {', '.join(grid.rules)}. "
     if len(found) > _MOST_DIFFERENCES:
-        note += f"{_MOST_DIFFERENCES} of {len(found):,} variants, from the lowest to the highest."
-        found = spread(sorted(found, key=lambda each: each[1].mean), _MOST_DIFFERENCES)
+        note += f"{_MOST_DIFFERENCES} of {len(found):,} variants, with the lowest and the highest."
+        ranked = spread(sorted(found, key=lambda each: each[1].mean), _MOST_DIFFERENCES)
+        found = [each for each in found if each in ranked] if len(grid.rules) == 1 else ranked
     what = {"seat_gap": "the gap between the seats", "length": "mean length"}.get(name, f"the wins of {measure.phrase}")
     unit = "points" if measure.is_share else grid.rounds
     yield Dots(

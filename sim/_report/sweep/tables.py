@@ -8,7 +8,7 @@ from typing import Any
 
 from sim._report.document import Cell, Data, Table, cells
 from sim._report.figures import Figure, spell
-from sim._report.sweep.changes import Comparison
+from sim._report.sweep.changes import Comparison, busiest_counters
 from sim._report.sweep.grid import Grid, Variant
 from sim._report.sweep.measures import POLICY, SEAT, Measure
 
@@ -25,7 +25,7 @@ _OWN_COLUMNS = (
     "diff_high",
 )
 _MOST_IN_TERMINAL = 24
-MOST_SIDE_BY_SIDE = 6
+MOST_SIDE_BY_SIDE = 5
 
 
 def tidy_rows(data: Data) -> list[dict[str, Any]]:
@@ -49,8 +49,9 @@ def _scaled(measure: Measure, figures: Sequence[Figure | None]) -> list[Figure |
     return [figure and figure.times(measure.scale) for figure in figures]
 
 
-def _cells(measure: Measure, variants: Sequence[Variant]) -> list[Cell]:
-    return cells(_scaled(measure, [variant.measures.get(measure.name) for variant in variants]), measure.unit)
+def _cells(measure: Measure, variants: Sequence[Variant], *, with_unit: bool = True) -> list[Cell]:
+    figures = _scaled(measure, [variant.measures.get(measure.name) for variant in variants])
+    return cells(figures, measure.unit if with_unit else "")
 
 
 def _meaning(grid: Grid, measure: Measure) -> str:
@@ -67,8 +68,7 @@ def _heading(measure: Measure) -> str:
 def summary(data: Data) -> Table:
     grid = Grid(data)
     if not grid.is_single:
-        table = by_variant(grid, _MOST_IN_TERMINAL)
-        return replace(table, note=f"Win shares and means, with 95% intervals. {table.note}".strip())
+        return by_variant(grid, _MOST_IN_TERMINAL)
     rows = []
     for name, measure in grid.all_measures.items():
         [cell] = _cells(measure, [grid.base])
@@ -82,13 +82,17 @@ def by_variant(grid: Grid, most: int) -> Table:
     """A row for each variant, with the measures that say who wins and when."""
     variants = grid.sample(most)
     shown = [measure for measure in grid.measures.values() if _is_headline(grid, measure)]
-    columns = [_cells(measure, variants) for measure in shown]
-    headings = [", ".join(grid.rules), *map(_heading, shown)]
+    if len({variant.measures["length"] for variant in grid.played}) == 1:
+        # A length that never moves gives way to what does.
+        shown = [measure for measure in shown if measure.name != "length"] + busiest_counters(grid, 2)
+    columns = [_cells(measure, variants, with_unit=False) for measure in shown]
+    headings = [", ".join(grid.rules), *(measure.heading for measure in shown)]
     if len({variant.games for variant in variants}) > 1:
         headings.append("Games")
         columns.append([Cell(f"{variant.games:,}") for variant in variants])
     rows = [[grid.name(variant, short=True), *row] for variant, *row in zip(variants, *columns, strict=True)]
-    return Table(headings, rows, grid.sample_note(len(variants)))
+    note = f"Wins and other shares are in percent; intervals are 95%. {grid.sample_note(len(variants))}"
+    return Table(headings, rows, note.strip())
 
 
 def _is_headline(grid: Grid, measure: Measure) -> bool:
@@ -96,23 +100,25 @@ def _is_headline(grid: Grid, measure: Measure) -> bool:
         # At a large table, or beside other shares, the first seat and the gap speak for the rest.
         return measure.name == "win_seat1" or (len(grid.families[SEAT]) <= 4 and POLICY not in grid.families)
     if measure.name == "unfinished":
-        return any(variant.measures["unfinished"].mean for variant in grid.played)
+        return grid.has_unfinished
     return bool(measure.family) or measure.name in ("seat_gap", "length")
 
 
 def by_measure(grid: Grid, variants: Sequence[Variant]) -> Table:
-    rows = [[_meaning(grid, measure), *_cells(measure, variants)] for measure in grid.measures.values()]
-    names = ["Mean"] if grid.is_single else map(grid.name, variants)
+    rows: list[list[str | Cell]] = [
+        [_meaning(grid, measure), *_cells(measure, variants)] for measure in grid.measures.values()
+    ]
+    names = ["Mean"] if len(variants) == 1 else map(grid.name, variants)
     return Table(["Measure", *names], rows, "Counts are means for one game. Brackets hold 95% intervals.")
 
 
 def differences(grid: Grid, comparisons: Sequence[Comparison]) -> Table:
-    rows = []
+    rows: list[list[str | Cell]] = []
     for name, measure in grid.measures.items():
         changes = [comparison.changes.get(name) for comparison in comparisons]
         if any(change and change.difference.mean for change in changes):
-            row = cells(_scaled(measure, [change and change.difference for change in changes]), signed=True)
+            row = cells(_scaled(measure, [change.difference if change else None for change in changes]), signed=True)
             marked = (replace(cell, strong=each.is_real(name)) for cell, each in zip(row, comparisons, strict=True))
             rows.append([_meaning(grid, measure), *marked])
-    note = "Shares differ in points. Bold is beyond noise and large enough to matter. Measures that never differ are left out."
-    return Table(["Measure", *(comparison.variant.setting() for comparison in comparisons)], rows, note)
+    note = "Shares differ in points. Bold is beyond noise and large enough to matter."
+    return Table(["Measure", *(grid.name(comparison.variant) for comparison in comparisons)], rows, note)
