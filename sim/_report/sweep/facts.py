@@ -20,7 +20,7 @@ def question(data: Data) -> str:
     game, rules = data["game"], data.get("vary")
     if rules:
         subject = listed(rules) if len(rules) <= 3 else f"these {len(rules)} rules"
-        return f"What {'does' if len(rules) == 1 else 'do'} {subject} change in {game}?"
+        return f"What does varying {subject} do to {game}?"
     return f"Who is winning this game of {game}?" if data.get("names") else f"Is {game} fair?"
 
 

@@ -77,7 +77,8 @@ def _of_family(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Ite
     nouns = plural(grid.noun(family))
     if grid.base in uneven:
         text = _in_words(edges[grid.base]) if is_confounded else _with_remedy(grid, edges)
-        yield Finding(f"{grid.of_base(text)}.{doubt}", Kind.PROBLEM, uneven[grid.base])
+        always = f" The {nouns} are uneven in every variant." if len(uneven) == len(grid.played) > 1 else ""
+        yield Finding(f"{grid.of_base(text)}.{always}{doubt}", Kind.PROBLEM, uneven[grid.base])
     elif grid.base in edges:
         yield _nothing_found(grid, family, edges)
     worst = max(uneven, key=uneven.__getitem__, default=None)
