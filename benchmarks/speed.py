@@ -1,0 +1,126 @@
+"""Times balance-sim, plain C and OpenSpiel in one run, and prints the table of `docs/speed.md`.
+
+Rates that are compared are taken in turn, several times over, and the median of their ratios is given.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import sim
+from sim.games import NAMES
+
+HERE = Path(__file__).parent
+ROUNDS = 9
+SAMPLE_SECONDS = 0.3
+YARDSTICK_GAMES = {"pig": 1} | {
+    case["game"]: case["yardstick_games"] for case in json.loads((HERE / "speed.json").read_text())["cases"]
+}
+Rate = Callable[[], float]
+
+
+def row(what: str, measured: str, target: str = "", met: bool | None = None) -> None:
+    print(f"| {what} | {measured} | {target}{' (missed)' if met is False else ''} |", flush=True)
+
+
+def compare(what: str, ours: Rate, theirs: Rate, unit: str, target: float) -> None:
+    samples = [(ours(), theirs()) for _ in range(ROUNDS)]
+    ratio = statistics.median(a / b for a, b in samples)
+    rate = statistics.median(a for a, _ in samples)
+    row(what, f"**{ratio:.2f} ×** ({rate:,.0f} {unit}/s)", f"{target:.2g} ×", ratio >= target)
+
+
+def our_rate(game: str, policy: str | None, per: str | None = None, jobs: int = 1, stretch: int = 1) -> Rate:
+    def play(games: int) -> float:
+        results = sim.run(game, policies=[policy] if policy else None, games=games, jobs=jobs)
+        return games / results.play_seconds * (results.variants[0]["measures"][per]["mean"] if per else 1)
+
+    pilot = sim.run(game, policies=[policy] if policy else None, games=5000, jobs=jobs)
+    games = int(5000 / pilot.play_seconds * SAMPLE_SECONDS * stretch)
+    return lambda: play(games)
+
+
+def c_rate(yardstick: Path, game: str) -> Rate:
+    return lambda: float(subprocess.check_output([yardstick, "1000000"]).split()[0]) / YARDSTICK_GAMES[game]
+
+
+def open_spiel_rate() -> Rate:
+    """Dice rolls a second, with its random bots in its C++ loop. Rolls are counted apart from the timing."""
+    import pyspiel
+
+    game = pyspiel.load_game("pig")
+    bots = [pyspiel.make_uniform_random_bot(seat, seat + 1) for seat in range(2)]
+
+    def rate() -> float:
+        states = [game.new_initial_state() for _ in range(5000)]
+        began = time.perf_counter()
+        for seed, state in enumerate(states):
+            pyspiel.evaluate_bots(state, bots, seed)
+        seconds = time.perf_counter() - began
+        rolls = sum(step.player == pyspiel.PlayerId.CHANCE for state in states[:1000] for step in state.full_history())
+        return 5 * rolls / seconds
+
+    return rate
+
+
+def command(*arguments: object, **environment: str) -> tuple[float, float]:
+    """Wall seconds and peak megabytes. A small go-between starts it, as a child inherits its parent's peak."""
+    measure = (
+        "import resource, subprocess, sys, time; began = time.perf_counter();"
+        "subprocess.run(sys.argv[1:], check=True, capture_output=True);"
+        "print(time.perf_counter() - began, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    line = [sys.executable, "-c", measure, sys.executable, "-m", "sim", *map(str, arguments)]
+    seconds, peak = subprocess.check_output(line, env=os.environ | environment).split()
+    return float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def play_rates(scratch: Path) -> None:
+    yardstick = scratch / "pig"
+    subprocess.run(["gcc", "-O3", "-march=native", HERE / "pig.c", "-o", yardstick], check=True)
+    for game in NAMES:
+        policy = "hold" if game == "pig" else "random"
+        compare(f"{game}, `{policy}`, against plain C", our_rate(game, policy), c_rate(yardstick, game), "games", 1.0)
+    for game in NAMES[1:]:
+        per, unit = ("turns", "turns") if game == "vendetta" else ("length", "rounds")
+        rates = our_rate(game, None, per), our_rate(game, "random", per)
+        compare(f"{game}, default policy, against `random`", *rates, unit, 1 / 3)
+    compare("pig, `random`, against OpenSpiel", our_rate("pig", "random", "rolls"), open_spiel_rate(), "rolls", 50)
+    own = shutil.copy(HERE.parent / "sim" / "games" / "pig.py", scratch / "own.py")
+    compare("pig as a user's file, against built in", our_rate(str(own), None), our_rate("pig", None), "games", 0.9)
+    threads = (our_rate("vendetta", "random", jobs=jobs, stretch=3) for jobs in (2, 1))
+    compare("two threads, against one", *threads, "games", 1.8)
+
+
+def waits_and_memory(scratch: Path) -> None:
+    def wait(what: str, target: float, *arguments: object) -> None:
+        seconds = statistics.median(command(*arguments)[0] for _ in range(5))
+        row(what, f"{seconds:.2f} s", f"{target} s", seconds <= target)
+
+    wait("`sim --help`", 0.5, "--help")
+    wait("a small `sim run`, warm cache", 2, "run", "vendetta", "--games", 1000)
+    for game in NAMES:
+        seconds, megabytes = command("run", game, "--games", 1, SIM_CACHE_DIR=str(scratch / "cold"))
+        row(f"first compile of {game}", f"{seconds:.1f} s, {megabytes:.0f} MB", "30 s", seconds <= 30)
+    few, many = (command("run", "pig", "--games", games)[1] for games in ("1M", "100M"))
+    row("memory, 1 M and 100 M games", f"{few:.0f} and {many:.0f} MB", "equal, under 500 MB", many < min(500, few + 10))
+    sweep = ("sweep", "pig", "--games", 10_000, "--out", scratch / "out", "--vary")
+    command(*sweep, "goal=101..120")
+    wait("a report of 20 variants", 5, "report", scratch / "out")
+    costs = [command(*sweep, f"goal=1..{count}", "--set", "sides=100") for count in (100, 1000)]
+    measured = "; ".join(f"{seconds:.1f} s, {megabytes:.0f} MB" for seconds, megabytes in costs)
+    row("sweep and report, 100 and 1,000 variants", measured, "linear", costs[1][0] <= 10 * costs[0][0])
+
+
+if __name__ == "__main__":
+    print("| what | measured | target |\n|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        play_rates(Path(folder))
+        waits_and_memory(Path(folder))
