@@ -3,10 +3,22 @@
 The names here and in `sim.kit` are public. Everything else may change in any release.
 """
 
-from sim._api import run, sweep
+from sim._api import check, exploit, run, sensitivity, sweep, tournament, tune
 from sim._errors import InputError
-from sim._results import Results, load
+from sim._results import Results, Verdict, load
 from sim._version import VERSION
 
 __version__ = VERSION
-__all__ = ["InputError", "Results", "load", "run", "sweep"]
+__all__ = [
+    "InputError",
+    "Results",
+    "Verdict",
+    "check",
+    "exploit",
+    "load",
+    "run",
+    "sensitivity",
+    "sweep",
+    "tournament",
+    "tune",
+]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
-from sim._errors import InputError
-from sim._results import Results
+from sim._errors import InputError, within
+from sim._results import Results, Verdict
 
 if TYPE_CHECKING:
     from sim.kit import Game
@@ -43,10 +42,7 @@ def run(target: Target, **options: Unpack[Options]) -> Results:
     from sim._conduct import conduct, request
     from sim._studies.sweep import run
 
-    asked = request(target, options)
-    if asked.scenario.vary:
-        asked.means.watcher.warn("This plays the rules before [vary]; `sim sweep` plays the variants.")
-    return conduct(replace(asked, scenario=replace(asked.scenario, vary={})), run)
+    return conduct(request(target, options).unvaried(), run)
 
 
 def sweep(target: Target, vary: Mapping[str, Any] | None = None, **options: Unpack[Options]) -> Results:
@@ -58,3 +54,83 @@ def sweep(target: Target, vary: Mapping[str, Any] | None = None, **options: Unpa
     if not asked.scenario.vary and not asked.scenario.path:
         raise InputError("a sweep needs a rule to vary, as in --vary players=2..4; `sim rules GAME` lists them")
     return conduct(asked, sweep)
+
+
+def check(
+    *scenarios: File, update: bool = False, tolerance: float | None = None, **options: Unpack[Options]
+) -> Verdict:
+    """Compare scenarios, or folders of them, with their baselines and their `[expect]` tables.
+
+    `games` is the cap for each variant. With `update`, it stores the baselines instead, from at least that many games.
+    """
+    from sim._check import check
+
+    return check(scenarios, update, tolerance, options)
+
+
+def tournament(target: Target, **options: Unpack[Options]) -> Results:
+    """Play each of `policies` against each; with fewer than two, the game's own as well. Gives `ranking`."""
+    from sim._conduct import conduct, request
+    from sim._studies.tournament import tournament
+
+    return conduct(request(target, options, without=["precision"]).unvaried(), tournament)
+
+
+def exploit(
+    target: Target, *, candidates: Sequence[Any] = (), trials: int | None = None, **options: Unpack[Options]
+) -> Results:
+    """Search the game's policies, or `candidates`, for what wins most against `policies`. Gives `policy` and `win`."""
+    from sim._conduct import conduct, request
+    from sim._input.catalogue import find_players
+    from sim._studies.exploit import DEFAULT_TRIALS, exploit
+
+    asked = request(target, options, without=["precision"]).unvaried()
+    with within(asked.label("candidates")):
+        players = find_players(asked.scenario.game, [candidates] if isinstance(candidates, str) else candidates)
+    count = asked.count("trials", trials, 1, 10_000) or DEFAULT_TRIALS
+    return conduct(asked, exploit, also=players, candidates=players, trials=count)
+
+
+def tune(
+    target: Target,
+    vary: Mapping[str, Any] | None = None,
+    goals: Mapping[str, Any] | None = None,
+    *,
+    trials: int | None = None,
+    max_changes: int | None = None,
+    **options: Unpack[Options],
+) -> Results:
+    """Search the values in `vary` for the rules that come closest to `goals`. Gives `rules` and `measures`."""
+    from sim._conduct import conduct, request
+    from sim._folder import TUNED
+    from sim._input.writing import tuned_scenario
+    from sim._studies.tune import DEFAULT_TRIALS, tune
+
+    asked = request(target, options, without=["precision"], vary=vary, goals=goals)
+    return conduct(
+        asked,
+        tune,
+        writes={TUNED: lambda found, folder: tuned_scenario(asked.scenario, found.varied, found.command, folder)},
+        trials=asked.count("trials", trials, 1, 5000) or DEFAULT_TRIALS,
+        max_changes=asked.count("max_changes", max_changes, 1, 100),
+    )
+
+
+def sensitivity(
+    target: Target,
+    vary: Mapping[str, Any] | None = None,
+    *,
+    assumed: bool = False,
+    samples: int | None = None,
+    **options: Unpack[Options],
+) -> Results:
+    """Find which rules move which measures: those in `vary`, the `assumed` ones, or all. Gives `effects`.
+
+    A scenario's `[vary]`, and with `assumed` also `vary`, is compared under each draw of them. Gives `comparisons`.
+    """
+    from sim._conduct import conduct, request
+    from sim._studies.sensitivity import MAX_SAMPLES, MIN_SAMPLES, sensitivity
+
+    asked = request(target, options, without=["precision"], vary=vary)
+    count = asked.count("samples", samples, MIN_SAMPLES, MAX_SAMPLES)
+    return conduct(asked, sensitivity, assumed=assumed, vary_is_factors=bool(vary) and not assumed, samples=count)

@@ -7,7 +7,7 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from sim._engine.journal import refuse_other_inputs
 from sim._engine.runner import Watcher
 from sim._engine.setup import Player
 from sim._errors import InputError, unknown, within
-from sim._input.scenario import Scenario, open_scenario
+from sim._input.scenario import Scenario, open_scenario, option_label
 from sim._input.values import MAX_JOBS, whole_number
 from sim._progress import ProgressBar
 from sim._results import Results, load
@@ -36,6 +36,19 @@ class Request:
     out: Path | None
     resume: bool
     files_anyway: bool
+    from_shell: bool
+
+    def label(self, key: str) -> str:
+        return option_label(key, self.from_shell)
+
+    def count(self, key: str, value: object, least: int, most: int) -> int | None:
+        with within(self.label(key)):
+            return None if value is None else whole_number(value, least, most)
+
+    def unvaried(self) -> Request:
+        if self.scenario.vary:
+            self.means.watcher.warn("This plays the rules as they stand before [vary]; --set picks a variant.")
+        return replace(self, scenario=replace(self.scenario, vary={}))
 
 
 def request(target: Any, options: Mapping[str, Any], *, without: Collection[str] = (), **own: Any) -> Request:
@@ -45,19 +58,21 @@ def request(target: Any, options: Mapping[str, Any], *, without: Collection[str]
         raise InputError(unknown(name, allowed, "option"))
     shell = bool(options.get("_shell"))
     jobs = options.get("jobs")
-    with within("--jobs" if shell else "jobs"):
+    with within(option_label("jobs", shell)):
         jobs = None if jobs is None else whole_number(jobs, 1, MAX_JOBS)
     given = {key: options.get(key) for key in _SCENARIO_KEYS} | {"from": options.get("position"), **own}
     scenario = open_scenario(target, given, as_flags=shell)
     watcher = ProgressBar(show_bar=options.get("progress", False))
     means = Means(jobs, options.get("cluster"), options.get("jit", True), watcher)
+    if means.cluster is not None and (not means.jit or not isinstance(means.cluster, str) or not means.cluster.strip()):
+        raise InputError("--cluster takes a Dask scheduler's address, or local, and does not go with --no-jit")
     out, files_anyway = options.get("out"), bool(options.get("_files_anyway"))
     if out is not None and not str(out).strip():
         raise InputError("--out is empty; give a folder")
     if options.get("resume") and out is None and not files_anyway:
         raise InputError("--resume needs --out: the folder of the run to go on with")
     folder = None if out is None else Path(out).expanduser()
-    return Request(scenario, means, folder, bool(options.get("resume")), files_anyway)
+    return Request(scenario, means, folder, bool(options.get("resume")), files_anyway, shell)
 
 
 @contextlib.contextmanager
@@ -73,16 +88,17 @@ def conduct(
     study: Callable[..., dict[str, Any]],
     *,
     also: Sequence[Player] = (),
-    writes: Sequence[str] = (),
+    writes: Mapping[str, Callable[[Results, Path], str]] | None = None,
     **arguments: Any,
 ) -> Results:
     """`also` are policies that the study may seat, and `writes` the files that only it writes."""
     lab = Lab(asked.scenario, asked.means, also)
-    inputs = {"the study": study.__name__, **lab.inputs, "the study's own options": repr(arguments)}
+    own = json.dumps([arguments, dict(asked.scenario.goals)], default=lambda each: getattr(each, "label", str(each)))
+    inputs = {"the study": study.__name__, **lab.inputs, "the study's own options": own}
     out = asked.out or (_own_folder(asked.scenario, inputs) if asked.files_anyway else None)
     with watched(lab.watcher), lab.working():
         if out:
-            lab.before_play = lambda: _folder.claim(out, writes)
+            lab.before_play = lambda: _folder.claim(out, writes or ())
             lab.keep_progress(out / _folder.PROGRESS, inputs, resume=asked.resume and _can_resume(lab, out, inputs))
         try:
             results = Results({**study(lab, **arguments), "inputs": inputs})
@@ -95,6 +111,7 @@ def conduct(
         if out:
             lab.watcher.stage("Drawing the report")
             results.report(out)
+            _folder.store(out, {name: text(results, out).encode() for name, text in (writes or {}).items()})
             _folder.remove(out / _folder.PROGRESS, out / _folder.PARTIAL)
             results._written_to = out
     return results

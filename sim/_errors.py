@@ -16,6 +16,10 @@ class GameError(InputError):
     """The code of a game or a policy is at fault."""
 
 
+class OwnDice(GameError):
+    """A game or a policy draws random numbers without the kit."""
+
+
 class BrokenRule(Exception):
     """A `require` failed in play."""
 

@@ -92,3 +92,31 @@ def load(folder: str | os.PathLike[str]) -> Results:
         data = read_json(path, "results", RESULTS_FORMAT, _MAX_BYTES)
         check_results(data)
     return Results(data, path)
+
+
+class Verdict:
+    """What `sim.check` found. `scenarios` has the details, as in `sim check --json`."""
+
+    def __init__(self, data: dict[str, Any]) -> None:
+        self._data = data
+        self.passed: bool = data["passed"]
+        self.scenarios: list[dict[str, Any]] = data["scenarios"]
+
+    @property
+    def message(self) -> str:
+        """The table that the command prints."""
+        from sim._report.gate import as_text
+
+        return as_text(self._data)
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __str__(self) -> str:
+        return self.message
+
+    def __repr__(self) -> str:
+        # pytest prints this when an assertion fails, and cuts a long one in the middle.
+        from sim._report.gate import failures
+
+        return "<balance check passed>" if self.passed else f"<{'; '.join(failures(self._data))}>"

@@ -11,6 +11,7 @@ import sim
 from sim import games
 from sim._engine import block, runner
 from sim._engine.replay import play_plainly
+from sim._engine.workers import Threads
 from sim._input.scenario import open_scenario
 from sim._studies.lab import Lab, Means
 
@@ -31,7 +32,7 @@ def test_variants_do_not_depend_on_the_threads(count):
 def test_variants_do_not_depend_on_how_the_work_is_cut(monkeypatch):
     whole = sim.sweep("pig", {"goal": "20..26"}, games=1500).variants
     monkeypatch.setattr(runner, "GROUP_SIZE", 2)
-    monkeypatch.setattr(runner, "TASK_SECONDS", 1e-4)
+    monkeypatch.setattr(Threads, "task_seconds", 1e-4)
     assert sim.sweep("pig", {"goal": "20..26"}, games=1500).variants == whole
 
 

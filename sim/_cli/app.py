@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from sim._cli import browse, play
+from sim._cli import author, browse, gate, play, search
 from sim._version import VERSION
 
 app = typer.Typer(
@@ -35,5 +35,20 @@ def sim(
     """
 
 
-for command in (browse.games, browse.rules, play.run, play.sweep, play.report, play.replay, play.referee):
+for command in (
+    browse.games,
+    browse.rules,
+    play.run,
+    play.sweep,
+    play.report,
+    play.replay,
+    play.referee,
+    gate.check,
+    search.tournament,
+    search.exploit,
+    search.tune,
+    search.sensitivity,
+    author.verify,
+):
     app.command()(command)
+app.add_typer(author.new, name="new")

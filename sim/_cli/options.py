@@ -36,6 +36,7 @@ _OPTIONS = {
     "day": ("--day", "N", _START, "The round or day to play next, if not the position's."),
     "orders": ("--orders", "FILE", _START, "The first day's orders, in a game played by post."),
     "jobs": ("--jobs", "N", _HOW, "Threads. The default is one for each core."),
+    "cluster": ("--cluster", "ADDRESS", _HOW, "Play on this Dask scheduler, or on `local`."),
     "no_jit": ("--no-jit", None, _HOW, "Play in plain Python, slowly, for print and a debugger."),
     "title": ("--title", "TEXT", _HOW, "The report's title."),
     "out": ("--out", "DIR", _HOW, "Write the results and the report here."),
@@ -44,7 +45,7 @@ _OPTIONS = {
 _REPEATABLE = ("rules", "vary", "policies")
 
 ONE_GAME = ("rules", "policies", "fixed_seats", "seed", "position", "day", "orders")
-MEANS = ("jobs", "no_jit")
+MEANS = ("jobs", "cluster", "no_jit")
 STUDY = (*ONE_GAME, "games", *MEANS, "title", "out", "resume")
 
 

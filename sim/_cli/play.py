@@ -6,7 +6,6 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -81,10 +80,8 @@ def _lab(target: str, options: dict[str, Any], **own: Any) -> Lab:
     from sim._studies.lab import Lab
 
     with contextlib.redirect_stdout(sys.stderr):
-        asked = request(target, options, **own)
-    if asked.scenario.vary:
-        asked.means.watcher.warn("This plays the rules before [vary]; choose a variant with --set.")
-    return Lab(replace(asked.scenario, vary={}), asked.means)
+        asked = request(target, options, **own).unvaried()
+    return Lab(asked.scenario, asked.means)
 
 
 @taking(*ONE_GAME, "games", "jobs", "no_jit")
@@ -100,14 +97,14 @@ def replay(
 
     with within("--index"):
         number = whole_number(index, 0, MAX_INDEX)
-    lab = _lab(target, options)
+    lab, scrutinised = _lab(target, options), options.get("jit", True)
     if as_json:
         lines: list[str] = []
         with contextlib.redirect_stdout(sys.stderr):
-            ending = story.replay(lab, number, lines.append)
+            ending = story.replay(lab, number, lines.append, scrutinised)
         print(json.dumps({**ending, "lines": lines}, indent=1))
     else:
-        story.replay(lab, number, lambda line: print(printable(line)))
+        story.replay(lab, number, lambda line: print(printable(line)), scrutinised)
 
 
 @taking(*ONE_GAME)

@@ -69,14 +69,14 @@ def _message(filename: str, line: int | None, problem: str, remedy: str) -> str:
     return "\n".join(filter(None, [f"{filename}, line {line}: {problem}", source and f"    {source}", remedy]))
 
 
-def describe(error: BaseException) -> str:
+def describe(error: BaseException, remedy: str = "") -> str:
     """An exception in plain Python, placed at the innermost line of the author's code."""
     if isinstance(error, SyntaxError) and error.filename:
         return _message(error.filename, error.lineno, f"this is not valid Python: {error.msg}", "")
     ours = isinstance(error, InputError | BrokenRule)
     problem = (str(error) or "a requirement failed") if ours else f"{type(error).__name__}: {error}"
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_theirs(frame.filename)]
-    remedy = _IN_PLAY.get(type(error), "")
+    remedy = remedy or _IN_PLAY.get(type(error), "")
     return _message(frames[-1].filename, frames[-1].lineno, problem, remedy) if frames else problem
 
 

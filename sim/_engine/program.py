@@ -20,12 +20,12 @@ import numpy as np
 
 from sim._engine.layout import Part, Slot
 from sim._engine.silence import names_in, silenced
-from sim._errors import GameError
+from sim._errors import OwnDice
 from sim.kit import Policy
 from sim.kit._policy import is_decision, members
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
-_OWN_DICE = "would give other games on each run; draw with the kit's roll, pick, chance or shuffle"
+_OWN_DICE = "makes two plays of one seed differ; draw with the kit's roll, pick, chance or shuffle"
 
 
 @dataclass(eq=False)
@@ -119,7 +119,7 @@ class Snapshot:
             for name, line in _free_names(code):
                 if name in scope and name not in function.scope:
                     if _has_own_dice(scope[name], mentioned):
-                        raise GameError(f"{code.co_filename}, line {line}: Python's and numpy's `random` {_OWN_DICE}")
+                        raise OwnDice(f"{code.co_filename}, line {line}: Python's and numpy's `random` {_OWN_DICE}")
                     function.scope[name] = self.take(scope[name], mentioned)
         return function
 

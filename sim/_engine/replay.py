@@ -38,11 +38,14 @@ def play_plainly(
     *,
     hear: Callable[[str], None] | None = None,
     watch: Callable[[PlainPart, int], None] | None = None,
+    dress: Callable[[PlainPart], None] | None = None,
 ) -> Outcome:
     """Game `index` of a run. `hear` gets what the game says; `watch` sees the table at each of `loop`'s moments."""
     engine = build.engine(watch)
     start = start_table(build, setup)
     g = copy_table(build, start)
+    if dress:
+        dress(g)
     history = [0] * (g.rules._round_limit + 1)
     with listening(hear):
         key = engine["game_key"](wrap(seed), index)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import heapq
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -29,11 +30,10 @@ from sim.kit._luck import wrap
 Given = TypeVar("Given")
 Result = TypeVar("Result")
 
-TASK_SECONDS = 0.1
 # A task plays this many variants on the same games. Each such group plays the base again, so more is less waste.
 GROUP_SIZE = 24
 _FIRST_TASK_GAMES = 4
-_SILENCE_SECONDS = 20
+_STUCK_SECONDS = 5
 
 
 class Watcher:
@@ -65,8 +65,9 @@ class Interrupted(KeyboardInterrupt):
 class PlayFault(GameError):
     """A fault in game `index` of `setup`."""
 
-    setup: Setup
-    index: int
+    def __init__(self, message: str, setup: Setup, index: int) -> None:
+        super().__init__(message)
+        self.setup, self.index = setup, index
 
 
 @dataclass
@@ -87,8 +88,8 @@ class _Group:
         self.sent += games
         return replace(self.template, first=self.template.first + self.sent - games, games=games)
 
-    def take(self, task: Task, done: Done) -> None:
-        fitting = int(task.games * TASK_SECONDS / max(done.seconds, 1e-6))
+    def take(self, task: Task, done: Done, seconds: float) -> None:
+        fitting = int(task.games * seconds / max(done.seconds, 1e-6))
         self.task_games = max(1, min(fitting, 32 * task.games, block.MAX_BLOCK))
         self.early[task.first - self.template.first] = done
         while ready := self.early.pop(self.tallies[0].games, None):
@@ -104,6 +105,8 @@ class Runner:
         self.watcher = watcher
         self.play_seconds = 0.0
         self.journal = Journal()
+        # Told once of a game that has not ended for seconds.
+        self.when_stuck: Callable[[Setup, int], None] = lambda setup, index: None
         self._hire = hire
         self._workers: Workers | None = None
 
@@ -165,7 +168,9 @@ class Runner:
         # The group that is furthest behind goes next, so that an interrupted sweep has games of every variant.
         waiting = sorted((group.sent, at) for at, group in enumerate(groups) if group.sent < group.template.games)
         flying: dict[Future[Done], tuple[_Group, Task]] = {}
-        began = heard = time.perf_counter()
+        began = time.perf_counter()
+        look_at = began + _STUCK_SECONDS
+        seen: dict[Future[Done], tuple[int, int]] = {}
         try:
             while waiting or flying:
                 # Results that wait for a slow task count too, so that memory stays bounded.
@@ -180,12 +185,14 @@ class Runner:
                     group, task = flying.pop(future)
                     done = self._attempt(Future.result, future, group, seed)
                     with unbroken():
-                        group.take(task, done)
+                        group.take(task, done, workers.task_seconds)
                     self.watcher.advance(task.games * len(group.tallies))
-                    heard = time.perf_counter()
-                if time.perf_counter() - heard > _SILENCE_SECONDS:
-                    heard = float("inf")
-                    self.watcher.warn("Play has not moved on for a while. `sim verify` finds a loop that never ends.")
+                if time.perf_counter() > look_at:
+                    earlier, seen = seen, {future: place for future in flying if (place := workers.playing(future))}
+                    look_at = time.perf_counter() + _STUCK_SECONDS
+                    for future, (row, index) in list(seen.items() & earlier.items())[:1]:
+                        look_at = math.inf
+                        self.when_stuck(flying[future][0].setups[row], index)
                 self.journal.save_now_and_then()
         finally:
             self.play_seconds += time.perf_counter() - began
@@ -203,6 +210,4 @@ class Runner:
                     play_plainly(self.build, setup, seed, failed.index)
                 except Exception as error:
                     message = describe(error)
-            fault = PlayFault(message)
-            fault.setup, fault.index = setup, failed.index
-            raise fault from None
+            raise PlayFault(message, setup, failed.index) from None

@@ -20,11 +20,16 @@ POLL_SECONDS = 0.1
 
 
 class Workers(Protocol):
+    task_seconds: float
+
     @property
     def width(self) -> int:
         """How many tasks can be worked on at once."""
 
     def submit(self, task: Task) -> Future[Done]: ...
+
+    def playing(self, future: Future[Done]) -> tuple[int, int] | None:
+        """The variant's row and the game's index that a task is at, if that can be seen."""
 
     def close(self) -> None: ...
 
@@ -64,12 +69,15 @@ def compiled(build: Build, before_compiling: Callable[[], None] = lambda: None) 
 class Threads:
     """Unlike those of a `ThreadPoolExecutor`, these do not hold up the exit when a game never returns."""
 
+    task_seconds = 0.1
+
     def __init__(self, play_block: Callable[..., None], width: int) -> None:
         self.width = width
         self._play_block = play_block
         self._queue: queue.SimpleQueue[tuple[Future[Done], Task] | None] = queue.SimpleQueue()
-        self.statuses = [new_status() for _ in range(width)]
-        for status in self.statuses:
+        self._statuses = [new_status() for _ in range(width)]
+        self._running: dict[Future[Done], Any] = {}
+        for status in self._statuses:
             threading.Thread(target=self._work, args=(status,), daemon=True).start()
 
     def submit(self, task: Task) -> Future[Done]:
@@ -77,20 +85,28 @@ class Threads:
         self._queue.put((future, task))
         return future
 
+    def playing(self, future: Future[Done]) -> tuple[int, int] | None:
+        status = self._running.get(future)
+        return None if status is None else (int(status[block.VARIANT]), int(status[block.INDEX]))
+
     def close(self) -> None:
-        for status in self.statuses:
+        for status in self._statuses:
             status[block.HALT] = 1
             self._queue.put(None)
 
     def _work(self, status: Any) -> None:
         while (item := self._queue.get()) and not status[block.HALT]:
-            settle(item[0], perform, self._play_block, item[1], status)
+            future, task = item
+            self._running[future] = status
+            settle(future, perform, self._play_block, task, status)
+            del self._running[future]
 
 
 class PlainPython:
     """Plays on the calling thread, where a debugger can stop it."""
 
     width = 1
+    task_seconds = 0.3
 
     def __init__(self, build: Build) -> None:
         self._play_block = build.engine()["play_block"]
@@ -99,6 +115,9 @@ class PlainPython:
         future: Future[Done] = Future()
         future.set_result(perform(self._play_block, task, new_status()))
         return future
+
+    def playing(self, future: Future[Done]) -> tuple[int, int] | None:
+        return None
 
     def close(self) -> None:
         pass

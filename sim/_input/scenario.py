@@ -14,6 +14,7 @@ from sim._engine.setup import Player, Setup
 from sim._errors import InputError, fold, lookup, shown, within
 from sim._input import values
 from sim._input.catalogue import find_game, find_players, is_python_file, split_policy
+from sim._input.goals import Goal, read_goal
 from sim._input.position import Position, place, read_position, texts_of
 from sim._input.text import parse_toml, read_text
 from sim.kit import Game, Rule, Table
@@ -24,9 +25,9 @@ FORMAT = 1
 DEFAULT_SEED = 1
 DEFAULT_TOLERANCE = 0.005
 _KEYS = ["game", "title", "games", "seed", "policies", "fixed_seats", "precision", "from", "orders", "day"]
-_KEYS += ["tolerance", "rules", "vary", "expect", "watch", "format"]
+_KEYS += ["tolerance", "rules", "vary", "expect", "watch", "goals", "format"]
 # What the command line calls each key.
-_OPTIONS = {"rules": "--set", "policies": "--policy"}
+_OPTIONS = {"rules": "--set", "policies": "--policy", "goals": "--goal", "candidates": "--candidate"}
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Scenario:
     tolerance: float = DEFAULT_TOLERANCE
     expect: Mapping[str, tuple[float | None, float | None]] = field(default_factory=dict)
     watch: Mapping[str, float | None] = field(default_factory=dict)
+    goals: Mapping[str, Goal] = field(default_factory=dict)
     names_policies: bool = False
 
     @property
@@ -81,6 +83,10 @@ class Scenario:
         return start if self.position or self.orders or self.announcements else None
 
 
+def option_label(key: str, as_flag: bool) -> str:
+    return _OPTIONS.get(key, f"--{key.replace('_', '-')}") if as_flag else key
+
+
 def open_scenario(target: Any, options: Mapping[str, Any], *, as_flags: bool = False) -> Scenario:
     """`options` has the scenario's keys. With `as_flags`, errors call them as the command line does."""
     if isinstance(target, Game):
@@ -92,9 +98,7 @@ def open_scenario(target: Any, options: Mapping[str, Any], *, as_flags: bool = F
     else:
         scenario = _bare(find_game(os.fspath(target).strip()), os.fspath(target).strip())
 
-    def label(key: str) -> str:
-        return _OPTIONS.get(key, f"--{key.replace('_', '-')}") if as_flags else key
-
+    label = functools.partial(option_label, as_flag=as_flags)
     scenario = _overlaid(scenario, {key: value for key, value in options.items() if value is not None}, label, Path())
     if scenario.day and not scenario.position:
         raise InputError(f"{label('day')} needs a position, from {label('from')}")
@@ -174,6 +178,8 @@ def _read_key(scenario: Scenario, key: str, value: Any, folder: Path) -> dict[st
         _refuse_misplaced(game, value)
         axes = _read_table(value, lambda name: lookup(name, game.rules, "rule"), _axis_reader(game))
         return {"vary": {**{name: axis for name, axis in scenario.vary.items() if name not in axes}, **axes}}
+    if key == "goals":
+        return {key: {**scenario.goals, **_read_table(value, fold, lambda _, given: read_goal(given))}}
     return {key: _read_table(value, fold, _limits if key == "expect" else _relative_tolerance)}
 
 

@@ -18,7 +18,15 @@ _COMMON = {"study": str, "game": str, "title": str, "seed": int, "policies": [st
 _BY_STUDY: dict[str, Any] = {
     "run": {"variants": [_VARIANT]},
     "sweep": {"variants": [{**_VARIANT, "versus_base": {str: _INTERVAL}}], "vary": list},
+    "tournament": {"ranking": [{"policy": str, "win": _INTERVAL}], "match_ups": [{"win": _INTERVAL}], "fair": NUMBER},
+    "exploit": {"policy": str, "win": _INTERVAL, "gain": _INTERVAL, "finalists": [dict], "trials": [dict]},
+    "tune": {"rules": dict, "measures": _MEASURES, "goals": dict, "runners_up": list, "trials": [dict]},
+    "sensitivity": {"factors": dict, "effects": {str: {"rules": dict}}, "comparisons": list},
 }
+
+
+class NewerFormat(InputError):
+    """The file is from a later version, so it is neither read nor replaced."""
 
 
 def _finite(text: str) -> float:
@@ -36,7 +44,9 @@ def read_json(path: Path, kind: str, newest_format: int, limit: int) -> dict[str
     if not isinstance(data, dict) or type(data.get("format")) is not int or data["format"] < 1:
         raise InputError(f"the file is damaged, or is no {kind} file of balance-sim: it has no format")
     if data["format"] > newest_format:
-        raise InputError(f"it has format {data['format']}, and this version reads {newest_format}; upgrade balance-sim")
+        raise NewerFormat(
+            f"it has format {data['format']}, and this version reads {newest_format}; upgrade balance-sim"
+        )
     return data
 
 

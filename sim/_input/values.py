@@ -94,6 +94,9 @@ class Steps(Sequence[Any]):
     def __getitem__(self, index: Any) -> Any:
         return self.kind(self.start + self.step * range(self.length)[index])
 
+    def index(self, value: Any, *span: Any) -> int:
+        return round((Decimal(repr(value)) - self.start) / self.step)
+
 
 def axis_values(rule: Rule, given: object) -> Sequence[Any]:
     """The checked values of one varied rule, from a list, a range, or the text of either."""

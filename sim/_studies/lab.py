@@ -50,6 +50,9 @@ class Lab:
         with blaming_the_game():
             self.build = Build(scenario.game, [policy for policy in own if policy not in scenario.game.policies])
         self.runner = Runner(self.build, self._hire, means.watcher)
+        self.runner.when_stuck = lambda setup, index: self.watcher.warn(
+            f"A game has gone on for seconds, perhaps in a loop that never ends: {replay_of(scenario, setup, index)}"
+        )
 
     def _hire(self) -> Workers:
         self.before_play()
@@ -58,6 +61,10 @@ class Lab:
             return PlainPython(self.build)
         with self.watcher.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
             play_block = compiled(self.build, announce)
+        if means.cluster is not None:  # compiled here all the same, where a fault in the code is told best
+            from sim._engine.cluster import Cluster
+
+            return Cluster(means.cluster, self.build.program, means.jobs or usable_cores())
         return Threads(play_block, means.jobs or usable_cores())
 
     @contextmanager
@@ -113,7 +120,9 @@ class Lab:
             "the seed": scenario.seed,
         }
 
-    def results(self, study: str, command: str, sample: Setup, **answer: Any) -> dict[str, Any]:
+    def results(
+        self, study: str, command: str, sample: Setup, players: Sequence[Player] = (), **answer: Any
+    ) -> dict[str, Any]:
         """The answer, with all that a report needs to explain it without the game at hand."""
         scenario, game = self.scenario, self.scenario.game
         rules = {
@@ -128,7 +137,7 @@ class Lab:
             "game": game.name,
             "title": scenario.title,
             "seed": scenario.seed,
-            "policies": [player.label for player in scenario.players],
+            "policies": [player.label for player in players or scenario.players],
             "fixed_seats": scenario.fixed_seats or sample.position is not None,
             "names": list(start_table(self.build, sample).names) if scenario.position else None,
             "command": command,
@@ -141,7 +150,7 @@ class Lab:
                 "caveat": game.caveat,
                 "round_name": game.round_name,
                 "rules": rules,
-                "policies": {player.label: policy_about(player.policy) for player in scenario.players},
+                "policies": {player.label: policy_about(player.policy) for player in players or scenario.players},
                 "counters": dict(game.counters),
                 "groups": {name: list(labels) for name, labels in game.win_rates_by.items()},
             },

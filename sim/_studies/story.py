@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 
 from sim._engine import loop
 from sim._engine.faults import blaming_the_game
 from sim._engine.plain import PlainPart
 from sim._engine.replay import play_plainly
+from sim._engine.scrutiny import Scrutiny
 from sim._input.position import texts_of
 from sim._studies.commands import spell_rules
 from sim._studies.grid import grid
 from sim._studies.lab import Lab
 
 
-def replay(lab: Lab, index: int, tell: Callable[[str], None]) -> dict[str, object]:
+def replay(lab: Lab, index: int, tell: Callable[[str], None], scrutinised: bool = True) -> dict[str, object]:
     """Tells game `index` line by line, and returns how it ended."""
     scenario, game = lab.scenario, lab.scenario.game
     setup = grid(scenario)[0].setup
@@ -46,7 +48,8 @@ def replay(lab: Lab, index: int, tell: Callable[[str], None]) -> dict[str, objec
             tell(f"{game.round_name.capitalize()} {g.round}")
 
     with blaming_the_game():
-        outcome = play_plainly(lab.build, setup, scenario.seed, index, hear=hear, watch=watch)
+        play = Scrutiny(lab.build).play if scrutinised else functools.partial(play_plainly, lab.build)
+        outcome = play(setup, scenario.seed, index, hear=hear, watch=watch)
     g = outcome.table
     introduce(g)
     names = [g.names[seat] for seat in outcome.winners]

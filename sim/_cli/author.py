@@ -1,0 +1,90 @@
+"""Commands for those who write a game or a policy."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sys
+import textwrap
+from typing import Annotated, Any
+
+import typer
+
+from sim._cli.gate import CHECK_FAILED
+from sim._cli.options import MEANS, AsJson, Target, taking
+from sim._errors import OwnDice, printable
+
+new = typer.Typer(no_args_is_help=True, help="Print a commented file to start from.")
+
+
+def _print_file(text: str) -> None:
+    """As UTF-8 whatever the terminal's encoding is, since it is meant for a file."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+
+
+def _open(target: str) -> Any:
+    from sim._input.scenario import open_scenario
+
+    with contextlib.redirect_stdout(sys.stderr):
+        return open_scenario(target, {}, as_flags=True)
+
+
+@new.command("game")
+@taking()
+def new_game(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
+    """A small game, whole: sim new game race > race.py"""
+    from sim._input.starters import starting_game
+
+    _print_file(starting_game(name))
+
+
+@new.command("policy")
+@taking()
+def new_policy(target: Target) -> None:
+    """A policy with each of the game's decisions: sim new policy pig > mine.py"""
+    from sim._input.starters import starting_policy
+
+    _print_file(starting_policy(_open(target)))
+
+
+@new.command("scenario")
+@taking()
+def new_scenario(target: Target) -> None:
+    """A scenario with each of the game's rules: sim new scenario pig > fair.toml"""
+    from sim._input.writing import starting_scenario
+
+    _print_file(starting_scenario(_open(target)))
+
+
+@taking("rules", "policies", "seed", "games", *MEANS)
+def verify(target: Target, as_json: AsJson = False, **options: Any) -> None:
+    """Is this game's code sound enough to trust its figures?
+
+    It plays random legal rules and policies, and exits with 1 if it finds a fault.
+    """
+    from sim._conduct import request, watched
+    from sim._studies.commands import command
+    from sim._studies.lab import Lab
+    from sim._studies.verify import Review, verify
+
+    with contextlib.redirect_stdout(sys.stderr):
+        asked = request(target, options).unvaried()
+        try:
+            lab = Lab(asked.scenario, asked.means)
+            with watched(lab.watcher), lab.working():
+                review = verify(lab)
+        except OwnDice as error:
+            review = Review([{"problem": str(error), "command": command("replay", asked.scenario)}])
+    if as_json:
+        print(json.dumps({"passed": not review.faults, **vars(review)}, indent=1))
+    else:
+        for label, found in (("Fault", review.faults), ("Warning", review.warnings)):
+            for each in found:
+                details = textwrap.indent(f"{each['problem']}\nTo see it: {each['command']}", "  ")
+                print(printable(f"{label}:\n{details}\n"))
+        count = len(review.faults)
+        clean = f"No fault in {review.games:,} games under {review.variants} sets of rules and policies."
+        print(f"{count} fault{'s' * (count != 1)} found." if count else clean)
+    if review.faults:
+        raise typer.Exit(CHECK_FAILED)

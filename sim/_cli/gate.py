@@ -1,0 +1,71 @@
+"""The command for CI."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sys
+import tempfile
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import sim
+from sim._cli.options import MEANS, ONE_GAME, AsJson, taking
+from sim._errors import InputError
+from sim._files import MARK, write_atomically
+from sim._folder import is_ours, writing_to
+
+CHECK_FAILED = 1
+
+
+@taking(*ONE_GAME, "games", *MEANS)
+def check(
+    scenarios: Annotated[list[Path], typer.Argument(metavar="SCENARIO...", help="Scenario files, or folders of them.")],
+    update: Annotated[
+        bool, typer.Option("--update", help="Store the balance as it is now, and show what moved.")
+    ] = False,
+    tolerance: Annotated[str | None, typer.Option(metavar="SHARE", help="The least drift that matters.")] = None,
+    junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the verdict as JUnit XML.")] = None,
+    markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a summary for a pull request.")] = None,
+    as_json: AsJson = False,
+    **options: Any,
+) -> None:
+    """Did balance drift, and are the targets met?
+
+    Exits with 1 if a figure drifted, a target is missed, or --games, the cap, left an answer open.
+    """
+    from sim._report.gate import as_junit, as_markdown
+
+    files = [(path, render) for path, render in ((junit, as_junit), (markdown, as_markdown)) if path]
+    if junit and markdown and junit.resolve() == markdown.resolve():
+        raise InputError("--junit and --markdown name one file; give each its own")
+    for path, _ in files:
+        _claim(path)
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+        verdict = sim.check(*scenarios, update=update, tolerance=tolerance, **options)  # type: ignore[arg-type]
+    for path, render in files:
+        with writing_to(path):
+            if _is_stream(path):
+                path.write_bytes(render(verdict._data).encode())
+            else:
+                write_atomically(path, render(verdict._data).encode())
+    print(json.dumps(verdict._data, indent=1) if as_json else verdict.message)
+    if not verdict.passed:
+        raise typer.Exit(CHECK_FAILED)
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe, a device or an empty file that a CI server made for us: it must be written to, not replaced."""
+    return path.exists() and not path.is_dir() and (not path.is_file() or path.stat().st_size == 0)
+
+
+def _claim(path: Path) -> None:
+    with writing_to(path):
+        if _is_stream(path):
+            return
+        if path.exists() and not is_ours(path):
+            raise InputError(f"{path} was not written by {MARK}; move it, or choose another file")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=path.parent).close()

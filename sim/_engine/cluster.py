@@ -1,0 +1,165 @@
+"""Tasks on a Dask cluster. The program travels to the workers, so a user's files need not."""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import logging
+import sys
+import time
+import uuid
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from pathlib import Path
+from typing import Any
+
+from sim._engine.program import Program
+from sim._engine.task import Done, PlayFailed, Task, new_status, perform
+from sim._errors import InputError
+from sim._version import VERSION
+
+_WAIT_SECONDS = 5
+_RECOUNT_SECONDS = 5
+
+
+def identity() -> str:
+    """What a worker must share with the client, for a program to mean the same on both."""
+    sources = sorted(Path(__file__).parent.rglob("*.py"))
+    engine = hashlib.sha256(b"".join(path.read_bytes().replace(b"\r", b"") for path in sources)).hexdigest()[:6]
+    return f"balance-sim {VERSION} ({engine}) on Python {sys.version_info.major}.{sys.version_info.minor}"
+
+
+def work(wanted: str, program: bytes, task: Task) -> Done:
+    """What a worker runs."""
+    import pickle
+
+    from sim._engine.native.kernel import kernel
+
+    if wanted not in _checked:
+        if identity() != wanted:
+            raise InputError(f"a worker has {identity()}, but this is {wanted}; install the same on both")
+        _checked.add(wanted)
+    if program not in _kernels:
+        _kernels[program] = kernel(pickle.loads(program))
+    return perform(_kernels[program], task, new_status())
+
+
+_checked: set[str] = set()
+_kernels: dict[bytes, Callable[..., None]] = {}
+
+
+def _identity_probe() -> Callable[[], str]:
+    # An inner function travels by value, so it runs even on a worker that lacks this module.
+    def probe() -> str:
+        try:
+            from sim._engine.cluster import identity
+        except ImportError:
+            return "no balance-sim, or an older one"
+        return identity()
+
+    return probe
+
+
+class Cluster:
+    task_seconds = 0.5  # long enough to dwarf the scheduler's millisecond or two
+
+    def __init__(self, address: str, program: Program, local_threads: int) -> None:
+        try:
+            import cloudpickle
+            import distributed
+        except ImportError:
+            raise InputError(
+                "--cluster needs Dask, the extra `cluster`: pip install 'balance-sim[cluster]', or"
+                " pip install 'dask[distributed]' beside it"
+            ) from None
+        self._address, self._identity = address, identity()
+        self._flying: set[Any] = set()
+        self._closing = contextlib.ExitStack()
+        try:
+            with self._explained():
+                self._client = self._connect(distributed, address.strip(), local_threads)
+                self._check_workers()
+                # As a task's result and not scattered data, so that the scheduler can make it again if a worker dies.
+                self._program = self._client.submit(bytes, cloudpickle.dumps(program))
+                self._width, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        except BaseException:
+            self.close()
+            raise
+
+    def _connect(self, distributed: Any, address: str, threads: int) -> Any:
+        logger = logging.getLogger("distributed")
+        self._closing.callback(logger.setLevel, logger.level)
+        logger.setLevel(logging.CRITICAL)
+        if address.lower() == "local":
+            # Compiled play releases the GIL, so workers in this process are as fast, and cannot outlive it.
+            local = distributed.LocalCluster(
+                n_workers=threads,
+                threads_per_worker=1,
+                processes=False,
+                protocol="tcp://",
+                host="127.0.0.1",
+                dashboard_address="127.0.0.1:0",
+                scheduler_kwargs={"dashboard": False},
+                silence_logs=logging.CRITICAL,
+            )
+            self._closing.callback(local.close)
+            address = local.scheduler_address
+        client = distributed.Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
+        self._closing.callback(client.close, timeout=0.5)
+        return client
+
+    def _check_workers(self) -> None:
+        try:
+            self._client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+        except TimeoutError:
+            raise InputError(f"it has no workers; start some with `dask worker {self._address}`") from None
+        for worker, found in self._client.run(_identity_probe()).items():
+            if found != self._identity:
+                raise InputError(f"the worker {worker} has {found}, but this is {self._identity}; install the same")
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except PlayFailed:
+            raise
+        except InputError as error:
+            raise InputError(f"--cluster {self._address}: {error}") from None
+        except (OSError, ValueError) as error:
+            problem = f"no Dask scheduler answers there ({str(error)[:100]}); give one as tcp://HOST:8786, or local"
+            raise InputError(f"--cluster {self._address}: {problem}") from None
+        except Exception as error:
+            problem = f"{type(error).__name__}: {str(error)[:200]}"
+            raise InputError(f"--cluster {self._address}: the cluster failed or was lost ({problem})") from None
+
+    @property
+    def width(self) -> int:
+        """Counted again now and then, so that workers who join later get tasks."""
+        if time.monotonic() - self._counted > _RECOUNT_SECONDS:
+            with self._explained():
+                self._width, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+        return max(1, self._width)
+
+    def submit(self, task: Task) -> Future[Done]:
+        future: Future[Done] = Future()
+
+        def fetch(remote: Any) -> None:
+            self._flying.discard(remote)
+            try:
+                with self._explained():
+                    future.set_result(remote.result())
+            except BaseException as error:
+                future.set_exception(error if isinstance(error, Exception) else InputError("--cluster: it was lost"))
+
+        with self._explained():
+            remote = self._client.submit(work, self._identity, self._program, task, key=f"games-{uuid.uuid4().hex}")
+        self._flying.add(remote)
+        remote.add_done_callback(fetch)
+        return future
+
+    def playing(self, future: Future[Done]) -> tuple[int, int] | None:
+        return None
+
+    def close(self) -> None:
+        with contextlib.suppress(Exception):
+            self._closing.close()

@@ -1,0 +1,87 @@
+"""A game in plain Python under watch: for a turn that never ends, a broken invariant, a policy that moves pieces."""
+
+from __future__ import annotations
+
+import functools
+import sys
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from sim._engine import loop
+from sim._engine.build import Build
+from sim._engine.faults import describe, is_theirs
+from sim._engine.plain import PlainPart
+from sim._engine.replay import Outcome, play_plainly
+from sim._engine.setup import Setup
+from sim._errors import BrokenRule, GameError
+
+MOST_LINES_A_TURN = 300_000
+_is_theirs = functools.cache(is_theirs)
+
+
+class Scrutiny:
+    """`lines` counts the game's own lines that were run, as a measure of work that does not depend on the machine."""
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+        self.lines = 0
+        self._turn_ends_by = MOST_LINES_A_TURN
+
+    def play(
+        self,
+        setup: Setup,
+        seed: int,
+        index: int,
+        *,
+        hear: Callable[[str], None] | None = None,
+        watch: Callable[[PlainPart, int], None] | None = None,
+    ) -> Outcome:
+        def inspect(g: PlainPart, moment: int) -> None:
+            self._turn_ends_by = self.lines + MOST_LINES_A_TURN
+            if moment == loop.TURN_ENDED and self._build.game.invariants:
+                try:
+                    self._build.game.invariants(g)
+                except BrokenRule as error:
+                    raise GameError(describe(error, "Play broke this invariant; mend the play.")) from None
+            if watch:
+                watch(g, moment)
+
+        self._turn_ends_by = self.lines + MOST_LINES_A_TURN
+        earlier = sys.gettrace()
+        sys.settrace(earlier or self._on_call)  # a debugger goes first
+        try:
+            return play_plainly(self._build, setup, seed, index, hear=hear, watch=inspect, dress=self._guard)
+        except _EndlessTurn as error:
+            raise GameError(describe(error, "Give the loop an end that it always reaches.")) from None
+        finally:
+            sys.settrace(earlier)
+
+    def _on_call(self, frame: FrameType, event: str, detail: Any) -> Any:
+        return self._on_line if _is_theirs(frame.f_code.co_filename) else None
+
+    def _on_line(self, frame: FrameType, event: str, detail: Any) -> Any:
+        self.lines += 1
+        if self.lines > self._turn_ends_by:
+            raise _EndlessTurn(f"this turn never ends: it is still going after {MOST_LINES_A_TURN:,} lines")
+        return self._on_line
+
+    def _guard(self, g: PlainPart) -> None:
+        ask, shared = g._ask, g._memory.words[: self._build.layout.table.slots["_seats"].at]
+
+        def guarded(decision: str, seat: int, details: tuple[Any, ...]) -> Any:
+            before = shared.tobytes()
+            answer = ask(decision, seat, details)
+            if shared.tobytes() != before:
+                method = getattr(self._build.policies[g._seats[seat]._policy], decision)
+                raise GameError(
+                    f"{method.__code__.co_filename}, line {method.__code__.co_firstlineno}: {method.__qualname__}"
+                    " changed the table or drew its dice. A policy draws from `self`, and keeps notes in its Fields."
+                )
+            return answer
+
+        vars(g)["_ask"] = guarded
+
+
+class _EndlessTurn(BrokenRule):
+    pass

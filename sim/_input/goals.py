@@ -1,0 +1,48 @@
+"""What `tune` aims at: `length=30`, `seat_gap<=0.02`, and `:2` after either for twice the weight."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from sim._errors import InputError, fold, shown
+from sim.kit._rule import exact_number
+
+_FORM = "write length=30, seat_gap<=0.02 or length>=20, and :2 after it for twice the weight"
+
+
+@dataclass(frozen=True)
+class Goal:
+    sign: str
+    target: float
+    weight: float = 1.0
+
+    def __str__(self) -> str:
+        return f"{self.sign}{self.target:.12g}" + (f":{self.weight:.12g}" if self.weight != 1 else "")
+
+    def distance(self, value: float) -> float:
+        above = value - self.target
+        return abs(above) if self.sign == "=" else max(0.0, above if self.sign == "<=" else -above)
+
+
+def read_goal(given: object) -> Goal:
+    """From a number, or the text that follows the measure's name."""
+    found = re.fullmatch(r"\s*(<=?|>=?|=?)([^:]*)(?::(.*))?", str(given), re.DOTALL)
+    assert found
+    target, weight = exact_number(found[2]), exact_number(found[3] or 1)
+    if target is None or weight is None or not 0 < weight <= 10**6 or abs(target) > 10**30:
+        raise InputError(f"{shown(given)} is not allowed; {_FORM}")
+    return Goal(found[1].rstrip("=") + "=", float(target), float(weight))
+
+
+def split_goals(texts: Iterable[str]) -> dict[str, str]:
+    goals: dict[str, str] = {}
+    for text in texts:
+        found = re.fullmatch(r"([^<>=]+)([<>=].*)", str(text), re.DOTALL)
+        if not found:
+            raise InputError(f"{shown(text)} is not allowed; {_FORM}")
+        if fold(found[1]) in goals:
+            raise InputError(f"{found[1]} is given twice; give it once")
+        goals[fold(found[1])] = found[2]
+    return goals

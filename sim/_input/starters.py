@@ -1,0 +1,95 @@
+"""Files to start from: a game, and a policy for any game."""
+
+from __future__ import annotations
+
+import inspect
+import json
+import keyword
+import os
+import re
+import textwrap
+from importlib.metadata import entry_points
+from pathlib import Path
+from string import Template
+from types import FunctionType
+
+from sim import games
+from sim._engine.build import Build
+from sim._errors import InputError, fold, shown
+from sim._input.catalogue import ENTRY_POINTS, is_python_file
+from sim._input.scenario import Scenario
+from sim.kit import Field, Rule
+from sim.kit._policy import members, policy_name
+
+
+def starting_game(name: str) -> str:
+    name = name.strip().removesuffix(".py")
+    if not re.fullmatch(r"\w[\w -]{0,59}", name):
+        raise InputError(f"the name {shown(name)} is not allowed; give up to 60 letters, digits, spaces, - and _")
+    template = Template(Path(__file__).with_name("starting_game.txt").read_text("utf-8"))
+    return template.substitute(name=json.dumps(name), file=f"{name.replace(' ', '_')}.py")
+
+
+def starting_policy(scenario: Scenario) -> str:
+    game = scenario.game
+    decisions = Build(game).decisions
+    if not decisions:
+        raise InputError(f"{game.name} asks no decisions, so a policy has nothing to do")
+    usual, other = game.policies[0], game.policies[-1]
+    # Another policy's answers can be borrowed only if they need nothing of their own on `self`.
+    borrows = (
+        other is not usual
+        and not members(other, Rule | Field)
+        and members(other, FunctionType).keys() == decisions.keys()
+    )
+    whim = "how often it plays as the other policy does" if borrows else "yours to use"
+    lines = [
+        f'"""A policy of your own. Try: sim run GAME --policy mine.py --policy {policy_name(usual)}',
+        "",
+        "`sim exploit GAME --candidate mine.py` searches its parameters.",
+        '"""',
+        "",
+        *_import_lines(scenario.source),
+        "from sim.kit import Rule, chance" if borrows else "from sim.kit import Rule",
+        "",
+        f"Usual = game.policies[0]  # {policy_name(usual)}",
+        *([f"Other = game.policies[-1]  # {policy_name(other)}"] if borrows else []),
+        "",
+        "",
+        "class Mine(Usual):",
+        '    """Say here, in plain words, how it plays."""',
+        "",
+        "    # A parameter: read it as self.whim, and set it with --policy mine.py:whim=0.2",
+        f'    whim = Rule(0.1, "{whim}", range=(0, 1))',
+        "",
+        "    # `self.seat` is where it sits, and `self` is its own dice. Delete the methods that you do not change.",
+    ]
+    for name, question in decisions.items():
+        arguments = ", ".join(["self", "g", *list(inspect.signature(question).parameters)[2:]])
+        lines += ["", f"    def {name}({arguments}):"]
+        lines += [
+            textwrap.indent(f"# {line}".rstrip(), " " * 8) for line in (inspect.getdoc(question) or "").splitlines()
+        ]
+        lines += ["        if chance(self, self.whim):", f"            return Other.{name}({arguments})"] * borrows
+        lines.append(f"        return Usual.{name}({arguments})")
+    return "\n".join(lines) + "\n"
+
+
+def _import_lines(source: str) -> list[str]:
+    if not is_python_file(source):
+        if source in games.NAMES:
+            return [f"from {games.__name__}.{source} import game"]
+        entry = next(each for each in entry_points(group=ENTRY_POINTS) if fold(each.name) == source)
+        return [f"from {entry.module} import {entry.attr or 'game'} as game"]
+    path = Path(source)
+    if path.resolve().parent == Path.cwd().resolve() and path.stem.isidentifier() and not keyword.iskeyword(path.stem):
+        return [f"from {path.stem} import game  # so keep this file beside that one"]
+    folder = json.dumps(Path(os.path.relpath(path.parent)).as_posix())
+    return [
+        "import importlib",
+        "import pathlib",
+        "import sys",
+        "",
+        f"sys.path.insert(0, str(pathlib.Path(__file__).parent / {folder}))",
+        f"game = importlib.import_module({json.dumps(path.stem)}).game",
+    ]

@@ -1,0 +1,163 @@
+"""The gate's verdict, for a terminal, a pull request and a CI server."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+from xml.etree import ElementTree
+
+from sim._errors import printable
+from sim._files import MARK
+
+Data = dict[str, Any]
+_HEADER = ("measure", "old", "new", "difference", "allowed", "verdict")
+_MOST_VARIANTS = 12
+_VERDICTS = {"pass": "passed", "fail": "FAILED", "open": "OPEN, not settled", "updated": "baseline stored"}
+
+
+def _spell(value: Any) -> str:
+    return "none" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _variant_name(variant: Data) -> str:
+    return ", ".join(f"{name}={_spell(value)}" for name, value in variant["varied"].items())
+
+
+def _cells(row: Data, updating: bool = False) -> tuple[str, ...]:
+    scale = row.get("allowed") or max(row["margin"] or 0, 0.001)
+    digits = min(8, max(0, 1 - math.floor(math.log10(scale))))
+    if row["kind"] == "expect":
+        limits = " ".join(f"{end} {row[end]:g}" for end in ("min", "max") if row[end] is not None)
+        new = "no games" if row["new"] is None else f"{row['new']:.{digits}f} ±{row['margin']:.{digits}f}"
+        return row["measure"], "", new, "", limits, row["verdict"]
+    verdict = {"pass": "same", "fail": "moved", "open": "unclear"}[row["verdict"]] if updating else row["verdict"]
+    old, new, margin, allowed = (f"{row[key]:.{digits}f}" for key in ("old", "new", "margin", "allowed"))
+    return row["measure"], old, new, f"{row['difference']:+z.{digits}f} ±{margin}", f"±{allowed}", verdict
+
+
+def _sentence(row: Data) -> str:
+    name, old, new, difference, allowed, _ = _cells(row)
+    if row["kind"] == "expect":
+        text = f"{name} is {new}, expected {allowed}"
+    else:
+        text = f"{name} went from {old} to {new} ({difference}, allowed {allowed})"
+    return text + (f"; open: {_remedy(row)}" if row["verdict"] == "open" else "")
+
+
+def _remedy(row: Data) -> str:
+    if row["needs"] is None:
+        return "it sits on its limit, so no number of games would settle it"
+    also = ", with a baseline of as many" if row["needs_baseline"] else ""
+    return f"--games {row['needs']} would settle it{also}"
+
+
+def _troubles(variant: Data) -> list[Data]:
+    return [row for row in variant["checks"] if row["verdict"] in ("fail", "open")]
+
+
+def _changes(scenario: Data) -> list[str]:
+    return [f"{each['what']}: {_spell(each['old'])} -> {_spell(each['new'])}" for each in scenario["changed"]]
+
+
+def _headline(scenario: Data) -> str:
+    return f"{scenario['scenario']}: {_VERDICTS[scenario['verdict']]} ({scenario['games']:,} games)"
+
+
+def _blocks(scenario: Data) -> Iterator[tuple[str, list[tuple[str, ...]]]]:
+    """Each a line of text, and the rows of a table under it. Of many variants, those in trouble come first."""
+    if scenario["changed"]:
+        yield f"Changed since the baseline: {'; '.join(_changes(scenario))}", []
+    variants, updating = scenario["variants"], scenario["verdict"] == "updated"
+    if len(variants) > _MOST_VARIANTS:
+        variants = sorted(variants, key=lambda variant: not _troubles(variant))
+    hidden = 0
+    for variant in variants[:_MOST_VARIANTS]:
+        alone = sum(row["measure"].startswith("win_policy") for row in variant["checks"]) == 1
+        shown = [row for row in variant["checks"] if _is_shown(row, alone)]
+        hidden += sum(row["verdict"] == "pass" for row in variant["checks"] if row not in shown)
+        if shown:
+            yield _variant_name(variant), [_cells(row, updating) for row in shown]
+        for row in _troubles(variant):
+            if row["verdict"] == "open" and not updating:
+                yield f"{row['measure']} is open: {_remedy(row)}.", []
+    if rest := variants[_MOST_VARIANTS:]:
+        yield f"{len(rest)} more variants, of which {sum(bool(_troubles(v)) for v in rest)} did not pass.", []
+    if hidden:
+        yield f"{hidden} other figures are within their tolerance.", []
+
+
+def _is_shown(row: Data, one_policy: bool) -> bool:
+    is_share = row["measure"].startswith("win_") and not (one_policy and row["measure"] == "win_policy1")
+    return is_share or row["kind"] == "expect" or row["verdict"] in ("fail", "open")
+
+
+def as_text(data: Data) -> str:
+    lines = []
+    for scenario in data["scenarios"]:
+        lines.append(_headline(scenario))
+        for text, rows in _blocks(scenario):
+            lines += textwrap.wrap(text, 80, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
+            widths = [max(map(len, column)) for column in zip(_HEADER, *rows, strict=True)]
+            for name, *figures, verdict in [_HEADER, *rows] if rows else []:
+                aligned = (figure.rjust(width) for figure, width in zip(figures, widths[1:-1], strict=True))
+                lines.append("  ".join(["  ", name.ljust(widths[0]), *aligned, verdict]))
+        lines.append("")
+    if any(scenario["verdict"] == "fail" for scenario in data["scenarios"]):
+        lines.append("If a drift is meant, store it: sim check SCENARIO --update")
+    return printable("\n".join(lines).rstrip())
+
+
+def failures(data: Data) -> list[str]:
+    """One sentence for each thing that moved or stayed open."""
+    found = []
+    for scenario in (each for each in data["scenarios"] if each["verdict"] in ("fail", "open")):
+        for variant in scenario["variants"]:
+            place = ", ".join(filter(None, [scenario["scenario"], _variant_name(variant)]))
+            found += [f"{_sentence(row)} in {place}" for row in _troubles(variant)]
+        found += [f"changed {change}" for change in _changes(scenario)]
+    return found
+
+
+def _plain(text: str) -> str:
+    """Text that Markdown shows as it is."""
+    return re.sub(r"([\\`*\[\]<>|&$~#@!]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(printable(text).split()))
+
+
+def as_markdown(data: Data) -> str:
+    lines = [f"<!-- Written by {MARK} -->", f"## Balance check {'passed' if data['passed'] else 'did not pass'}", ""]
+    for scenario in data["scenarios"]:
+        lines += [f"### {_plain(_headline(scenario))}", ""]
+        for text, rows in [(scenario["title"], []), *_blocks(scenario)]:
+            lines += [_plain(text), ""] if text else []
+            if rows:
+                cells = [[f"**{cell}**" if cell in ("fail", "open") else _plain(cell) for cell in row] for row in rows]
+                lines += [f"| {' | '.join(row)} |" for row in [_HEADER, ["---", *["---:"] * 4, "---"], *cells]] + [""]
+    return "\n".join(lines)
+
+
+def as_junit(data: Data) -> str:
+    """A suite for each scenario and a case for each variant. An open answer is a failure, of the type `open`."""
+    root = ElementTree.Element("testsuites", name=MARK)
+    root.append(ElementTree.Comment(f" Written by {MARK} "))
+    for scenario in data["scenarios"]:
+        name = printable(scenario["scenario"])
+        suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(scenario["variants"])), errors="0")
+        for variant in scenario["variants"]:
+            title = printable(_variant_name(variant) or scenario["title"] or "balance")
+            case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
+            troubles = _troubles(variant) if scenario["verdict"] != "updated" else []
+            if troubles:
+                kind = "fail" if any(row["verdict"] == "fail" for row in troubles) else "open"
+                failure = ElementTree.SubElement(case, "failure", type=kind, message=printable(_sentence(troubles[0])))
+                failure.text = printable("\n".join([*map(_sentence, troubles), *_changes(scenario)]))
+            elif any(row["verdict"] == "skipped" for row in variant["checks"]):
+                ElementTree.SubElement(case, "skipped", message="not played to the end, as another variant failed")
+        suite.set("failures", str(len(suite.findall(".//failure"))))
+    root.set("tests", str(len(root.findall(".//testcase"))))
+    root.set("failures", str(len(root.findall(".//failure"))))
+    ElementTree.indent(root)
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + ElementTree.tostring(root, encoding="unicode") + "\n"

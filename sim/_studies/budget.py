@@ -1,0 +1,32 @@
+"""How many games a search may play. It is counted in turns, not seconds, so that a seed always gives one answer."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sim._engine.block import LENGTH
+from sim._engine.setup import Setup
+from sim._studies.lab import Lab
+from sim._studies.sweep import round_up
+from sim._tally import Tally
+
+# About a minute on two cores, for a game whose turns are as costly as the costliest built-in one's.
+TURNS = 400_000_000
+_PILOT_GAMES = 50
+_FEWEST_GAMES, _MOST_GAMES = 100, 2_000_000
+# Stages of a study play games this far apart, so that each has fresh ones.
+STAGE_GAP = 2**42
+
+
+def turns_in(setups: Sequence[Setup], tallies: Sequence[Tally]) -> int:
+    """A game's set-up and tally count as four turns."""
+    return sum(t.product(LENGTH) * setup.seats + 4 * t.games for setup, t in zip(setups, tallies, strict=True))
+
+
+def affordable_games(lab: Lab, like: Sequence[Setup], plays: float) -> int:
+    """The games for each of this many plays of such setups, if `--games` does not say."""
+    if lab.scenario.games:
+        return lab.scenario.games
+    lab.watcher.stage("Sizing the study")
+    turns_a_game = turns_in(like, lab.play(like, _PILOT_GAMES)) / (len(like) * _PILOT_GAMES)
+    return round_up(min(_MOST_GAMES, max(_FEWEST_GAMES, TURNS / plays / turns_a_game)))

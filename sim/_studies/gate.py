@@ -1,0 +1,281 @@
+"""Did balance drift from the baseline, and are the scenario's targets met?"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sim._engine.columns import ratios
+from sim._engine.setup import Player
+from sim._errors import InputError, fold, lookup, within
+from sim._input.baseline import out_of_date
+from sim._input.catalogue import policy_label
+from sim._input.values import MAX_GAMES
+from sim._stats import sequential
+from sim._stats.intervals import Z95, Interval
+from sim._stats.sequential import FAIL, OPEN, PASS, Figure
+from sim._studies.commands import spell_rules
+from sim._studies.grid import Variant, grid
+from sim._studies.lab import Lab
+from sim._studies.sweep import round_up
+from sim._tally import Tally
+from sim.kit._policy import parameters, policy_name
+
+DEFAULT_RELATIVE_TOLERANCE = 0.05
+# A measure that had no verdict yet when another one failed.
+SKIPPED = "skipped"
+_MOST_OVER_USUAL = 30
+Row = dict[str, Any]
+
+
+def is_drift_share(name: str) -> bool:
+    return name.startswith("win_") or name == "unfinished"
+
+
+class Gate:
+    """One scenario, with its variants and the names in its `[expect]` and `[watch]` checked."""
+
+    def __init__(self, lab: Lab) -> None:
+        self.lab, self.scenario = lab, lab.scenario
+        self.variants = grid(lab.scenario)
+        self._setups = [variant.setup for variant in self.variants]
+        names = [lab.measure_names(setup) for setup in self._setups]
+        known = list(dict.fromkeys(name for listed in names for name in listed))
+        watchable = [name for name in known if not is_drift_share(name) and name != "seat_gap"]
+        with within(f"{self.scenario.path}: [expect]"):
+            self._expect = {lookup(name, known, "measure"): ends for name, ends in self.scenario.expect.items()}
+        with within(f"{self.scenario.path}: [watch]"):
+            watch = self.scenario.watch.items()
+            self._watch = {lookup(name, [*watchable, "default"], "measure to watch"): part for name, part in watch}
+        self._questions = sum(len(listed) + len(self._expect) for listed in names)
+        self._resolution = sequential.resolution(self._questions)
+
+    def _allowed(self, name: str, old: Figure) -> float | None:
+        """How far a measure may move; None if it is not watched."""
+        tolerance = self.scenario.tolerance
+        if is_drift_share(name):
+            return tolerance
+        part = self._watch.get(name, self._watch.get("default", DEFAULT_RELATIVE_TOLERANCE))
+        if part is None or name == "seat_gap":
+            return None
+        if name in self._watch:
+            return part * abs(old.mean) or tolerance
+        # Unless asked to, the gate does not chase a rare counter beyond what its baseline can tell.
+        return max(part * abs(old.mean), self._resolution * old.error, tolerance)
+
+    def _figures(self, variant: Variant, tally: Tally) -> dict[str, Figure]:
+        found = self.lab.measures(variant.setup, tally)
+        return {name: Figure(each.mean, each.error, tally.games) for name, each in found.items() if name != "seat_gap"}
+
+    def _extend(self, tallies: list[Tally], which: Iterable[int], games: int) -> None:
+        which = list(which)
+        done = tallies[which[0]].games
+        later = self.lab.play([self._setups[at] for at in which], games - done, first=done, shaped_for=self._setups)
+        for at, tally in zip(which, later, strict=True):
+            tallies[at].add(tally)
+
+    def new_baseline(self, at_least: int) -> tuple[dict[str, Any], list[Tally]]:
+        """Plays until each watched measure is known well enough for its tolerance."""
+        usual = (self._resolution * 0.5 / self.scenario.tolerance) ** 2  # for a share of one half
+        if usual > MAX_GAMES / sequential.CAP_OVER_BASELINE:
+            raise InputError(f"{self.scenario.path}: tolerance: it would take over 1e12 games; give a larger one")
+        most = max(at_least, round_up(_MOST_OVER_USUAL * usual))
+        tallies = [Tally() for _ in self.variants]
+        wanted = dict.fromkeys(range(len(tallies)), round_up(max(usual / 4, sequential.FIRST_LOOK)))
+        wanted = {at: max(games, at_least) for at, games in wanted.items()}
+        while wanted:
+            games = min(wanted.values())
+            self.lab.watcher.stage(f"Storing {self.scenario.path}", (games - tallies[min(wanted)].games) * len(wanted))
+            self._extend(tallies, wanted, games)
+            short = {at: self._shortfall(self.variants[at], tallies[at]) for at in wanted}
+            wanted = {at: min(most, round_up(games * by * 1.02)) for at, (by, _) in short.items() if by > 1}
+            if wanted and games >= most:
+                name = short[min(wanted)][1]
+                self.lab.note(f"{games:,} games are too few to watch {name} this closely; checks of it may stay open.")
+                break
+        entries = [self._baseline_entry(variant, tally) for variant, tally in zip(self.variants, tallies, strict=True)]
+        return {**self._identity(), "seed": self.scenario.seed, "variants": entries}, tallies
+
+    def _shortfall(self, variant: Variant, tally: Tally) -> tuple[float, str]:
+        """By what factor the games must grow, and for which measure."""
+        figures = self._figures(variant, tally).items()
+        limits = ((name, each, self._allowed(name, each)) for name, each in figures)
+        return max(((self._resolution * each.error / allowed) ** 2, name) for name, each, allowed in limits if allowed)
+
+    def _identity(self) -> dict[str, Any]:
+        scenario = self.scenario
+        return {
+            "game": scenario.game.name,
+            "policies": [policy_label(policy_name(player.policy), _all_values(player)) for player in scenario.players],
+            "fixed_seats": scenario.fixed_seats,
+            "rules": {name: value for name, value in self._setups[0].rules.items() if name not in scenario.vary},
+        }
+
+    def _baseline_entry(self, variant: Variant, tally: Tally) -> dict[str, Any]:
+        figures = self._figures(variant, tally).items()
+        return {
+            "varied": variant.varied,
+            "games": tally.games,
+            "measures": {name: _rounded(figure) for name, figure in figures},
+        }
+
+    def matched(self, baseline: Mapping[str, Any]) -> list[dict[str, Figure]]:
+        """The baseline's figures for each of our variants. Refused if it answers another question."""
+        assert self.scenario.path
+        stored = {_key(entry["varied"]): entry for entry in baseline["variants"]}
+        ours = [_key(variant.varied) for variant in self.variants]
+        problem = ""
+        if fold(baseline["game"]) != fold(self.scenario.game.name):
+            problem = f"it is of the game {baseline['game']}"
+        elif odd := sorted(stored.keys() ^ set(ours)):
+            problem = f"its variants no longer match: only one side has {odd[-1] or 'no varied rule'}"
+        else:
+            for key, variant in zip(ours, self.variants, strict=True):
+                shares = {name for name in self.lab.measure_names(variant.setup) if _is_place(name)}
+                if odd := sorted(shares ^ set(filter(_is_place, stored[key]["measures"]))):
+                    problem = f"its seats or policies no longer match: only one side has {odd[0]}"
+        if problem:
+            raise out_of_date(self.scenario.path, problem)
+        entries = [stored[key] for key in ours]
+        return [{name: Figure(f["mean"], f["error"], e["games"]) for name, f in e["measures"].items()} for e in entries]
+
+    def changes(self, baseline: Mapping[str, Any]) -> list[dict[str, Any]]:
+        """What the scenario now has that the baseline did not."""
+        now = self._identity()
+        old, new = (
+            {**side["rules"], "policies": side["policies"], "fixed_seats": side["fixed_seats"]}
+            for side in (baseline, now)
+        )
+        return [
+            {"what": name, "old": old.get(name), "new": new.get(name)}
+            for name in {**new, **old}
+            if old.get(name) != new.get(name)
+        ]
+
+    def check(self, olds: list[dict[str, Figure]], cap: int | None) -> list[dict[str, Any]]:
+        """Each variant is played until its answer is clear. A measure keeps the first verdict that it gets."""
+        baseline_games = max(old["unfinished"].games for old in olds)
+        usual_cap = max(sequential.CAP_OVER_BASELINE * baseline_games, self.scenario.games or 0)
+        looks = sequential.looks(cap or min(MAX_GAMES, usual_cap))
+        tail = sequential.failing_tail(self._questions, len(looks))
+        tallies = [Tally() for _ in self.variants]
+        rows: list[dict[tuple[str, str], Row]] = [{} for _ in self.variants]
+        left = list(range(len(tallies)))
+        self.lab.watcher.stage(f"Checking {self.scenario.path}")
+        for games in looks:
+            self._extend(tallies, left, games)
+            for at in left:
+                enough = games >= min(baseline_games, looks[-1])
+                for row in self.rows(self.variants[at], tallies[at], olds[at], tail, enough=enough):
+                    earlier = rows[at].get((row["kind"], row["measure"]), {}).get("verdict", OPEN)
+                    rows[at][row["kind"], row["measure"]] = row if earlier == OPEN else _settled(row, earlier)
+            failed = any(row["verdict"] == FAIL for each in rows for row in each.values())
+            left = [at for at in left if _goes_on(rows[at].values(), failed, games, baseline_games)]
+            if not left:
+                break
+        for row in (row for each in rows for row in each.values() if failed and row["verdict"] == OPEN):
+            row.update(_settled(row, SKIPPED))
+        return [
+            {"varied": variant.varied, "games": tally.games, "checks": list(each.values())}
+            for variant, tally, each in zip(self.variants, tallies, rows, strict=True)
+        ]
+
+    def after_update(self, olds: list[dict[str, Figure]], tallies: list[Tally]) -> list[dict[str, Any]]:
+        tail = sequential.failing_tail(self._questions, 1)
+        return [
+            {"varied": v.varied, "games": tally.games, "checks": self.rows(v, tally, old, tail, enough=True)}
+            for v, tally, old in zip(self.variants, tallies, olds, strict=True)
+        ]
+
+    def rows(self, variant: Variant, tally: Tally, old: dict[str, Figure], tail: float, *, enough: bool) -> list[Row]:
+        found = []
+        for name, new in self._figures(variant, tally).items():
+            if name in old and (allowed := self._allowed(name, old[name])):
+                found.append(_drift_row(name, old[name], new, allowed, tail))
+        if self._expect:
+            clear, sure = (self.lab.measures(variant.setup, tally, each) for each in (sequential.CLEAR_TAIL, tail))
+            columns = ratios(self.lab.build, variant.setup)
+            for name in filter(self.lab.measure_names(variant.setup).__contains__, self._expect):
+                steady = enough and name in columns and len(set(tally.ranges[columns[name].top])) == 1
+                found.append(_limit_row(name, clear.get(name), sure.get(name), self._expect[name], tally.games, steady))
+        return found
+
+
+def _goes_on(rows: Iterable[Row], failed: bool, games: int, baseline_games: int) -> bool:
+    """After a failure the verdict is known, and play goes on only a little, to tell what became of the win shares."""
+    unsettled = [row for row in rows if row["verdict"] == OPEN]
+    if failed:
+        return games < baseline_games / 4 and any(is_drift_share(row["measure"]) for row in unsettled)
+    return bool(unsettled)
+
+
+def _settled(row: Row, verdict: str) -> Row:
+    return {**row, "verdict": verdict, "needs": None, "needs_baseline": False}
+
+
+def _drift_row(name: str, old: Figure, new: Figure, allowed: float, tail: float) -> Row:
+    verdict = sequential.drift_verdict(old, new, allowed, tail)
+    needs, baseline_too = sequential.games_to_settle_drift(old, new, allowed, tail) if verdict == OPEN else (0, False)
+    return {
+        "kind": "drift",
+        "measure": name,
+        "old": old.mean,
+        "new": new.mean,
+        "difference": new.mean - old.mean,
+        "margin": Z95 * sequential.drift_error(old, new),
+        "allowed": allowed,
+        "verdict": verdict,
+        "needs": _games_or_none(needs, new.games),
+        "needs_baseline": baseline_too,
+    }
+
+
+def _limit_row(name: str, clear: Interval | None, sure: Interval | None, ends: Any, games: int, steady: bool) -> Row:
+    least, most = (default if end is None else end for end, default in zip(ends, (-math.inf, math.inf), strict=True))
+    verdict, needs = OPEN, math.inf
+    if clear and sure:
+        verdict = sequential.limit_verdict(clear, sure, least, most)
+        # No interval ever fits under `unfinished = { max = 0 }`. That every one of so many games kept it is enough.
+        if verdict == OPEN and steady:
+            verdict = PASS if least <= clear.mean <= most else FAIL
+        needs = sequential.games_to_settle_limit(clear, sure, least, most, games) if verdict == OPEN else 0
+    return {
+        "kind": "expect",
+        "measure": name,
+        "new": clear and clear.mean,
+        "margin": clear and clear.half_width * Z95 / sequential.CLEAR_Z,
+        "min": ends[0],
+        "max": ends[1],
+        "verdict": verdict,
+        "needs": _games_or_none(needs, games),
+        "needs_baseline": False,
+    }
+
+
+def _games_or_none(needs: float, played: int) -> int | None:
+    return round_up(max(needs, 1.1 * played)) if 0 < needs <= MAX_GAMES else None
+
+
+def _rounded(figure: Figure) -> dict[str, float]:
+    """To the digits that mean something."""
+    digits = 2 - math.floor(math.log10(figure.error)) if figure.error else 12
+    return {"mean": round(figure.mean, digits), "error": round(figure.error, digits)}
+
+
+def _all_values(player: Player) -> dict[str, Any]:
+    """Defaults too, so that one changed in the code is listed beside the drift."""
+    return {name: player.values.get(name, rule.default) for name, rule in parameters(player.policy).items()}
+
+
+def _key(varied: Mapping[str, Any]) -> str:
+    return spell_rules(dict(sorted(varied.items())))
+
+
+def _is_place(name: str) -> bool:
+    return name.removeprefix("win_seat").isdigit() or name.removeprefix("win_policy").isdigit()
+
+
+def overall(variants: list[dict[str, Any]]) -> str:
+    verdicts = {row["verdict"] for variant in variants for row in variant["checks"]}
+    return FAIL if FAIL in verdicts else OPEN if OPEN in verdicts else PASS

@@ -1,0 +1,102 @@
+"""Which policy is strongest?"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from sim._engine.setup import Player
+from sim._errors import InputError
+from sim._input.catalogue import find_players
+from sim._stats.intervals import Interval, z_for
+from sim._studies.budget import STAGE_GAP, affordable_games
+from sim._studies.commands import command
+from sim._studies.grid import grid
+from sim._studies.lab import Lab
+from sim.kit._policy import policy_about
+
+MAX_ENTRANTS = 24
+# A lead of less than this part of the fair share is no win.
+_LEAD_THAT_MATTERS = 0.02
+Pair = tuple[int, int]
+
+
+def tournament(lab: Lab) -> dict[str, Any]:
+    scenario = lab.scenario
+    sample = grid(scenario, scenario.players[:1])[0].setup
+    entrants, seats = _entrants(lab), sample.seats
+    if seats < 2:
+        raise InputError("a tournament needs players=2 or more")
+    if scenario.fixed_seats or not sample.fresh:
+        raise InputError("a tournament deals the seats fairly, so it takes neither fixed seats nor a position")
+    pairs = list(itertools.permutations(range(len(entrants)), 2))
+    # The policy that is measured fills the last seats: half the table, or one seat of it.
+    formats = {"half_table": seats // 2, "newcomer": seats - 1} if seats > 2 else {"half_table": 1}
+    setups = {
+        (name, a, b): scenario.setup(players=[*[entrants[b]] * rivals, entrants[a]])
+        for name, rivals in formats.items()
+        for a, b in pairs
+    }
+    games = affordable_games(lab, list(setups.values()), len(setups))
+    lab.watcher.stage("Playing the match-ups", games * len(setups))
+    shares: dict[str, dict[Pair, Interval]] = {name: {} for name in formats}
+    for rival in range(len(entrants)):
+        # Each rival is met on other games, so that a policy's match-ups are independent and their errors add simply.
+        column = {key: setup for key, setup in setups.items() if key[2] == rival}
+        tallies = lab.play(list(column.values()), games, first=rival * STAGE_GAP)
+        for ((name, a, b), setup), tally in zip(column.items(), tallies, strict=True):
+            shares[name][a, b] = lab.measures(setup, tally)[f"win_policy{len(setup.players)}"]
+
+    even, alone = shares["half_table"], shares.get("newcomer", shares["half_table"])
+    others = [[b for b in range(len(entrants)) if b != a] for a in range(len(entrants))]
+    scores = [_average([even[a, b] for b in rivals]) for a, rivals in enumerate(others)]
+    order = sorted(range(len(entrants)), key=lambda a: -scores[a].mean)
+    z = z_for(0.05 / len(pairs))
+
+    def beats(a: int, b: int) -> bool:
+        lead = even[a, b].mean - even[b, a].mean
+        return lead > max(z * math.hypot(even[a, b].error, even[b, a].error), _LEAD_THAT_MATTERS / seats)
+
+    ranking = [
+        {
+            "policy": entrants[a].label,
+            "about": policy_about(entrants[a].policy),
+            "win": scores[a]._asdict(),
+            "as_newcomer": _average([alone[a, b] for b in others[a]])._asdict(),
+            "beats": [entrants[b].label for b in order if b != a and beats(a, b)],
+        }
+        for a in order
+    ]
+    match_ups = [
+        {"policy": entrants[a].label, "against": entrants[b].label}
+        | {"win": even[a, b]._asdict(), "as_newcomer": alone[a, b]._asdict()}
+        for a, b in itertools.permutations(order, 2)
+    ]
+    answer = {
+        "rules": dict(sample.rules),
+        "games": games,
+        "fair": 1 / seats,
+        "ranking": ranking,
+        "match_ups": match_ups,
+    }
+    return lab.results("tournament", command("tournament", scenario), sample, players=entrants, **answer)
+
+
+def _entrants(lab: Lab) -> tuple[Player, ...]:
+    """The policies given; with fewer than two, the game's own as well."""
+    scenario = lab.scenario
+    given = {player.label: player for player in scenario.players if scenario.names_policies}
+    if len(given) < 2:
+        given = {player.label: player for player in find_players(scenario.game, scenario.game.policies)} | given
+    if not 2 <= len(given) <= MAX_ENTRANTS:
+        raise InputError(f"a tournament takes 2 to {MAX_ENTRANTS} different policies; give them with --policy")
+    return tuple(given.values())
+
+
+def _average(shares: Sequence[Interval]) -> Interval:
+    mean = sum(share.mean for share in shares) / len(shares)
+    below = math.hypot(*(share.mean - share.low for share in shares)) / len(shares)
+    above = math.hypot(*(share.high - share.mean for share in shares)) / len(shares)
+    return Interval(mean, mean - below, mean + above)

@@ -1,0 +1,213 @@
+"""Which rules come closest to what I want?"""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import math
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim._engine.columns import ratios
+from sim._errors import InputError, lookup, within
+from sim._input.goals import Goal
+from sim._input.values import MAX_VARIANTS
+from sim._stats.intervals import Interval
+from sim._studies.budget import STAGE_GAP, TURNS, affordable_games, turns_in
+from sim._studies.commands import command, spell_rules
+from sim._studies.grid import Variant, grid_size
+from sim._studies.lab import Lab, as_data
+from sim._studies.space import new_search
+
+DEFAULT_TRIALS = 200
+# One scale for all goals: a point of a share counts as much as 5% of any other measure.
+SHARE_UNIT, RELATIVE_UNIT = 0.01, 0.05
+_UNFINISHED_AT_MOST = 0.05
+_FINALISTS, _SHOWN = 8, 5
+_FINAL_FACTOR = 8
+
+
+@dataclass(frozen=True)
+class _Played:
+    variant: Variant
+    measures: dict[str, Interval]
+    miss: float
+    changes: int
+
+
+@dataclass
+class _Judge:
+    lab: Lab
+    goals: dict[str, Goal]
+    units: dict[str, float] = field(default_factory=dict)
+    spent: int = 0
+
+    def miss_of(self, name: str, measures: Mapping[str, Interval]) -> float:
+        return self.goals[name].distance(measures[name].mean) / self.units[name] if name in measures else 1e9
+
+    def play(self, variants: Sequence[Variant], games: int, stage: int) -> list[_Played]:
+        setups = [variant.setup for variant in variants]
+        tallies = self.lab.play(setups, games, first=stage * STAGE_GAP)
+        self.spent += turns_in(setups, tallies)
+        played = []
+        for variant, tally in zip(variants, tallies, strict=True):
+            measures = self.lab.measures(variant.setup, tally)
+            miss = math.sqrt(sum(goal.weight * self.miss_of(name, measures) ** 2 for name, goal in self.goals.items()))
+            played.append(_Played(variant, measures, miss, len(_changes(self.lab, variant.varied))))
+        return played
+
+
+def _unchanged(lab: Lab, name: str) -> Any:
+    return lab.scenario.given_rules.get(name, lab.scenario.game.rules[name].default)
+
+
+def _changes(lab: Lab, varied: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in varied.items() if value != _unchanged(lab, name)}
+
+
+def _by_merit(played: Sequence[_Played]) -> list[_Played]:
+    return sorted(played, key=lambda each: (each.miss, each.changes))
+
+
+def tune(lab: Lab, trials: int, max_changes: int | None) -> dict[str, Any]:
+    scenario = lab.scenario
+    if not scenario.vary or not scenario.goals:
+        raise InputError("tune needs rules to search and a goal, as in --vary players=2..4 --goal length=30")
+    whole = max_changes is not None or grid_size(scenario) <= trials
+    combinations = _listed(lab, max_changes) if whole else _scattered(lab)
+    allowed = _allowed(lab, combinations)
+    judge = _Judge(lab, _named(lab, allowed))
+    asked = list(judge.goals)
+    tried = len(allowed) if whole else trials
+    games = affordable_games(
+        lab, [each.setup for each in allowed[:: -(-len(allowed) // 8)]], tried + 14 * _FINAL_FACTOR
+    )
+    base = _allowed(lab, [{name: _unchanged(lab, name) for name in scenario.vary}], needed=False)
+    _set_scale(judge, (base or allowed)[0], min(games, 10_000))
+
+    lab.watcher.stage("Searching", games * tried)
+    searched = _by_merit(judge.play(allowed, games, 0) if whole else _search(judge, allowed[:10], trials, games))
+    final_games = games * _FINAL_FACTOR
+    lab.watcher.stage("Comparing the best", final_games * len(searched[:_FINALISTS]))
+    leading = [
+        each.variant for each in _by_merit(judge.play([s.variant for s in searched[:_FINALISTS]], final_games, 1))
+    ]
+    extremes = {name: min(searched, key=lambda each: judge.miss_of(name, each.measures)).variant for name in asked}
+
+    # The order is fixed by now, so these figures owe nothing to the luck of the search.
+    shown = list({spell_rules(v.varied): v for v in [*leading[:_SHOWN], *extremes.values(), *base]}.values())
+    lab.watcher.stage("Confirming", final_games * len(shown))
+    fresh = {spell_rules(each.variant.varied): each for each in judge.play(shown, final_games, 2)}
+
+    def entry(variant: Variant) -> dict[str, Any]:
+        played = fresh[spell_rules(variant.varied)]
+        found = {"varied": variant.varied, "changes": _changes(lab, variant.varied), "miss": played.miss}
+        return {**found, "measures": as_data(played.measures)}
+
+    more = [word for name, goal in scenario.goals.items() for word in ("--goal", f"{name}{goal}")]
+    more += ["--trials", str(trials)] if max_changes is None else ["--max-changes", str(max_changes)]
+    return lab.results(
+        "tune",
+        command("tune", scenario, *more),
+        leading[0].setup,
+        rules=dict(leading[0].setup.rules),
+        **entry(leading[0]),
+        games=final_games,
+        goals={n: {**vars(g), "unit": judge.units[n], "asked": n in asked} for n, g in judge.goals.items()},
+        runners_up=[entry(variant) for variant in leading[1:_SHOWN]],
+        best_for={name: entry(variant) for name, variant in extremes.items()},
+        base=entry(base[0]) if base else None,
+        whole_grid=whole,
+        forbidden=len(combinations) - len(allowed) if whole else None,
+        trial_games=games,
+        trials=[
+            {"varied": each.variant.varied, "miss": each.miss}
+            | {"measures": as_data({name: each.measures[name] for name in asked if name in each.measures})}
+            for each in searched
+        ],
+    )
+
+
+def _listed(lab: Lab, max_changes: int | None) -> list[dict[str, Any]]:
+    vary = lab.scenario.vary
+    if max_changes is None:
+        return [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
+
+    def nearby() -> Iterator[dict[str, Any]]:
+        unchanged = {name: _unchanged(lab, name) for name in vary}
+        others = {n: [v for v in itertools.islice(vs, MAX_VARIANTS + 2) if v != unchanged[n]] for n, vs in vary.items()}
+        for count in range(min(max_changes, len(vary)) + 1):
+            for names in itertools.combinations(vary, count):
+                for values in itertools.product(*(others[name] for name in names)):
+                    yield unchanged | dict(zip(names, values, strict=True))
+
+    found = list(itertools.islice(nearby(), MAX_VARIANTS + 1))
+    if len(found) > MAX_VARIANTS:
+        raise InputError(f"--max-changes {max_changes} leaves more than the limit of {MAX_VARIANTS:,} variants")
+    return found
+
+
+def _scattered(lab: Lab) -> list[dict[str, Any]]:
+    """Points all over a grid that is too large to list."""
+    lot = random.Random(lab.scenario.seed)
+    return [{name: lot.choice(values) for name, values in lab.scenario.vary.items()} for _ in range(1000)]
+
+
+def _allowed(lab: Lab, combinations: Sequence[dict[str, Any]], *, needed: bool = True) -> list[Variant]:
+    variants = []
+    for varied in combinations:
+        with contextlib.suppress(InputError):
+            variants.append(Variant(varied, lab.scenario.setup(varied)))
+    if needed and not variants:
+        with within(f"no allowed combination was found; for one, {spell_rules(combinations[0])}"):
+            lab.scenario.setup(combinations[0])
+    return variants
+
+
+def _named(lab: Lab, variants: Sequence[Variant]) -> dict[str, Goal]:
+    known = lab.measure_names(max((variant.setup for variant in variants), key=lambda setup: setup.seats))
+    with within("goal"):
+        return {lookup(name, known, "measure"): goal for name, goal in lab.scenario.goals.items()}
+
+
+def _set_scale(judge: _Judge, variant: Variant, games: int) -> None:
+    measures = judge.lab.measures(variant.setup, judge.lab.play([variant.setup], games)[0])
+    # A game that never ends has no seat gap at all. Unless told otherwise, that is not what a designer is after.
+    usual = measures["unfinished"].high
+    judge.goals.setdefault("unfinished", Goal("<=", round(max(_UNFINISHED_AT_MOST, usual), 3)))
+    columns = ratios(judge.lab.build, variant.setup)
+    for name, goal in judge.goals.items():
+        if name not in columns or columns[name].is_share:
+            if not 0 <= goal.target <= 1:
+                raise InputError(f"goal: {name} is a share; give a number from 0 to 1 (0.02 is two points)")
+            judge.units[name] = SHARE_UNIT
+        else:
+            judge.units[name] = RELATIVE_UNIT * (abs(goal.target) or abs(measures[name].mean) or 1)
+
+
+def _search(judge: _Judge, seeds: Sequence[Variant], trials: int, games: int) -> list[_Played]:
+    """Optuna picks each rule's place on its axis. It starts from allowed points, and learns to shun forbidden ones."""
+    lab, vary = judge.lab, judge.lab.scenario.vary
+    study = new_search(lab.scenario.seed, "minimize")
+    for variant in seeds:
+        study.enqueue_trial({name: vary[name].index(value) for name, value in variant.varied.items()})
+    played: dict[str, _Played] = {}
+    for _ in range(3 * trials):
+        if len(played) >= trials or (judge.spent > TURNS and not lab.scenario.games):
+            break
+        trial = study.ask()
+        varied = {name: values[_place(trial, name, values)] for name, values in vary.items()}
+        key = spell_rules(varied)
+        if key not in played:
+            for variant in _allowed(lab, [varied], needed=False):
+                (played[key],) = judge.play([variant], games, 0)
+        study.tell(trial, played[key].miss if key in played else 1e12)
+    return list(played.values())
+
+
+def _place(trial: Any, name: str, values: Sequence[Any]) -> int:
+    if isinstance(values[0], str | list):
+        return trial.suggest_categorical(name, list(range(len(values))))
+    return trial.suggest_int(name, 0, len(values) - 1)
