@@ -102,8 +102,10 @@ def conduct(
             lab.keep_progress(out / _folder.PROGRESS, inputs, resume=asked.resume and _can_resume(lab, out, inputs))
         try:
             results = Results({**study(lab, **arguments), "inputs": inputs})
-        except CutShort as cut:
+        except KeyboardInterrupt as cut:
             if out:
+                cut.add_note(f"What was played is kept in {out}; the same command with --resume goes on from there.")
+            if out and isinstance(cut, CutShort):
                 _folder.store(out, {_folder.PARTIAL: Results(cut.results).to_json().encode()})
             raise
         finally:

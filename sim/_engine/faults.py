@@ -42,6 +42,11 @@ _IN_COMPILING = (
         "a variable is {} in one place and {} in another: '{}'",
         "Give each variable one type; use -1 for none.",
     ),
+    (r"yield in a closure", "play cannot compile `(... for ...)`", "Write a `for` loop, or put it in [ ] as a list."),
+    (r"variable '\$\w+[.\d]*' cannot be determined", "a value here has no type", "Assign with =, not with :=."),
+    (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
+    (r"Cannot cast \S+ to row (\w+)", "g.{} is a whole row", "Set its items, or a slice such as [:]."),
+    (r"\._luck|attribute '_luck'", "its first argument is no source of luck", "Pass g, or in a policy self."),
     (r"Can't unify return type", "this function returns values of different types", "Return one type on every path."),
     (r"Cannot modify readonly|setitem\(readonly", "a global cannot be changed in play", "Keep it in state=."),
     (r"STORE_GLOBAL", "a global cannot be changed in play", "Keep it in state=."),
@@ -91,18 +96,22 @@ def blaming_the_game() -> Iterator[None]:
         raise GameError(describe(error)) from error
 
 
+def _being_typed(error: BaseException) -> list[tuple[str, int]]:
+    """numba's frames know which calls it was typing, even where the error itself does not."""
+    owners = (frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return [(loc.filename, loc.line) for each in owners if (loc := getattr(each, "loc", None)) and loc.line]
+
+
 def compile_fault(failure: Any) -> GameError:
     """From a `CompileFailure`: the last line of the author's that numba was typing, and what it found there."""
-    places = [(failure.compiling.co_filename, failure.compiling.co_firstlineno)]
-    # numba's frames know which call it was typing, when the error lies in a kit function that was called wrongly.
-    callers = [
-        getattr(frame.f_locals.get("self"), "loc", None) for frame, _ in traceback.walk_tb(failure.__traceback__)
-    ]
-    own = getattr(failure.error, "loc", None)
-    places = [(loc.filename, loc.line) for loc in callers if loc] + places + ([(own.filename, own.line)] if own else [])
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(failure.error))
+    compiling, own = failure.compiling, getattr(failure.error, "loc", None)
+    places = [*_being_typed(failure), (compiling.co_filename, compiling.co_firstlineno), *_being_typed(failure.error)]
+    mentioned = re.findall(rf"{re.escape(compiling.co_filename)} \((\d+)\)", text)
+    places += [(compiling.co_filename, int(line)) for line in mentioned[:1]]
+    places += [(own.filename, own.line)] if own and own.line else []
     filename, line = next((place for place in reversed(places) if is_theirs(place[0])), places[-1])
 
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(failure.error))
     lines = [each.strip() for each in text.splitlines() if each.strip() and not each.startswith("Failed in")]
     problem, remedy = (lines or [type(failure.error).__name__])[0][:200], _PLAIN_ONLY
     for pattern, meaning, advice in _IN_COMPILING:
@@ -112,6 +121,6 @@ def compile_fault(failure: Any) -> GameError:
     problem = re.sub(r"#\d+|Literal\[(\w+)\]\([^)]*\)", lambda match: match[1] or "", problem)
     for technical, plain in (("unicode_type", "str"), ("int64", "int"), ("float64", "float")):
         problem = problem.replace(technical, plain)
-    if not is_theirs(failure.compiling.co_filename):
-        problem = f"{failure.compiling.co_name}() cannot work with what it is given here: {problem}"
+    if not is_theirs(compiling.co_filename):
+        problem = f"the kit cannot work with what it is given here: {problem}"
     return GameError(_message(filename, line, problem, remedy))

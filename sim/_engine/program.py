@@ -111,7 +111,12 @@ class Snapshot:
 
     def _function(self, original: FunctionType) -> Function:
         cells = dict(zip(original.__code__.co_freevars, original.__closure__ or (), strict=True))
-        scope = {**original.__globals__, **{name: cell.cell_contents for name, cell in cells.items()}}
+        scope = {
+            "any": _any,
+            "all": _all,
+            **original.__globals__,
+            **{name: cell.cell_contents for name, cell in cells.items()},
+        }
         code = silenced(original.__code__, scope)
         function = self.functions[original] = Function(code, tuple(map(_constant, original.__defaults__ or ())))
         if not is_decision(original):
@@ -127,6 +132,20 @@ class Snapshot:
         slots = {name: replace(s, part=s.part and self._part(s.part), start=0) for name, s in part.slots.items()}
         methods = {name: self.take(method) for name, method in part.methods.items()}
         return Part(part.label, slots, methods, part.words, part.changing_words)
+
+
+def _any(items: Any) -> bool:
+    for item in items:  # noqa: SIM110  # numba has no `any` or `all` of its own
+        if item:
+            return True
+    return False
+
+
+def _all(items: Any) -> bool:
+    for item in items:  # noqa: SIM110
+        if not item:
+            return False
+    return True
 
 
 def _free_names(code: CodeType) -> Iterator[tuple[str, int | None]]:

@@ -19,11 +19,16 @@ def basis(
     rules: Mapping[str, str] | None = None,
     facts: Sequence[tuple[str, str]] = (),
     commands: Sequence[Command] = (),
+    names: Mapping[str, str] | None = None,
 ) -> Section:
-    """The closing section. `rules` has each rule's value or values, in words; the rest is added to the usual."""
+    """The closing section. `rules` has each rule's value or values, in words, and `names` the policies' short names."""
     about = data["about"]
     assumed = [name for name, rule in about["rules"].items() if rule["assumed"]]
-    known = [(f"Policy {label}", text) for label, text in about["policies"].items()] + list(facts)
+    known = []
+    for label, text in about["policies"].items():
+        name = (names or {}).get(label, label)
+        known.append((f"Policy {name}", text if name == label else f"{text} In full: {label}"))
+    known += facts
     if assumed:
         known.append(("Assumed rules", f"The rulebook leaves open {listed(assumed)}."))
     known += [("Seed", str(data["seed"])), ("Version", f"{MARK} {data['version']}")]

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sim._report.figures import Figure, amount, number
 
@@ -87,10 +87,27 @@ class HeatMap(Chart):
     values: Sequence[Sequence[Figure | None]]
     centre: float | None = None
     outlined: tuple[int, int] | None = None
+    named: bool = False  # rows and columns are names, not steps of a scale, so none may go unlabelled
 
     def readings(self) -> list[tuple[str, Figure]]:
         by_row = {f"{self.y_axis} {row}": values for row, values in zip(self.rows, self.values, strict=True)}
         return _read(by_row, [f"{self.x_axis} {column}" for column in self.columns])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scatter(Chart):
+    """A cloud of (x, y) points for each series, and a few `picked` ones that stand out."""
+
+    x_axis: str
+    x_unit: str = ""
+    series: Mapping[str, Sequence[tuple[float, float]]]
+    picked: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    mark: Mark | None = None
+    x_mark: Mark | None = None
+
+    def readings(self) -> list[tuple[str, Figure]]:
+        points = [(name, point) for name, cloud in self.series.items() for point in cloud] + list(self.picked.items())
+        return [(f"{name}, {self.x_axis} {x:.4g}", Figure(y, y, y)) for name, (x, y) in points]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -14,6 +14,7 @@ Data = dict[str, Any]
 
 
 class Kind(Enum):
+    ANSWER = "Answer"
     PROBLEM = "Problem"
     EFFECT = "Effect"
     OPEN = "Too few games"
@@ -99,6 +100,7 @@ class Study:
     summary: Callable[[Data], Table]  # for the terminal and notebooks
     sections: Callable[[Data], list[Section]]
     basis: Callable[[Data], Section]
+    to_copy: Callable[[Data], list[Command]] = lambda _: []  # lines that the terminal never breaks
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim._report.canvas import COLOURS, FAINT, INK, MARKERS, MUTED, Canvas, new_canvas
-from sim._report.charts import Chart, Curves, Dots, HeatMap, Histogram, Mark
+from sim._report.charts import Chart, Curves, Dots, HeatMap, Histogram, Mark, Scatter
 from sim._report.figures import Figure, decimals, number
 
 _HEIGHT = 3.3
@@ -153,12 +153,14 @@ def _heat_map(chart: HeatMap, canvas: Canvas) -> None:
         corner = (chart.outlined[1] - 0.5, chart.outlined[0] - 0.5)
         axes.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=INK, linewidth=1.5, clip_on=False))
     longest = min(18, max(map(len, chart.columns)))
-    is_slanted = longest > 5 and len(chart.columns) * (longest + 1) > 34
+    is_slanted = (longest > 5 or chart.named) and len(chart.columns) * (longest + 1) > 34
     across = range(0, len(chart.columns), math.ceil(len(chart.columns) / (10 if is_slanted else 34 // (longest + 1))))
     down = range(0, len(chart.rows), math.ceil(len(chart.rows) / 14))
+    if chart.named:
+        across, down = range(len(chart.columns)), range(len(chart.rows))
     slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if is_slanted else {}
-    axes.set_xticks(across, [canvas.letter(chart.columns[at], 18, 1) for at in across], **slant)
-    axes.set_yticks(down, [canvas.letter(chart.rows[at], 16, 1) for at in down])
+    axes.set_xticks(across, [canvas.letter(chart.columns[at], 20 if chart.named else 18, 1) for at in across], **slant)
+    axes.set_yticks(down, [canvas.letter(chart.rows[at], 22 if chart.named else 16, 1) for at in down])
     axes.set_xlabel(canvas.letter(chart.x_axis, 36))
     axes.set_ylabel(canvas.letter(chart.y_axis, 28))
     axes.spines["bottom"].set_visible(False)
@@ -166,6 +168,25 @@ def _heat_map(chart: HeatMap, canvas: Canvas) -> None:
     bar.ax.spines["outline"].set_visible(False)
     _scale(bar.ax.yaxis, chart.unit)
     canvas.set_height(_HEIGHT + (0.5 if is_slanted else 0) + (0.4 if len(down) > 10 else 0))
+
+
+@_plot.register
+def _scatter(chart: Scatter, canvas: Canvas) -> None:
+    axes, entries = canvas.axes, []
+    for at, (name, cloud) in enumerate(chart.series.items()):
+        if cloud:
+            dots = axes.plot(*zip(*cloud, strict=True), linestyle="", markersize=5, alpha=0.6, mew=0, **_pen(at))
+            entries.append((dots[0], name))
+    for at, (name, point) in enumerate(chart.picked.items(), len(chart.series)):
+        entries.append((axes.plot(*point, linestyle="", markersize=8, mec="white", **_pen(at))[0], name))
+    entries = entries if len(entries) > 1 else []
+    entries += _marked(axes.axhline, chart.mark) + _marked(axes.axvline, chart.x_mark, linestyle=":")
+    axes.grid(axis="y")
+    axes.set_xlabel(canvas.letter(chart.x_axis, 48))
+    axes.set_ylabel(canvas.letter(chart.axis, 32))
+    _scale(axes.xaxis, chart.x_unit, whole=all(x == round(x) for cloud in chart.series.values() for x, _ in cloud))
+    _scale(axes.yaxis, chart.unit)
+    canvas.set_height(_HEIGHT - 0.2 + _legend(canvas, entries))
 
 
 @_plot.register

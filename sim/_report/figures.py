@@ -110,6 +110,15 @@ def spell(value: object) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def some(items: Sequence[str], most: int = 4) -> str:
+    """A list that may be too long for a sentence."""
+    return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} more"])
+
+
+def setting(rules: Mapping[str, object]) -> str:
+    return ", ".join(f"{name}={spell(value)}" for name, value in rules.items())
+
+
 def spread(items: Sequence[T], most: int) -> list[T]:
     """At most so many, evenly spaced, with both ends."""
     if len(items) <= most:

@@ -7,5 +7,6 @@ from sim._report.studies import study_of
 
 
 def findings(data: Data) -> list[Finding]:
-    """The largest first; then the open questions, and last what is in order."""
-    return sorted(study_of(data).findings(data), key=lambda finding: (-finding.size, list(Kind).index(finding.kind)))
+    """A search's answer, and then the largest first; then the open questions, and last what is in order."""
+    found = study_of(data).findings(data)
+    return sorted(found, key=lambda each: (each.kind is not Kind.ANSWER, -each.size, list(Kind).index(each.kind)))

@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
-from sim._report import sweep
+from sim._report import exploit, sensitivity, sweep, tournament, tune
 from sim._report.document import Data, Study
 
-STUDIES: dict[str, Study] = {"run": sweep.STUDY, "sweep": sweep.STUDY}
+STUDIES: dict[str, Study] = {
+    "run": sweep.STUDY,
+    "sweep": sweep.STUDY,
+    "tournament": tournament.STUDY,
+    "exploit": exploit.STUDY,
+    "tune": tune.STUDY,
+    "sensitivity": sensitivity.STUDY,
+}
 
 
 def study_of(data: Data) -> Study:

@@ -52,6 +52,8 @@ class _Page:
             yield from self._paragraph(finding.text, bullet="- ")
         if len(found) > _MOST_FINDINGS:
             yield f"The report has {counted(len(found) - _MOST_FINDINGS, 'more finding')}.", "dim"
+        for command in study.to_copy(data):
+            yield from [("", ""), (self._safe(f"{command.purpose}:"), "bold"), (self._safe(command.line), "")]
         for caution in basis.cautions(data):
             yield "", ""
             yield from self._paragraph(f"Note: {caution}")

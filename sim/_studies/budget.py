@@ -16,11 +16,21 @@ _PILOT_GAMES = 50
 _FEWEST_GAMES, _MOST_GAMES = 100, 2_000_000
 # Stages of a study play games this far apart, so that each has fresh ones.
 STAGE_GAP = 2**42
+_STOPPED = "The search stopped early, as its games were long. With --games it plays all of its trials."
 
 
 def turns_in(setups: Sequence[Setup], tallies: Sequence[Tally]) -> int:
     """A game's set-up and tally count as four turns."""
     return sum(t.product(LENGTH) * setup.seats + 4 * t.games for setup, t in zip(setups, tallies, strict=True))
+
+
+def is_spent(lab: Lab, turns: int) -> bool:
+    """Whether a search must stop early, as some values make games drag. If so, its reader is told."""
+    if lab.scenario.games or turns <= TURNS:
+        return False
+    if _STOPPED not in lab.notes:
+        lab.note(_STOPPED)
+    return True
 
 
 def affordable_games(lab: Lab, like: Sequence[Setup], plays: float) -> int:

@@ -10,7 +10,7 @@ from typing import Any
 from sim._engine.setup import Player
 from sim._errors import InputError
 from sim._input.catalogue import find_players
-from sim._stats.intervals import Interval, z_for
+from sim._stats.intervals import Z95, Interval, z_for
 from sim._studies.budget import STAGE_GAP, affordable_games
 from sim._studies.commands import command
 from sim._studies.grid import grid
@@ -42,12 +42,15 @@ def tournament(lab: Lab) -> dict[str, Any]:
     games = affordable_games(lab, list(setups.values()), len(setups))
     lab.watcher.stage("Playing the match-ups", games * len(setups))
     shares: dict[str, dict[Pair, Interval]] = {name: {} for name in formats}
+    unfinished: dict[Pair, float] = {}
     for rival in range(len(entrants)):
         # Each rival is met on other games, so that a policy's match-ups are independent and their errors add simply.
         column = {key: setup for key, setup in setups.items() if key[2] == rival}
         tallies = lab.play(list(column.values()), games, first=rival * STAGE_GAP)
         for ((name, a, b), setup), tally in zip(column.items(), tallies, strict=True):
-            shares[name][a, b] = lab.measures(setup, tally)[f"win_policy{len(setup.players)}"]
+            measures = lab.measures(setup, tally)
+            shares[name][a, b] = measures[f"win_policy{len(setup.players)}"]
+            unfinished[a, b] = max(unfinished.get((a, b), 0.0), measures["unfinished"].mean)
 
     even, alone = shares["half_table"], shares.get("newcomer", shares["half_table"])
     others = [[b for b in range(len(entrants)) if b != a] for a in range(len(entrants))]
@@ -55,9 +58,12 @@ def tournament(lab: Lab) -> dict[str, Any]:
     order = sorted(range(len(entrants)), key=lambda a: -scores[a].mean)
     z = z_for(0.05 / len(pairs))
 
+    def lead(a: int, b: int) -> Interval:
+        mean, arm = even[a, b].mean - even[b, a].mean, Z95 * math.hypot(even[a, b].error, even[b, a].error)
+        return Interval(mean, max(-1.0, mean - arm), min(1.0, mean + arm))
+
     def beats(a: int, b: int) -> bool:
-        lead = even[a, b].mean - even[b, a].mean
-        return lead > max(z * math.hypot(even[a, b].error, even[b, a].error), _LEAD_THAT_MATTERS / seats)
+        return lead(a, b).mean > max(z * lead(a, b).error, _LEAD_THAT_MATTERS / seats)
 
     ranking = [
         {
@@ -72,12 +78,14 @@ def tournament(lab: Lab) -> dict[str, Any]:
     match_ups = [
         {"policy": entrants[a].label, "against": entrants[b].label}
         | {"win": even[a, b]._asdict(), "as_newcomer": alone[a, b]._asdict()}
+        | {"lead": lead(a, b)._asdict(), "unfinished": unfinished[a, b]}
         for a, b in itertools.permutations(order, 2)
     ]
     answer = {
         "rules": dict(sample.rules),
         "games": games,
         "fair": 1 / seats,
+        "lead_that_matters": _LEAD_THAT_MATTERS / seats,
         "ranking": ranking,
         "match_ups": match_ups,
     }

@@ -7,16 +7,16 @@ import itertools
 import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim._engine.columns import ratios
 from sim._errors import InputError, lookup, within
 from sim._input.goals import Goal
-from sim._input.values import MAX_VARIANTS
+from sim._input.values import MAX_VARIANTS, Steps
 from sim._stats.intervals import Interval
-from sim._studies.budget import STAGE_GAP, TURNS, affordable_games, turns_in
-from sim._studies.commands import command, spell_rules
+from sim._studies.budget import STAGE_GAP, affordable_games, is_spent, turns_in
+from sim._studies.commands import command, spell_axis, spell_rules
 from sim._studies.grid import Variant, grid_size
 from sim._studies.lab import Lab, as_data
 from sim._studies.space import new_search
@@ -43,6 +43,7 @@ class _Judge:
     goals: dict[str, Goal]
     units: dict[str, float] = field(default_factory=dict)
     spent: int = 0
+    forbidden: set[str] = field(default_factory=set)
 
     def miss_of(self, name: str, measures: Mapping[str, Interval]) -> float:
         return self.goals[name].distance(measures[name].mean) / self.units[name] if name in measures else 1e9
@@ -119,8 +120,14 @@ def tune(lab: Lab, trials: int, max_changes: int | None) -> dict[str, Any]:
         runners_up=[entry(variant) for variant in leading[1:_SHOWN]],
         best_for={name: entry(variant) for name, variant in extremes.items()},
         base=entry(base[0]) if base else None,
+        searched={name: spell_axis(values) for name, values in scenario.vary.items()},
+        at_edge=[name for name, value in leading[0].varied.items() if _could_go_on(lab, name, value)],
+        run_command=command(
+            "run", replace(scenario, rules={**scenario.rules, **leading[0].varied}, vary={}, games=None)
+        ),
+        max_changes=max_changes,
         whole_grid=whole,
-        forbidden=len(combinations) - len(allowed) if whole else None,
+        forbidden=len(combinations) - len(allowed) if whole else len(judge.forbidden),
         trial_games=games,
         trials=[
             {"varied": each.variant.varied, "miss": each.miss}
@@ -128,6 +135,15 @@ def tune(lab: Lab, trials: int, max_changes: int | None) -> dict[str, Any]:
             for each in searched
         ],
     )
+
+
+def _could_go_on(lab: Lab, name: str, value: Any) -> bool:
+    """Whether a changed number is the last one searched, and the game allows more beyond it."""
+    rule, values = lab.scenario.game.rules[name], lab.scenario.vary[name]
+    if not rule._numeric or len(values) < 3 or value == _unchanged(lab, name):
+        return False
+    ends = (values[0], values[-1]) if isinstance(values, Steps) else (min(values), max(values))
+    return value in ends and value not in rule.range
 
 
 def _listed(lab: Lab, max_changes: int | None) -> list[dict[str, Any]]:
@@ -195,7 +211,7 @@ def _search(judge: _Judge, seeds: Sequence[Variant], trials: int, games: int) ->
         study.enqueue_trial({name: vary[name].index(value) for name, value in variant.varied.items()})
     played: dict[str, _Played] = {}
     for _ in range(3 * trials):
-        if len(played) >= trials or (judge.spent > TURNS and not lab.scenario.games):
+        if len(played) >= trials or is_spent(lab, judge.spent):
             break
         trial = study.ask()
         varied = {name: values[_place(trial, name, values)] for name, values in vary.items()}
@@ -203,6 +219,8 @@ def _search(judge: _Judge, seeds: Sequence[Variant], trials: int, games: int) ->
         if key not in played:
             for variant in _allowed(lab, [varied], needed=False):
                 (played[key],) = judge.play([variant], games, 0)
+        if key not in played:
+            judge.forbidden.add(key)
         study.tell(trial, played[key].miss if key in played else 1e12)
     return list(played.values())
 

@@ -14,7 +14,7 @@ from sim._errors import InputError
 from sim.games.comploty import game
 from sim.games.comploty.table import BANK, DEFENCE, NONE
 
-EXAMPLE = Path(__file__).parents[2] / "scenarios" / "positions" / "comploty_midgame.toml"
+EXAMPLE = Path(__file__).parents[2] / "scenarios" / "positions" / "comploty-midgame.toml"
 
 
 def test_the_example_is_read_as_written():

@@ -11,7 +11,7 @@ from numba import types
 from numba.core import errors
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global, signature
-from numba.extending import lower_getattr_generic, lower_setattr_generic, models, register_model
+from numba.extending import intrinsic, lower_getattr_generic, lower_setattr_generic, models, overload, register_model
 
 from sim._engine.layout import Part, Size, Slot
 from sim._engine.native.rows import WORD, Reference, RowType, load, make_row, store
@@ -115,7 +115,8 @@ def _register_comparison(comparison: Any, sign: str) -> None:
             if not isinstance(choice, ChoiceType) or not isinstance(word, types.StringLiteral):
                 return None
             if word.literal_value not in choice.choices:
-                raise errors.TypingError(f"«{unknown(word.literal_value, choice.choices, 'choice')}»")
+                # After an error of its own kind, numba would try the comparison below.
+                raise ValueError(f"«{unknown(word.literal_value, choice.choices, 'choice')}»")
             return signature(types.boolean, *args)
 
     @lower_builtin(comparison, ChoiceType, types.StringLiteral)
@@ -123,6 +124,21 @@ def _register_comparison(comparison: Any, sign: str) -> None:
     def lower(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         at = 0 if isinstance(sig.args[0], ChoiceType) else 1
         return builder.icmp_signed(sign, args[at], WORD(sig.args[at].choices.index(sig.args[1 - at].literal_value)))
+
+    # A word that is not written out, as in `choice in ("a", "b")`, is compared letter by letter.
+    @overload(comparison, strict=False)
+    def with_any_word(a: Any, b: Any) -> Any:
+        if isinstance(a, ChoiceType) and isinstance(b, types.UnicodeType):
+            words = a.choices
+            return lambda a, b: comparison(words[_index_of(a)], b)
+        if isinstance(b, ChoiceType) and isinstance(a, types.UnicodeType):
+            return lambda a, b: comparison(b, a)
+        return None
+
+
+@intrinsic
+def _index_of(typing: Any, choice: Any) -> Any:
+    return types.int64(choice), lambda context, builder, sig, args: args[0]
 
 
 _register_comparison(operator.eq, "==")

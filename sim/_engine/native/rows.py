@@ -58,7 +58,7 @@ def check_store(label: str, fixed: bool, item: Any, value: Any, loc: Any = None)
 class RowType(types.IterableType):
     def __init__(self, item: Any, strides: tuple[int, ...], field: str, fixed: bool) -> None:
         self.item, self.strides, self.field, self.fixed = item, strides, field, fixed
-        super().__init__(f"row {field} of {item}{strides}{' fixed' if fixed else ''}")
+        super().__init__(f"row {field} of {item}#{'#'.join(map(str, strides))}#{fixed:d}")
 
     def after(self, indexes: int) -> Any:
         """The type that is left after this many indexes."""
@@ -220,6 +220,11 @@ def _set_slice(row: Any, index: Any, value: Any) -> Any:
         _as_array(row)[index] = value
 
     return set_slice if _is_sliced(row, index) else None
+
+
+@overload(sum, strict=False)
+def _sum(row: Any) -> Any:
+    return (lambda row: sum(_as_array(row))) if isinstance(row, RowType) else None
 
 
 @overload(operator.contains, strict=False)

@@ -7,8 +7,8 @@ from functools import cached_property
 
 from sim._report.evidence import Verdict
 from sim._report.figures import Figure, decimals, number, points, proportion, span
+from sim._report.measures import SEAT, STAGES, Measure
 from sim._report.sweep.grid import Grid, Variant
-from sim._report.sweep.measures import SEAT, STAGES, Measure
 
 _MOST_SEARCHED = 50
 _OUTCOMES = ("seat_gap", "length", "unfinished", "tied")

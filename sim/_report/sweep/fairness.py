@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Verdict, caution_for
 from sim._report.figures import Figure, amount, decimals, listed, number, percent, plural, rough_percent, span
+from sim._report.measures import POLICY, SEAT, Measure, seats_hide_policies
 from sim._report.sweep.changes import Comparison
 from sim._report.sweep.grid import Grid, Variant
-from sim._report.sweep.measures import POLICY, SEAT, Measure, seats_hide_policies
 
 
 @dataclass(frozen=True)

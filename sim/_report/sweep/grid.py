@@ -9,7 +9,7 @@ from typing import Any
 from sim._report.document import Data
 from sim._report.evidence import Judge
 from sim._report.figures import Figure, counted, plural, spell, spread
-from sim._report.sweep.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, describe
+from sim._report.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, describe
 
 
 class Variant:

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from sim._report.document import Finding, Kind
 from sim._report.evidence import caution_for
 from sim._report.figures import Figure, percent, span
+from sim._report.measures import LEAD_MATTERS, SHARE_MATTERS, UNFINISHED_MATTERS
 from sim._report.sweep.grid import Grid, Variant
-from sim._report.sweep.measures import LEAD_MATTERS, SHARE_MATTERS, UNFINISHED_MATTERS
 
 MANY_TIES = 0.1
 DRAGS = 2.5  # times the median, for the slowest game in twenty

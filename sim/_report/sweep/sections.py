@@ -8,11 +8,11 @@ from dataclasses import replace
 from sim._report.charts import Chart, Curves, Dots, Histogram, Mark
 from sim._report.document import Data, Section
 from sim._report.figures import Figure, amount, percent, plural, rough_percent, spread
+from sim._report.measures import POLICY, SEAT, STAGES, Measure, seats_hide_policies
 from sim._report.sweep import tables
 from sim._report.sweep.across import Quantity, Reader, across
 from sim._report.sweep.changes import Comparison, busiest_counters, leader
 from sim._report.sweep.grid import Grid, Variant
-from sim._report.sweep.measures import POLICY, SEAT, STAGES, Measure, seats_hide_policies
 
 _MOST_SERIES = 6
 _MOST_DOTS = 24

@@ -29,6 +29,10 @@ _SHARES = {
 }
 
 
+def win_matters(players: int) -> float:
+    return min(SHARE_MATTERS, 0.05 / players)
+
+
 @dataclass(frozen=True)
 class Measure:
     name: str
@@ -48,10 +52,27 @@ class Measure:
 
     def matters(self, players: int, usual: float = 0) -> float:
         if self.family:
-            return min(SHARE_MATTERS, 0.05 / players)
+            return win_matters(players)
         if self.is_share:
             return LEAD_MATTERS if self.name in STAGES or self.name == "comeback" else SHARE_MATTERS
         return max(MEAN_MATTERS * abs(usual), _LEAST_COUNT)
+
+
+def unit_of_change(data: Data, measure: Measure) -> str:
+    """What follows the size of a difference."""
+    if measure.name == "length":
+        return f" {plural(data['about']['round_name'])}"
+    return " points" if measure.is_share else " a game"
+
+
+def subject(measure: Measure) -> str:
+    """The measure as something that rises and falls."""
+    return f"the wins of {measure.phrase}" if measure.family else measure.phrase
+
+
+def caption(measure: Measure) -> str:
+    """Its heading where other kinds of measure stand beside it."""
+    return f"{measure.heading} wins" if measure.family else measure.heading
 
 
 def seats_hide_policies(data: Data) -> bool:

@@ -1,0 +1,200 @@
+"""Which rules move which measures."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from sim._report.charts import Dots, HeatMap, Mark
+from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
+from sim._report.figures import Figure, amount, some
+from sim._report.measures import SEAT, Measure, caption, describe, subject, unit_of_change
+
+_MOST_TOLD, _MOST_CHARTS, _MOST_COLUMNS, _MOST_ROWS = 6, 6, 7, 12
+
+
+def is_central(measure: Measure) -> bool:
+    """Who wins and when comes before what happens on the way."""
+    return bool(measure.family) or measure.name in ("seat_gap", "length", "tied", "unfinished")
+
+
+@dataclass(frozen=True)
+class _Effect:
+    rule: str
+    measure: Measure
+    swing: Figure
+    share: Figure | None
+    clear: bool
+    inert: bool
+    matters: float
+
+    @property
+    def size(self) -> float:
+        return self.swing.mean / self.matters
+
+    @property
+    def is_real(self) -> bool:
+        return self.clear and self.size >= 1
+
+    @property
+    def is_open(self) -> bool:
+        return not self.is_real and self.swing.high >= self.matters
+
+    @property
+    def shown(self) -> Figure:
+        return self.swing.times(self.measure.scale)
+
+
+def _effects(data: Data) -> list[_Effect]:
+    """The weightiest first."""
+    found = [
+        _Effect(
+            rule,
+            measure,
+            Figure.read(stored["swing"]),
+            stored["share"] and Figure.read(stored["share"]),
+            stored["clear"],
+            stored["inert"],
+            measure.matters(data["seats"], data["effects"][name]["mean"]),
+        )
+        for name, measure in describe(data, data["effects"]).items()
+        for rule, stored in data["effects"][name]["rules"].items()
+    ]
+    return sorted(found, key=lambda each: (not each.is_real, not is_central(each.measure), each.inert, -each.size))
+
+
+def _by_rule(data: Data) -> dict[str, list[_Effect]]:
+    grouped: dict[str, list[_Effect]] = {}
+    for effect in _effects(data):
+        grouped.setdefault(effect.rule, []).append(effect)
+    return grouped
+
+
+def _kind(effects: list[_Effect]) -> str:
+    if effects[0].is_real:
+        return "moves"
+    if all(effect.inert for effect in effects):
+        return "nothing at all"
+    return "too few games" if any(effect.is_open for effect in effects) else "too little to matter"
+
+
+def findings(data: Data) -> list[Finding]:
+    by_rule = _by_rule(data)
+    kinds: defaultdict[str, list[str]] = defaultdict(list)
+    for rule, effects in by_rule.items():
+        kinds[_kind(effects)].append(rule)
+    # Sizes of unlike measures do not compare well, so the order is that of `_effects`.
+    found = [Finding(_moves(data, by_rule[rule]), size=1) for rule in kinds["moves"][:_MOST_TOLD]]
+    if rest := kinds["moves"][_MOST_TOLD:]:
+        found.append(Finding(f"Smaller effects come from {some(rest, 8)}.", size=1))
+    if rules := kinds["too few games"]:
+        text = f"The noise of play hides whatever effect there is of {some(rules, 8)}."
+        found.append(Finding(f"{text} Four times the games would halve that noise.", Kind.OPEN))
+    if rules := kinds["too little to matter"]:
+        found.append(Finding(f"No measure is moved enough to matter by {some(rules, 8)}.", Kind.INERT))
+    if rules := kinds["nothing at all"]:
+        text = f"Nothing at all changes with {some(rules, 8)}: with these policies, every figure came out exactly the same."
+        found.append(Finding(text, Kind.INERT))
+    seats = [effect for effects in by_rule.values() for effect in effects if effect.measure.family == SEAT]
+    if kinds["moves"] and not any(effect.is_real for effect in seats):
+        if any(effect.is_open for effect in seats):
+            most = 100 * max(effect.swing.high for effect in seats)
+            text = f"No rule is shown to change which seat wins, but a swing of up to {most:.1f} points could hide in the noise."
+            found.append(Finding(text, Kind.OPEN))
+        else:
+            found.append(Finding("No drawn rule changes which seat wins by enough to matter.", Kind.CLEAR))
+    return found
+
+
+def _moves(data: Data, effects: list[_Effect]) -> str:
+    first, *others = (effect for effect in effects if effect.is_real)
+    swing = amount(first.shown, unit_of_change(data, first.measure))
+    text = f"Drawing {first.rule} anew from {data['factors'][first.rule]} typically moves {subject(first.measure)} by {swing}"
+    text += f"; it has a hand in {first.share.mean:.0%} of that measure's variation." if first.share else "."
+    also = dict.fromkeys(
+        "the seats' wins" if each.measure.family == SEAT else subject(each.measure)
+        for each in others
+        if not each.measure.family or each.measure.family != first.measure.family
+    )
+    return f"{text} It also moves {some(list(also), 3)}." if also else text
+
+
+def summary(data: Data) -> Table:
+    rows: list[list[str | Cell]] = []
+    for rule, effects in _by_rule(data).items():
+        first, real = effects[0], sum(effect.is_real for effect in effects)
+        if real:
+            unit = ", points" if first.measure.is_share else ""
+            rows.append([rule, caption(first.measure) + unit, *cells([first.shown]), Cell(str(real))])
+        else:
+            rows.append([rule, f"({_kind(effects)})", Cell("-"), Cell("0")])
+    note = "The swing is the typical change when that rule alone is drawn anew, net of the noise of play."
+    return Table(["Rule", "Chiefly moves", "Swing", "Measures moved"], rows, note)
+
+
+def sections(data: Data) -> list[Section]:
+    effects = _effects(data)
+    moved = list(dict.fromkeys(effect.measure for effect in effects if effect.is_real))
+    # One seat's wins stand for the others'.
+    distinct = [m for at, m in enumerate(moved) if not m.family or all(m.family != e.family for e in moved[:at])]
+    charts = [_swings(data, effects, measure, number) for number, measure in enumerate(distinct[:_MOST_CHARTS], 1)]
+    text = (
+        "Each dot is the typical change when that rule alone is drawn anew, with the noise of play taken off."
+        " The dashed line is that noise: how far one variant's figure strays by luck."
+    )
+    return [
+        Section("Which rules matter", "", _overview(effects, distinct[:_MOST_COLUMNS]), [summary(data)]),
+        Section("Measure by measure", text if charts else "", charts, [_measures(data, effects)]),
+    ]
+
+
+def _overview(effects: list[_Effect], measures: list[Measure]) -> list[HeatMap]:
+    shares = {(e.rule, e.measure): e.share.times(100) for e in effects if e.clear and e.share and e.measure in measures}
+    rules = list(dict.fromkeys(rule for rule, _ in shares))[:_MOST_ROWS]
+    if len(rules) < 2:
+        return []
+    chart = HeatMap(
+        name="overview",
+        title="Each rule's part in each measure",
+        axis="Part of the variation",
+        unit="%",
+        x_axis="",
+        y_axis="",
+        columns=[caption(measure) for measure in measures],
+        rows=rules,
+        values=[[shares.get((rule, measure)) for measure in measures] for rule in rules],
+        named=True,
+        note="Blank where no effect stands out from noise. Rules that act together each get the credit, so a column"
+        " can add up to over 100%.",
+    )
+    return [chart]
+
+
+def _swings(data: Data, effects: list[_Effect], measure: Measure, number: int) -> Dots:
+    own = sorted((effect for effect in effects if effect.measure == measure), key=lambda effect: -effect.size)
+    return Dots(
+        name=f"swing-{number}",
+        title=f"What moves {subject(measure)}",
+        axis=f"Swing, in{unit_of_change(data, measure)}" if is_central(measure) or measure.is_share else "Swing",
+        labels=[effect.rule for effect in own[:_MOST_ROWS]],
+        series={"": [effect.shown for effect in own[:_MOST_ROWS]]},
+        mark=Mark(data["effects"][measure.name]["noise"] * measure.scale, "Noise of play"),
+        note=f"The {_MOST_ROWS} largest of {len(own)} rules." if len(own) > _MOST_ROWS else "",
+    )
+
+
+def _measures(data: Data, effects: list[_Effect]) -> Table:
+    rows: list[list[str | Cell]] = []
+    for name, measure in describe(data, data["effects"]).items():
+        values = [data["effects"][name][key] * measure.scale for key in ("mean", "spread", "noise")]
+        mean, spread, noise = (f"{value:,.{0 if abs(values[0]) >= 1000 else 2}f}" for value in values)
+        rules = [effect.rule for effect in effects if effect.measure == measure and effect.is_real]
+        rows.append(
+            [caption(measure), Cell(mean + measure.unit), Cell(spread), Cell(noise), some(rules, 3) if rules else "-"]
+        )
+    note = (
+        "Spread and noise are standard deviations, those of shares in points. Noise alone opens a gap between seats,"
+        " so with few games the average seat gap is too high."
+    )
+    columns = ["Measure", "Average", "Spread from rules", "Noise of play", "Moved by"]
+    return Table(columns, rows, note, "All measures, over all draws")

@@ -1,0 +1,258 @@
+"""The report of a tournament."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from sim._report.basis import basis
+from sim._report.charts import Dots, HeatMap, Mark
+from sim._report.document import Cell, Command, Data, Finding, Kind, Section, Study, Table, cells
+from sim._report.evidence import Judge
+from sim._report.figures import Figure, counted, listed, percent, points, rough_percent, some, spell
+from sim._report.policies import short_names
+
+_MOST_MAPPED = 12
+_MANY_UNFINISHED = 0.05
+_FORMATS = {"win": "half_table", "as_newcomer": "newcomer"}
+
+
+class _League:
+    def __init__(self, data: Data) -> None:
+        self.data = data
+        self.order: list[str] = [entry["policy"] for entry in data["ranking"]]
+        self.names = short_names(self.order)
+        self.beats: dict[str, list[str]] = {entry["policy"]: entry["beats"] for entry in data["ranking"]}
+        self.match_ups = {(each["policy"], each["against"]): each for each in data["match_ups"]}
+        self.seats: int = data["rules"]["players"]
+        self.fair = rough_percent(data["fair"])
+        self.formats = list(_FORMATS) if self.seats > 2 else ["win"]
+
+    def figure(self, policy: str, rival: str, key: str = "win") -> Figure:
+        return Figure.read(self.match_ups[policy, rival][key])
+
+    def scores(self, key: str) -> list[Figure]:
+        return [Figure.read(entry[key]).times(100) for entry in self.data["ranking"]]
+
+    def circle(self) -> list[str]:
+        """The shortest, so that it can be told in a sentence; of those, the one highest in the ranking."""
+        paths = {(policy, policy): [policy] for policy in self.order}
+        for _ in self.order:
+            for (first, last), path in paths.items():
+                if first in self.beats[last]:
+                    return path
+            paths = {
+                (first, loser): [*path, loser] for (first, last), path in paths.items() for loser in self.beats[last]
+            }
+        return []
+
+
+def _findings(data: Data) -> list[Finding]:
+    league = _League(data)
+    parts = (_strongest, _circle, _above_random, _invaders, _undecided, _unfinished)
+    return [finding for part in parts for finding in part(league)]
+
+
+def _strongest(league: _League) -> Iterator[Finding]:
+    names, ranking = league.names, league.data["ranking"]
+    dominant = next((each for each in league.order if len(league.beats[each]) == len(league.order) - 1), None)
+    best = dominant or league.order[0]
+    win = percent(Figure.read(ranking[league.order.index(best)]["win"]))
+    score = f"{win} of its games{' per seat' * (league.seats > 2)}, where {league.fair} is fair"
+    if dominant:
+        closest = min(league.beats[best], key=lambda rival: league.figure(best, rival, "lead").mean)
+        text = f"{names[best]} dominates: it beats every other policy, and wins {score}."
+        if len(league.order) == 2:
+            text = f"{names[best]} beats {names[closest]}: it wins {score}."
+        else:
+            text += f" Against {names[closest]}, which comes closest, it wins {percent(league.figure(best, closest))}."
+        yield Finding(text, Kind.ANSWER)
+        return
+    betters = [names[rival] for rival in league.order if best in league.beats[rival]]
+    level = [
+        names[rival] for rival in league.order[1:] if rival not in league.beats[best] and names[rival] not in betters
+    ]
+    buts = [f"loses to {some(betters)}"] if betters else []
+    buts += [f"is not shown to beat {some(level)}"] if level else []
+    opening = "No policy dominates" if betters else "No policy is shown to dominate"
+    yield Finding(f"{opening}. {names[best]} ranks first and wins {score}, but it {listed(buts)}.", Kind.ANSWER)
+
+
+def _circle(league: _League) -> Iterator[Finding]:
+    circle, names = league.circle(), league.names
+    if circle:
+        steps = [
+            f"{names[winner]} beats {names[loser]} with {percent(league.figure(winner, loser))}"
+            for winner, loser in zip(circle, [*circle[1:], circle[0]], strict=True)
+        ]
+        text = f"{len(circle)} policies beat each other in a circle: {listed(steps)}. Each of them has a counter."
+        yield Finding(text, Kind.ANSWER)
+    elif len(league.order) > 2 and any(league.beats.values()):
+        yield Finding("No circle was found in which policies beat each other in turn.", Kind.INERT)
+
+
+def _above_random(league: _League) -> Iterator[Finding]:
+    if "random" not in league.order:
+        return
+    best = next(policy for policy in league.order if policy != "random")
+    name, win = league.names[best], percent(league.figure(best, "random"))
+    size = abs(league.figure(best, "random", "lead").mean) / league.data["lead_that_matters"]
+    if "random" in league.beats[best]:
+        text = f"Skill pays: against random, {name} wins {win}, where random wins {percent(league.figure('random', best))}."
+        if league.seats > 2:
+            text += (
+                f" Alone at a table of random players it wins {percent(league.figure(best, 'random', 'as_newcomer'))}."
+            )
+        yield Finding(text, Kind.EFFECT, size)
+    elif best in league.beats["random"]:
+        yield Finding(f"Playing at random beats the best other policy, {name}, which wins {win}.", Kind.PROBLEM, size)
+    elif _is_even(league, best, "random"):
+        text = f"{name} does no better than random: it wins {win}. Either luck decides, or these policies play badly."
+        yield Finding(text, Kind.PROBLEM)
+
+
+def _invaders(league: _League) -> Iterator[Finding]:
+    """What loses as half a table may still pay as the odd one out."""
+    data, best = league.data, league.order[0]
+    if league.seats == 2:
+        return
+    rival = max(league.order[1:], key=lambda rival: league.figure(rival, best, "as_newcomer").mean)
+    win, matters = league.figure(rival, best, "as_newcomer"), data["lead_that_matters"]
+    excess, table = win.less(data["fair"]), f"a table of {league.names[best]}"
+    if excess.mean >= matters and Judge(len(league.match_ups)).beyond_noise(excess, data["games"]):
+        text = f"At {table} it pays to play otherwise: a lone {league.names[rival]} wins {percent(win)}."
+        yield Finding(text, Kind.EFFECT, excess.mean / matters)
+    elif all(league.figure(other, best, "as_newcomer").high < data["fair"] + matters for other in league.order[1:]):
+        text = f"No newcomer gains at {table}: the best, {league.names[rival]}, wins {percent(win)}."
+        yield Finding(text, Kind.INERT)
+
+
+def _is_even(league: _League, a: str, b: str) -> bool:
+    return league.figure(a, b, "lead").unsigned().high < league.data["lead_that_matters"]
+
+
+def _undecided(league: _League) -> Iterator[Finding]:
+    data, names, matters = league.data, league.names, league.data["lead_that_matters"]
+    pairs = [(a, b) for at, a in enumerate(league.order) for b in league.order[at + 1 :]]
+    level = [(a, b) for a, b in pairs if b not in league.beats[a] and a not in league.beats[b]]
+    if even := [f"{names[a]} against {names[b]}" for a, b in level if _is_even(league, a, b)]:
+        yield Finding(f"Even to within {100 * matters:.2g} points: {some(even, 3)}.", Kind.INERT)
+    if unsettled := [pair for pair in level if not _is_even(league, *pair)]:
+        a, b = unsettled[0]
+        lead = league.figure(a, b, "lead")
+        games = Judge(len(pairs)).games_to_tell(lead, matters, data["games"])
+        text = f"{names[a]} and {names[b]} cannot be told apart: the first one's lead is {points(lead)}."
+        text += f" The same goes for {counted(len(unsettled) - 1, 'more pair')}." if len(unsettled) > 1 else ""
+        yield Finding(f"{text} About {games:,} games a match-up would tell.", Kind.OPEN)
+
+
+def _unfinished(league: _League) -> Iterator[Finding]:
+    worst = max(league.match_ups.values(), key=lambda each: each["unfinished"])
+    if worst["unfinished"] >= _MANY_UNFINISHED:
+        text = (
+            f"Up to {worst['unfinished']:.0%} of a match-up's games never end, as with {league.names[worst['policy']]}"
+            f" against {league.names[worst['against']]}. They are nobody's win, so both sides may fall below {league.fair}."
+        )
+        yield Finding(text, Kind.PROBLEM, worst["unfinished"] / _MANY_UNFINISHED)
+
+
+def _rows(data: Data) -> list[dict[str, Any]]:
+    league = _League(data)
+    return [
+        {"rank": league.order.index(each["policy"]) + 1, "policy": each["policy"], "against": each.get("against")}
+        | {"format": _FORMATS[key], "games": data["games"] * (1 if "against" in each else len(league.order) - 1)}
+        | each[key]
+        for each in [*data["ranking"], *data["match_ups"]]
+        for key in league.formats
+    ]
+
+
+def _scope(data: Data) -> str:
+    players = counted(data["rules"]["players"], "player")
+    played = f"{counted(data['games'], 'game')} of {data['game']} for each match-up of {len(data['ranking'])} policies"
+    return f"{played}; {players}; seed {data['seed']}."
+
+
+def _summary(data: Data) -> Table:
+    league = _League(data)
+    columns: list[Sequence[str | Cell]] = [
+        [f"{rank}. {league.names[policy]}" for rank, policy in enumerate(league.order, 1)],
+        *(cells(league.scores(key), "%") for key in league.formats),
+        [f"{len(league.beats[policy])} of {len(league.order) - 1}" for policy in league.order],
+    ]
+    headings = ["Policy", *["Wins", "As newcomer"][: len(league.formats)], "Beats"]
+    note = f"Wins per seat, averaged over all rivals. The fair share is {league.fair}."
+    return Table(headings, list(zip(*columns, strict=True)), note)
+
+
+def _heat_map(league: _League, key: str, title: str, x_axis: str) -> HeatMap:
+    shown = league.order[:_MOST_MAPPED]
+    names = [league.names[policy] for policy in shown]
+    return HeatMap(
+        name=f"match-ups-{_FORMATS[key].replace('_', '-')}",
+        title=title,
+        axis="Wins of the row's policy",
+        unit="%",
+        x_axis=x_axis,
+        y_axis="",
+        columns=names,
+        rows=names,
+        values=[[league.figure(a, b, key).times(100) if a != b else None for b in shown] for a in shown],
+        centre=100 / league.seats,
+        named=True,
+        note=f"The best {len(shown)} policies; results.csv has all." if len(shown) < len(league.order) else "",
+    )
+
+
+def _sections(data: Data) -> list[Section]:
+    league = _League(data)
+    is_duel = league.seats == 2
+    ranking = Dots(
+        name="ranking",
+        title="Wins against all other policies",
+        axis="Games won" if is_duel else "Games won, per seat",
+        unit="%",
+        labels=list(league.names.values()),
+        series={
+            name: league.scores(key)
+            for name, key in zip(("Half the table", "As newcomer"), league.formats, strict=False)
+        },
+        mark=Mark(100 * data["fair"], f"Fair share, {league.fair}"),
+    )
+    maps = [_heat_map(league, "win", "One against one" if is_duel else "Half the table each", "Against")]
+    if not is_duel:
+        maps.append(_heat_map(league, "as_newcomer", "One newcomer among the others", "At a table of"))
+    reading = f"Read along a row: blue is where that policy wins more than its fair {league.fair}, orange less."
+    return [
+        Section("The ranking", "A policy's place depends on who else took part.", [ranking], [_summary(data)]),
+        Section("Match-ups", reading, maps),
+    ]
+
+
+def _basis(data: Data) -> Section:
+    league = _League(data)
+    seating = "The policies were dealt evenly over seats and neighbours."
+    if league.seats % 2:
+        seating += f" As half the table, the policy that is measured has {league.seats // 2 + 1} of the seats."
+    method = (
+        f"One policy beats another if it leads by over {100 * data['lead_that_matters']:.2g} points a seat, and beyond"
+        " noise after allowing for all match-ups."
+    )
+    rules = {name: spell(value) for name, value in data["rules"].items()}
+    return basis(data, rules, [("Seating", seating), ("Findings", method)], names=league.names)
+
+
+def _in_full(data: Data) -> list[Command]:
+    return [Command(name, label) for label, name in _League(data).names.items() if name != label]
+
+
+STUDY = Study(
+    rows=_rows,
+    findings=_findings,
+    question=lambda data: f"Which policy is strongest in {data['game']}?",
+    scope=_scope,
+    summary=_summary,
+    sections=_sections,
+    basis=_basis,
+    to_copy=_in_full,
+)

@@ -1,0 +1,93 @@
+"""The goals, and how far a set of rules is from them."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+from sim._report.document import Data
+from sim._report.figures import Figure, amount, setting
+from sim._report.measures import Measure, describe, unit_of_change
+
+_SIGNS = {"=": "", "<=": "at most ", ">=": "at least "}
+
+
+@dataclass(frozen=True)
+class Goal:
+    measure: Measure
+    suffix: str  # follows a value in a sentence
+    sign: str
+    target: float
+    weight: float
+    unit: float  # one step of the scale that all goals share
+    asked: bool
+
+    @property
+    def wish(self) -> str:
+        return f"{_SIGNS[self.sign]}{self.target * self.measure.scale:,.6g}{self.suffix}"
+
+    @property
+    def slack(self) -> float:
+        """An exact value is never hit, so one step from it will do."""
+        return self.unit if self.sign == "=" else 0
+
+    def figure(self, entry: Data) -> Figure | None:
+        stored = entry["measures"].get(self.measure.name)
+        return Figure.read(stored) if stored else None
+
+    def shown(self, entry: Data) -> Figure | None:
+        figure = self.figure(entry)
+        return figure and figure.times(self.measure.scale)
+
+    def told(self, entry: Data) -> str:
+        figure = self.shown(entry)
+        return amount(figure, self.suffix) if figure else "not measured"
+
+    def distance(self, entry: Data) -> Figure:
+        """From the target, with the least and the most that the measure's interval allows."""
+        figure = self.figure(entry)
+        if not figure:
+            return Figure(math.inf, math.inf, math.inf)
+        mean, *ends = (self._off(value) for value in figure)
+        return Figure(mean, 0 if figure.low <= self.target <= figure.high else min(ends), max(ends))
+
+    def is_met(self, entry: Data) -> bool:
+        return self.distance(entry).high <= self.slack
+
+    def is_missed(self, entry: Data) -> bool:
+        return self.distance(entry).low > self.slack
+
+    def _off(self, value: float) -> float:
+        above = value - self.target
+        return abs(above) if self.sign == "=" else max(0, above if self.sign == "<=" else -above)
+
+
+def goals_of(data: Data) -> list[Goal]:
+    measures = describe(data, data["goals"])
+    return [
+        Goal(measures[name], measures[name].unit or unit_of_change(data, measures[name]), **stored)
+        for name, stored in data["goals"].items()
+    ]
+
+
+def asked_goals(data: Data) -> list[Goal]:
+    return [goal for goal in goals_of(data) if goal.asked]
+
+
+def miss(data: Data, entry: Data) -> Figure | None:
+    """All goals' distances in one. Its ends take every goal at its best or its worst, which is cautious."""
+    steps = [goal.distance(entry).times(math.sqrt(goal.weight) / goal.unit) for goal in goals_of(data)]
+    total = Figure(*(math.hypot(*ends) for ends in zip(*steps, strict=True)))
+    return total if math.isfinite(total.mean) else None
+
+
+def rules_of(entry: Data) -> str:
+    return setting(entry["changes"]) or "the rules as they stand"
+
+
+def contenders(data: Data) -> dict[str, Data]:
+    """The best, the runners-up and the base, each once and by a short name."""
+    ranked = [data, *data["runners_up"]]
+    named = {f"No. {rank}" if rank > 1 else "Best": entry for rank, entry in enumerate(ranked, 1)}
+    named = {name if entry["changes"] else f"{name} (base)": entry for name, entry in named.items()}
+    return named | ({"Base": data["base"]} if data["base"] and all(entry["changes"] for entry in ranked) else {})

@@ -1,0 +1,200 @@
+"""The tables and charts of tuned rules."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+from sim._folder import TUNED
+from sim._report.basis import basis
+from sim._report.charts import Chart, Curves, Dots, Mark, Scatter
+from sim._report.document import Cell, Command, Data, Section, Table, cells
+from sim._report.figures import Figure, counted, listed, spell
+from sim._report.measures import caption
+from sim._report.policies import short_names, table_of
+from sim._report.tune.goals import Goal, asked_goals, contenders, goals_of, miss, rules_of
+
+_MOST_CHARTS, _MOST_CHOICES = 6, 12
+_OWN_COLUMNS = ("study", "game", "stage", "rank", "games", "miss", "measure", "mean", "low", "high")
+
+
+def tidy_rows(data: Data) -> list[dict[str, Any]]:
+    entries = [("best", 1, data), *(("runner_up", rank, each) for rank, each in enumerate(data["runners_up"], 2))]
+    entries += [("base", 0, data["base"])] if data["base"] else []
+    entries += [(f"best_for_{name}", 0, each) for name, each in data["best_for"].items()]
+    entries += [("trial", rank, each) for rank, each in enumerate(data["trials"], 1)]
+    return [
+        {"stage": stage, "rank": rank or None}
+        | {
+            f"rule_{rule}" if rule in _OWN_COLUMNS else rule: spell(value) if isinstance(value, list | tuple) else value
+            for rule, value in entry["varied"].items()
+        }
+        | {"games": data["trial_games" if stage == "trial" else "games"], "miss": entry["miss"], "measure": name}
+        | figure
+        for stage, rank, entry in entries
+        for name, figure in entry["measures"].items()
+    ]
+
+
+def scope(data: Data) -> str:
+    tried = f"{counted(len(data['trials']), 'variant')} of {listed(data['searched'])} tried in {data['game']}"
+    skipped = f" ({counted(data['forbidden'], 'forbidden combination')} skipped)" if data["forbidden"] else ""
+    seats = None if "players" in data["searched"] else data["rules"]["players"]
+    return f"{tried}{skipped}, the best again on {data['games']:,} fresh games; {table_of(data, seats)}"
+
+
+def _axis(goal: Goal) -> str:
+    return caption(goal.measure) + (", in points" if goal.suffix == " points" else "")
+
+
+def _target(goal: Goal, label: str = "Goal") -> Mark:
+    return Mark(goal.target * goal.measure.scale, f"{label}: {goal.wish}")
+
+
+def summary(data: Data) -> Table:
+    named, goals = contenders(data), asked_goals(data)
+    columns: list[Sequence[str | Cell]] = [
+        list(named),
+        *([spell(entry["varied"][rule]) for entry in named.values()] for rule in data["searched"]),
+        *(cells([goal.shown(entry) for entry in named.values()], goal.measure.unit) for goal in goals),
+        cells([miss(data, entry) for entry in named.values()]),
+    ]
+    note = "On fresh games, played after the order was fixed. The miss joins all goals; 0 is perfect."
+    return Table(["Rules", *data["searched"], *map(_axis, goals), "Miss"], list(zip(*columns, strict=True)), note)
+
+
+def to_copy(data: Data) -> list[Command]:
+    return [Command(f"Play the best rules (the study's folder has them in {TUNED})", data["run_command"])]
+
+
+def sections(data: Data) -> list[Section]:
+    named = contenders(data)
+    is_short = all(len(rules_of(entry)) <= 24 for entry in named.values())
+    labels = [rules_of(each) if is_short and each["changes"] else name for name, each in named.items()]
+    charts = [
+        Dots(
+            name=f"goal-{number}",
+            title=f"{caption(goal.measure)} on fresh games",
+            axis=_axis(goal),
+            unit=goal.measure.unit,
+            labels=labels,
+            series={"": [goal.shown(entry) for entry in named.values()]},
+            mark=_target(goal),
+            breaks=[len(named) - 1] if "Base" in named else [],
+        )
+        for number, goal in enumerate(asked_goals(data)[:_MOST_CHARTS], 1)
+        if any(map(goal.figure, named.values()))
+    ]
+    found = [Section("The best rules and the runners-up", "", charts, [summary(data)], commands=to_copy(data))]
+    each = f"Every variant that was tried, on {counted(data['trial_games'], 'game')} each."
+    if courses := _by_rule(data):
+        found.append(Section("The search", each, courses))
+    if trade_offs := _trade_offs(data):
+        text = f"{each} Where no dot lies near the crossing of the two lines, none met both goals."
+        found.append(Section("Trade-offs", text, trade_offs, [_extremes(data)]))
+    return found
+
+
+def _by_rule(data: Data) -> list[Chart]:
+    """With one rule, a curve for each goal; with more, each rule's values against the miss."""
+    trials, charts = data["trials"], list[Chart]()
+    for rule in data["searched"]:
+        values = [trial["varied"][rule] for trial in trials]
+        are_numbers = all(type(value) in (int, float) for value in values)
+        if len(set(map(spell, values))) < 2:
+            continue
+        if are_numbers and len(data["searched"]) == 1:
+            return _curves(data, rule)
+        least: dict[Any, Data] = {}
+        for value, trial in zip(values, trials, strict=True):  # they are stored from the best
+            if all(goal.figure(trial) for goal in asked_goals(data)):
+                least.setdefault(value if are_numbers else spell(value), trial)
+        if not least:
+            continue
+        common: dict[str, Any] = {"name": f"rule-{len(charts) + 1}", "title": f"The least miss for each {rule}"}
+        common |= {"axis": "Miss (0 is perfect)", "note": "With the best values that were tried of any other rules."}
+        if are_numbers:
+            cloud = [(value, trial["miss"]) for value, trial in least.items()]
+            charts.append(
+                Scatter(**common, x_axis=rule, series={"Tried": cloud}, x_mark=Mark(data["varied"][rule], "Best"))
+            )
+        else:
+            misses = [Figure(*[trial["miss"]] * 3) for trial in least.values()][:_MOST_CHOICES]
+            charts.append(Dots(**common, labels=list(least)[:_MOST_CHOICES], series={"": misses}))
+    return charts[:_MOST_CHARTS]
+
+
+def _curves(data: Data, rule: str) -> list[Chart]:
+    trials = sorted(data["trials"], key=lambda trial: trial["varied"][rule])
+    return [
+        Curves(
+            name=f"curve-{number}",
+            title=f"{caption(goal.measure)} by {rule}",
+            axis=_axis(goal),
+            unit=goal.measure.unit,
+            x_axis=rule,
+            x=[trial["varied"][rule] for trial in trials],
+            series={"": [goal.shown(trial) for trial in trials]},
+            mark=_target(goal),
+            x_mark=Mark(data["varied"][rule], "Best"),
+        )
+        for number, goal in enumerate(asked_goals(data)[:_MOST_CHARTS], 1)
+        if any(map(goal.figure, trials))
+    ]
+
+
+def _trade_offs(data: Data) -> list[Chart]:
+    def points(entries: Sequence[Data], across: Goal, up: Goal) -> list[tuple[float, float]]:
+        return [(x.mean, y.mean) for entry in entries if (x := across.shown(entry)) and (y := up.shown(entry))]
+
+    picked = {"Best": data} | ({"Base": data["base"]} if data["base"] and data["changes"] else {})
+    pairs = list(itertools.combinations(asked_goals(data), 2))[:_MOST_CHARTS]
+    return [
+        Scatter(
+            name=f"trade-off-{number}",
+            title=f"{caption(up.measure)} against {caption(across.measure).lower()}",
+            axis=_axis(up),
+            unit=up.measure.unit,
+            x_axis=_axis(across),
+            x_unit=across.measure.unit,
+            series={"Tried": cloud},
+            picked={name: point for name, entry in picked.items() for point in points([entry], across, up)},
+            mark=_target(up),
+            x_mark=_target(across),
+        )
+        for number, (across, up) in enumerate(pairs, 1)
+        if (cloud := points(data["trials"], across, up))
+    ]
+
+
+def _extremes(data: Data) -> Table:
+    goals = asked_goals(data)
+    entries = [data["best_for"][goal.measure.name] for goal in goals]
+    columns: list[Sequence[str | Cell]] = [
+        [caption(goal.measure) for goal in goals],
+        [rules_of(entry) for entry in entries],
+        *(cells([goal.shown(entry) for entry in entries], goal.measure.unit) for goal in goals),
+    ]
+    rows = list(zip(*columns, strict=True))
+    return Table(["Goal", "Rules", *map(_axis, goals)], rows, "On fresh games.", "If only one goal counted")
+
+
+def tune_basis(data: Data) -> Section:
+    rules = {name: spell(value) for name, value in data["rules"].items()}
+    rules |= {name: f"{rules[name]}, of {axis.replace(',', ', ')}" for name, axis in data["searched"].items()}
+    goals = [
+        f"{caption(goal.measure)}: {goal.wish}, in steps of {goal.unit * goal.measure.scale:.3g}"
+        + (f", weight {goal.weight:g}" if goal.weight != 1 else "")
+        + ("." if goal.asked else " (added by the study, since a game that never ends looks perfectly fair).")
+        for goal in goals_of(data)
+    ]
+    search = "Every allowed combination was played." if data["whole_grid"] else "Only a part of the grid was played."
+    if data["max_changes"]:
+        search = f"Every allowed combination that changes at most {counted(data['max_changes'], 'rule')} was played."
+    method = (
+        "Each goal's distance is counted in its steps, squared and weighted; the miss is the root of their sum."
+        " An exact goal is met if its whole interval is within one step, and a limit if the whole interval keeps it."
+    )
+    facts = [("Goals", " ".join(goals)), ("Search", search), ("The miss", method)]
+    return basis(data, rules, facts, names=short_names(data["policies"]))

@@ -1,0 +1,80 @@
+"""Whether a comparison of variants comes out the same under each draw of the other rules."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy import special
+
+from sim._errors import InputError
+from sim._stats.intervals import TAIL, Interval, bounded
+from sim._studies.budget import STAGE_GAP
+from sim._studies.grid import Variant
+from sim._studies.lab import Lab
+
+# The rules as they stand get this many times the games of a draw.
+_STANDING_FACTOR = 8
+Rules = dict[str, Any]
+
+
+def compare(
+    lab: Lab, compared: Sequence[Variant], draws: Sequence[Rules], games: int, names: Sequence[str]
+) -> list[dict[str, Any]]:
+    """Each variant against the base, under the rules as they stand and then under each draw."""
+    scenario, base_rules = lab.scenario, compared[0].varied
+    with contextlib.suppress(InputError):
+        base_rules = {name: scenario.setup().rules[name] for name in scenario.vary}
+    others = [variant.varied for variant in compared if variant.varied != base_rules]
+    if not others:
+        return []
+    lab.watcher.stage("Comparing the variants", games * len(others) * (len(draws) + _STANDING_FACTOR))
+
+    def differences(rules: Rules, games: int, first: int) -> list[dict[str, Interval]]:
+        base, setups = scenario.setup(rules | base_rules), [scenario.setup(rules | varied) for varied in others]
+        tallies = lab.play(setups, games, first=first, base=base)
+        return [lab.differences(setup, base, tally) for setup, tally in zip(setups, tallies, strict=True)]
+
+    standing = differences({}, _STANDING_FACTOR * games, STAGE_GAP * 2**12)
+    drawn = [differences(rules, games, STAGE_GAP * (2**12 + 1 + at)) for at, rules in enumerate(draws)]
+    return [
+        {
+            "varied": varied,
+            "base": base_rules,
+            "games": games,
+            "standing_games": _STANDING_FACTOR * games,
+            "measures": {
+                name: _signs(standing[at][name], [draw[at][name] for draw in drawn if name in draw[at]])
+                for name in names
+                if name in standing[at] and any(name in draw[at] for draw in drawn)
+            },
+        }
+        for at, varied in enumerate(others)
+    ]
+
+
+def _signs(standing: Interval, draws: Sequence[Interval]) -> dict[str, Any]:
+    sign = np.sign(standing.mean)
+    kept = sum(bool(np.sign(draw.mean) == sign) for draw in draws) / len(draws)
+    clear = [np.sign(draw.mean) for draw in draws if draw.low > 0 or draw.high < 0]
+    return {
+        "difference": standing._asdict(),
+        "keeps_sign": bounded(kept, kept * (1 - kept) / len(draws), len(draws), 0, 1)._asdict(),
+        "clearly_same": sum(bool(each == sign) for each in clear),
+        "clearly_opposite": sum(bool(each != sign) for each in clear),
+        "average": _average(draws)._asdict(),
+        "draws": [draw.mean for draw in draws],
+        "margins": [draw.half_width for draw in draws],
+    }
+
+
+def _average(draws: Sequence[Interval]) -> Interval:
+    """Its interval allows for the choice of draws. Where they happen to agree, the noise of play still counts."""
+    means, count = np.array([draw.mean for draw in draws]), len(draws)
+    arm = float(np.linalg.norm([draw.half_width for draw in draws])) / count
+    if count > 1:
+        arm = max(arm, float(-special.stdtrit(count - 1, TAIL) * means.std(ddof=1) / count**0.5))
+    mean = float(means.mean())
+    return Interval(mean, mean - arm, mean + arm)
