@@ -98,7 +98,8 @@ def _above_random(league: _League) -> Iterator[Finding]:
     name, win = league.names[best], percent(league.figure(best, "random"))
     size = abs(league.figure(best, "random", "lead").mean) / league.data["lead_that_matters"]
     if "random" in league.beats[best]:
-        text = f"Skill pays: against random, {name} wins {win}, where random wins {percent(league.figure('random', best))}."
+        luck = percent(league.figure("random", best))
+        text = f"Skill pays: against random, {name} wins {win}, where random wins {luck}."
         if league.seats > 2:
             text += (
                 f" Alone at a table of random players it wins {percent(league.figure(best, 'random', 'as_newcomer'))}."
@@ -151,7 +152,8 @@ def _unfinished(league: _League) -> Iterator[Finding]:
     if worst["unfinished"] >= _MANY_UNFINISHED:
         text = (
             f"Up to {worst['unfinished']:.0%} of a match-up's games never end, as with {league.names[worst['policy']]}"
-            f" against {league.names[worst['against']]}. They are nobody's win, so both sides may fall below {league.fair}."
+            f" against {league.names[worst['against']]}. They are nobody's win, so both sides may fall below"
+            f" {league.fair}."
         )
         yield Finding(text, Kind.PROBLEM, worst["unfinished"] / _MANY_UNFINISHED)
 

@@ -93,14 +93,14 @@ def findings(data: Data) -> list[Finding]:
     if rules := kinds["too little to matter"]:
         found.append(Finding(f"No measure is moved enough to matter by {some(rules, 8)}.", Kind.INERT))
     if rules := kinds["nothing at all"]:
-        text = f"Nothing at all changes with {some(rules, 8)}: with these policies, every figure came out exactly the same."
+        text = f"Nothing at all changes with {some(rules, 8)}: with these policies, every figure was exactly the same."
         found.append(Finding(text, Kind.INERT))
     seats = [effect for effects in by_rule.values() for effect in effects if effect.measure.family == SEAT]
     if kinds["moves"] and not any(effect.is_real for effect in seats):
         if any(effect.is_open for effect in seats):
             most = 100 * max(effect.swing.high for effect in seats)
-            text = f"No rule is shown to change which seat wins, but a swing of up to {most:.1f} points could hide in the noise."
-            found.append(Finding(text, Kind.OPEN))
+            text = f"No rule is shown to change which seat wins, but a swing of up to {most:.1f} points"
+            found.append(Finding(f"{text} could hide in the noise.", Kind.OPEN))
         else:
             found.append(Finding("No drawn rule changes which seat wins by enough to matter.", Kind.CLEAR))
     return found
@@ -109,7 +109,8 @@ def findings(data: Data) -> list[Finding]:
 def _moves(data: Data, effects: list[_Effect]) -> str:
     first, *others = (effect for effect in effects if effect.is_real)
     swing = amount(first.shown, unit_of_change(data, first.measure))
-    text = f"Drawing {first.rule} anew from {data['factors'][first.rule]} typically moves {subject(first.measure)} by {swing}"
+    drawn_from = data["factors"][first.rule]
+    text = f"Drawing {first.rule} anew from {drawn_from} typically moves {subject(first.measure)} by {swing}"
     text += f"; it has a hand in {first.share.mean:.0%} of that measure's variation." if first.share else "."
     also = dict.fromkeys(
         "the seats' wins" if each.measure.family == SEAT else subject(each.measure)
