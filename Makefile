@@ -17,7 +17,7 @@ bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
 
 error-rates: .venv/has-core
-	$(BIN)/python benchmarks/coverage.py
+	$(BIN)/python benchmarks/intervals.py
 	$(BIN)/python benchmarks/gate.py
 
 SWEEPS := stack-limits bribe-rules lockpick-timing melee self-arrest
