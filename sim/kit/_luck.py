@@ -68,7 +68,8 @@ def fraction(source: Any) -> float:
 
 def chance(source: Any, probability: float) -> bool:
     """True with this probability."""
-    return fraction(source) < probability
+    # As `fraction(source) < probability`, but the answer need not wait for the draw to become a float.
+    return pick(source, 2**53) < int(min(1.0, max(0.0, probability)) * 2.0**53)
 
 
 def weighted(source: Any, weights: Any) -> int:
