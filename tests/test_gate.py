@@ -60,6 +60,7 @@ def test_a_failure_says_what_moved_and_which_rule_changed(stored):
     assert not verdict
     assert repr(verdict).startswith("<win_seat1 went from 0.53")
     assert "head_start: 0 -> 6" in verdict.message
+    assert "--update" in verdict.message
     assert "moved" in sim.check("s.toml", update=True).message
     assert sim.check("s.toml").passed
 
@@ -89,7 +90,9 @@ def test_a_measure_right_on_its_limit_ends_open(stored):
 )
 def test_expectations(stored, expect, passes):
     stored(f"{PIG}tolerance = 0.02\n[expect]\n{expect}\n")
-    assert sim.check("s.toml").scenarios[0]["verdict"] == ("pass" if passes else "fail")
+    verdict = sim.check("s.toml")
+    assert verdict.scenarios[0]["verdict"] == ("pass" if passes else "fail")
+    assert "--update" not in verdict.message  # a new baseline would not meet a missed target
 
 
 def test_each_measure_has_a_relative_tolerance_of_its_own(stored):

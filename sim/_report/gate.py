@@ -106,7 +106,8 @@ def as_text(data: Data) -> str:
                 aligned = (figure.rjust(width) for figure, width in zip(figures, widths[1:-1], strict=True))
                 lines.append("  ".join(["  ", name.ljust(widths[0]), *aligned, verdict]))
         lines.append("")
-    if any(scenario["verdict"] == "fail" for scenario in data["scenarios"]):
+    variants = (v for scenario in data["scenarios"] if scenario["verdict"] == "fail" for v in scenario["variants"])
+    if any((row["kind"], row["verdict"]) == ("drift", "fail") for variant in variants for row in variant["checks"]):
         lines.append("If a drift is meant, store it: sim check SCENARIO --update")
     return printable("\n".join(lines).rstrip())
 
