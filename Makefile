@@ -15,6 +15,7 @@ test: .venv/has-dev
 
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/cluster.py
 
 error-rates: .venv/has-core
 	$(BIN)/python benchmarks/intervals.py

@@ -30,11 +30,11 @@ def row(what: str, measured: str, target: str = "", met: bool | None = None) -> 
     print(f"| {what} | {measured} | {target}{' (missed)' if met is False else ''} |", flush=True)
 
 
-def compare(what: str, ours: Rate, theirs: Rate, unit: str, target: float) -> None:
+def compare(what: str, ours: Rate, theirs: Rate, unit: str, target: float = 0) -> None:
     samples = [(ours(), theirs()) for _ in range(ROUNDS)]
     ratio = statistics.median(a / b for a, b in samples)
     rate = statistics.median(a for a, _ in samples)
-    row(what, f"**{ratio:.2f} ×** ({rate:,.0f} {unit}/s)", f"{target:.2g} ×", ratio >= target)
+    row(what, f"**{ratio:.2f} ×** ({rate:,.0f} {unit}/s)", f"{target:.2g} ×" if target else "", ratio >= target)
 
 
 def our_rate(game: str, policy: str | None, per: str | None = None, jobs: int = 1, stretch: int = 1) -> Rate:
@@ -49,6 +49,18 @@ def our_rate(game: str, policy: str | None, per: str | None = None, jobs: int = 
 
 def c_rate(yardstick: Path, game: str) -> Rate:
     return lambda: float(subprocess.check_output([yardstick, "1000000"]).split()[0]) / YARDSTICK_GAMES[game]
+
+
+def c_rate_side_by_side(yardstick: Path, copies: int, games: int = 3_000_000) -> Rate:
+    """By the wall clock: what a second core of this machine gives a program that shares nothing."""
+
+    def rate() -> float:
+        began = time.perf_counter()
+        for process in [subprocess.Popen([yardstick, str(games)], stdout=subprocess.DEVNULL) for _ in range(copies)]:
+            process.wait()
+        return copies * games / (time.perf_counter() - began)
+
+    return rate
 
 
 def open_spiel_rate() -> Rate:
@@ -97,6 +109,7 @@ def play_rates(scratch: Path) -> None:
     compare("pig as a user's file, against built in", our_rate(str(own), None), our_rate("pig", None), "games", 0.9)
     threads = (our_rate("vendetta", "random", jobs=jobs, stretch=3) for jobs in (2, 1))
     compare("two threads, against one", *threads, "games", 1.8)
+    compare("two copies of the C program, against one", *(c_rate_side_by_side(yardstick, n) for n in (2, 1)), "games")
 
 
 def waits_and_memory(scratch: Path) -> None:

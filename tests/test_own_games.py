@@ -67,7 +67,7 @@ def test_factions_get_intervals_findings_a_chart_and_the_gate(folder):
     guilds = ROOT / "examples" / "guilds.py"
     results = sim.run(guilds, games=20_000, out="out")
     assert "thieves wins" in results.findings[0]
-    assert any("faction" in chart.name for chart in (folder / "out" / "charts").iterdir())
+    assert "![Wins by faction." in (folder / "out" / "report.md").read_text("utf-8")
     (folder / "s.toml").write_text(f"game = '{guilds}'\ntolerance = 0.02")
     sim.check("s.toml", update=True)
     assert "win_faction_thieves went from" in repr(sim.check("s.toml", rules={"thief_trump": False}))
@@ -97,6 +97,12 @@ def test_a_policy_that_lacks_a_decision_takes_the_defaults(folder):
     )
     options = {"rules": {"gunmen": 0}, "games": 2, "jit": False}  # with no gunmen, its one decision never comes up
     assert sim.run("vendetta", policies=["mine.py"], **options).variants == sim.run("vendetta", **options).variants
+
+
+def test_a_misspelt_decision_is_not_left_to_the_default_in_silence(folder):
+    (folder / "mine.py").write_text("from sim.games.pig import Hold\nclass Mine(Hold):\n    def hold(self, g, n): pass")
+    with pytest.raises(sim.InputError, match=r"mine.py, line 3: Mine.hold is never called.*Did you mean 'holds'"):
+        sim.run("pig", policies=["mine.py"])
 
 
 def test_edits_count_and_equal_names_do_not_mix(folder):
@@ -145,7 +151,6 @@ if chance(g, 0.1):
         ({"body": "x = ("}, "this is not valid Python"),
         ({"body": "random.random()", "top": "import random"}, "line 9: .*draw with the kit's"),
         ({"answer": "return g.secret"}, "line 18: the policy Far reads g.secret, which is hidden"),
-        ({"answer": "return 1\n    def gose(self, g): pass"}, "Far.gose is never called.*Did you mean 'goes'"),
         ({"rules": '"x": Rule(1)'}, r"line 23: .*needs range=\(low, high\)"),
         ({"top": "import nowhere"}, "line 2: ModuleNotFoundError"),
     ],

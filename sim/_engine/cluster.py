@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import logging
 import sys
@@ -15,10 +16,13 @@ from typing import Any
 
 from sim._engine.program import Program
 from sim._engine.task import Done, PlayFailed, Task, new_status, perform
+from sim._engine.workers import interruptibly
 from sim._errors import InputError
 from sim._version import VERSION
 
+# Dask's own time limits do not cover a peer that accepts a connection and then says nothing.
 _WAIT_SECONDS = 5
+_BUSY_WAIT_SECONDS = 20
 _RECOUNT_SECONDS = 5
 
 
@@ -81,7 +85,7 @@ class Cluster:
                 self._check_workers()
                 # As a task's result and not scattered data, so that the scheduler can make it again if a worker dies.
                 self._program = self._client.submit(bytes, cloudpickle.dumps(program))
-                self._width, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+                self._count_threads()
         except BaseException:
             self.close()
             raise
@@ -104,7 +108,8 @@ class Cluster:
             )
             self._closing.callback(local.close)
             address = local.scheduler_address
-        client = distributed.Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
+        connect = functools.partial(distributed.Client, address, timeout=_WAIT_SECONDS, set_as_default=False)
+        client = interruptibly(connect, _WAIT_SECONDS + 1)
         self._closing.callback(client.close, timeout=0.5)
         return client
 
@@ -113,9 +118,17 @@ class Cluster:
             self._client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         except TimeoutError:
             raise InputError(f"it has no workers; start some with `dask worker {self._address}`") from None
-        for worker, found in self._client.run(_identity_probe()).items():
+        try:
+            identities = interruptibly(lambda: self._client.run(_identity_probe()), _BUSY_WAIT_SECONDS)
+        except TimeoutError:
+            raise InputError("one of its workers does not answer; restart that one") from None
+        for worker, found in identities.items():
             if found != self._identity:
                 raise InputError(f"the worker {worker} has {found}, but this is {self._identity}; install the same")
+
+    def _count_threads(self) -> None:
+        self._width = sum(interruptibly(self._client.nthreads, _BUSY_WAIT_SECONDS).values())
+        self._counted = time.monotonic()
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
@@ -134,10 +147,10 @@ class Cluster:
 
     @property
     def width(self) -> int:
-        """Counted again now and then, so that workers who join later get tasks."""
+        """Counted again now and then, so that workers who join later get tasks and a silent scheduler is noticed."""
         if time.monotonic() - self._counted > _RECOUNT_SECONDS:
             with self._explained():
-                self._width, self._counted = sum(self._client.nthreads().values()), time.monotonic()
+                self._count_threads()
         return max(1, self._width)
 
     def submit(self, task: Task) -> Future[Done]:

@@ -175,9 +175,10 @@ class Runner:
             while waiting or flying:
                 # Results that wait for a slow task count too, so that memory stays bounded.
                 held = max((len(group.early) for group, _ in flying.values()), default=0)
-                while waiting and len(flying) < 2 * workers.width and held < 32 * workers.width:
+                width = workers.width
+                while waiting and len(flying) < 2 * width and held < 32 * width:
                     at = heapq.heappop(waiting)[1]
-                    group, task = groups[at], groups[at].next_task(workers.width)
+                    group, task = groups[at], groups[at].next_task(width)
                     if group.sent < group.template.games:
                         heapq.heappush(waiting, (group.sent, at))
                     flying[self._attempt(workers.submit, task, group, seed)] = group, task

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 import os
 import queue
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from typing import Any, Protocol, TypeVar
@@ -45,12 +47,14 @@ def settle(future: Future[Result], work: Callable[..., Result], *arguments: Any)
         future.set_exception(error)
 
 
-def interruptibly(work: Callable[[], Result]) -> Result:
-    """Do long work that Python cannot interrupt on a thread that it can abandon."""
+def interruptibly(work: Callable[[], Result], seconds: float = math.inf) -> Result:
+    """Do work that Python cannot interrupt, or that may hang, on a thread that it can abandon."""
     future: Future[Result] = Future()
     threading.Thread(target=settle, args=(future, work), daemon=True).start()
-    while not future.done():
-        wait([future], POLL_SECONDS)
+    deadline = time.monotonic() + seconds
+    while not wait([future], POLL_SECONDS).done:
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"silent for {seconds:g} s")
     return future.result()
 
 
