@@ -25,7 +25,7 @@ SWEEPS := stack-limits bribe-rules lockpick-timing melee self-arrest
 
 reports: .venv/has-core
 	for name in $(SWEEPS); do $(BIN)/sim sweep scenarios/$$name.toml --out reports/$$name || exit; done
-	$(BIN)/sim sensitivity scenarios/lockpick-timing.toml --assumed --out reports/lockpick-assumed
+	$(BIN)/sim sensitivity scenarios/lockpick-timing.toml --assumed --games 2000 --out reports/lockpick-assumed
 	$(BIN)/sim tune scenarios/fairest-vendetta.toml --max-changes 1 --out reports/fairest-vendetta
 
 docs: .venv/has-core

@@ -92,9 +92,10 @@ def test_weights_settle_goals_that_conflict(weight, heavy):
     assert any(finding.startswith("Goals conflict") for finding in found.findings)
 
 
-def test_tune_can_keep_to_the_smallest_change():
-    found = sim.tune(duel.game, {"heavy": "0..4", "light": "0..4"}, {"sum": 16}, max_changes=1, games=100)
+def test_tune_can_keep_to_the_smallest_change(folder):
+    found = sim.tune(duel.game, {"heavy": "0..4", "light": "0..4"}, {"sum": 16}, max_changes=1, games=100, out=".")
     assert found.changes == {"light": 4}
+    assert "Each change, from the closest. lowest, light=4" in (folder / "report.md").read_text("utf-8")
 
 
 def test_sensitivity_splits_the_variation_and_leaves_the_noise_out():

@@ -64,6 +64,13 @@ def test_shares_near_the_ends_and_split_ties_are_covered(games, first, tie):
     assert min(covered.values()) >= ENOUGH
 
 
+@pytest.mark.parametrize(("games", "name", "policy"), [(5, "length", "random"), (30, "recalled", "veteran")])
+def test_long_tails_and_rare_bursts_are_covered_in_few_games(games, name, policy):
+    game = "comploty" if name == "length" else "vendetta"
+    truth = measures_of(sim.run(game, policies=[policy], games=100_000, seed=2))[name]["mean"]
+    assert coverage(repeated(game, games, policies=[policy]), **{name: truth})[name] >= ENOUGH
+
+
 @pytest.mark.parametrize(("players", "games"), [(2, 1000), (6, 20), (6, 1000)])
 def test_the_seat_gap_of_a_fair_game_reaches_zero(players, games):
     runs = repeated(toy.game, games, rules={"winner": "anyone", "players": players})

@@ -65,7 +65,7 @@ def _identity_probe() -> Callable[[], str]:
 
 
 class Cluster:
-    task_seconds = 0.5  # long enough to dwarf the scheduler's millisecond or two
+    task_seconds = 0.5  # long enough to dwarf the few milliseconds that a task costs the scheduler
 
     def __init__(self, address: str, program: Program, local_threads: int) -> None:
         try:

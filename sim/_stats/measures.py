@@ -10,6 +10,9 @@ from sim._stats.intervals import TAIL, Interval, bounded, unbounded
 from sim._tally import Ratio, Tally
 
 Ratios = Mapping[str, Ratio]
+# Lengths and counts have long upper tails, of which a few games show only the start. Both figures are from simulation.
+_FEW_GAMES = 30  # with this many, the tail is taken to reach twice as far as it was seen to
+_BURST = 10  # what a count that has never varied is taken to do when it does
 
 
 def measures(tally: Tally, ratios: Ratios, tail: float = TAIL) -> dict[str, Interval]:
@@ -29,11 +32,15 @@ def _interval(tally: Tally, ratio: Ratio, value: Estimate, tail: float) -> Inter
     least, most = tally.ranges[ratio.top]
     if ratio.is_fixed and least == most:
         return Interval(mean, mean, mean)
-    # Lengths and counts have long upper tails, of which a few games show only the start.
     reach = max(1, abs(mean)) if tally.games < 3 else 1
-    below, above = least - reach, most + max(reach, most - mean)
-    interval = unbounded(mean, variance, tally.games, below, above, tail)
+    above = most + max(reach, _unseen(most - mean, tally.games))
+    interval = unbounded(mean, variance, tally.games, least - reach, above, tail)
     return interval._replace(low=max(0.0, interval.low)) if least >= 0 else interval
+
+
+def _unseen(seen: float, games: int) -> float:
+    """How far a tail may reach that these games showed to reach this far."""
+    return seen * (1 + _FEW_GAMES / games) or _BURST
 
 
 def _seat_differences(tally: Tally, ratios: Ratios, *, of_base: bool = False) -> list[Estimate]:
@@ -83,7 +90,9 @@ def versus_base(tally: Tally, ratios: Ratios, base_ratios: Ratios) -> dict[str, 
         else:
             least, most = tally.ranges[2 * tally.base_at + ratio.top]
             # Differences are often rare and large, and then a few games show little of their size on either side.
-            reach = max(1, -least, most, *(map(abs, tally.ranges[ratio.top]) if tally.games < 3 else ()))
+            own_least, own_most = tally.ranges[ratio.top]
+            seen = max(-least, most) or own_most - own_least
+            reach = max(_unseen(seen, tally.games), *(map(abs, (own_least, own_most)) if tally.games < 3 else (1,)))
             found[name] = unbounded(mean, variance, tally.games, min(least - 1, -reach), max(most + 1, reach))
     return found
 

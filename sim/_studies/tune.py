@@ -123,7 +123,7 @@ def tune(lab: Lab, trials: int, max_changes: int | None) -> dict[str, Any]:
         searched={name: spell_axis(values) for name, values in scenario.vary.items()},
         at_edge=[name for name, value in leading[0].varied.items() if _could_go_on(lab, name, value)],
         run_command=command(
-            "run", replace(scenario, rules={**scenario.rules, **leading[0].varied}, vary={}, games=None)
+            "run", replace(scenario, rules={**scenario.rules, **_changes(lab, leading[0].varied)}, vary={}, games=None)
         ),
         max_changes=max_changes,
         whole_grid=whole,
@@ -131,7 +131,7 @@ def tune(lab: Lab, trials: int, max_changes: int | None) -> dict[str, Any]:
         trial_games=games,
         trials=[
             {"varied": each.variant.varied, "miss": each.miss}
-            | {"measures": as_data({name: each.measures[name] for name in asked if name in each.measures})}
+            | {"measures": as_data({name: each.measures[name] for name in judge.goals if name in each.measures})}
             for each in searched
         ],
     )

@@ -25,7 +25,7 @@ class _Outcome(Enum):
     HOLDS = "holds"
     FADES = "fades"
     NOISY = "draws too noisy"
-    ELSEWHERE = "only under other rules"
+    ELSEWHERE = "under other rules"
     OPEN = "too few games"
     SMALL = "too small"
     NOTHING = "no change"
@@ -183,18 +183,22 @@ def _finding(data: Data, claim: _Claim) -> Finding:
 
 
 def _table(claims: list[_Claim], total: int, *, brief: bool) -> Table:
+    # A lone rule is named once, in the heading, so that the table fits a terminal.
+    rules = {claim.variant.partition("=")[0] for claim in claims}
+    lone = rules.pop() if len(rules) == 1 and all(claim.variant.count("=") == 1 for claim in claims) else ""
     rows: list[list[str | Cell]] = []
     for claim in claims:
         standing, average = cells([claim.shown("difference"), claim.shown("average")], signed=True)
         kept = cells([Figure.read(claim.stored["keeps_sign"]).times(100) if claim.has_sign else None], "%")[0]
         figures = [Cell(standing.text), Cell(kept.text)] if brief else [standing, average, kept]
-        rows.append([claim.variant, caption(claim.measure), *figures, claim.outcome.value])
+        variant = claim.variant.partition("=")[2] if lone else claim.variant
+        rows.append([variant, caption(claim.measure), *figures, claim.outcome.value])
     columns = ["Change", "Keeps sign"] if brief else ["As the rules stand", "Over all draws", "Keeps sign"]
     note = (
         "Changes from the base, those of shares in points. A change that is small or within noise has no sign to keep."
     )
     note += f" These are {len(claims)} of {total:,}; results.csv has all." if len(claims) < total else ""
-    return Table(["Variant", "Measure", *columns, "Verdict"], rows, note)
+    return Table([lone or "Variant", "Measure", *columns, "Verdict"], rows, note)
 
 
 def _worth_a_row(claims: list[_Claim]) -> list[_Claim]:

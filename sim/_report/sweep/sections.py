@@ -52,10 +52,12 @@ def _at_base(grid: Grid, title: str) -> str:
 
 
 def _extremes(grid: Grid, name: str) -> list[Variant]:
-    """The base, and the variants that lie furthest to each side of it."""
+    """The base, and the variants that lie furthest to each side of it, unless they would only hide it."""
     having = [variant for variant in dict.fromkeys([grid.base, *grid.variants]) if name in variant.measures]
     ends = (end(having, key=lambda variant: variant.measures[name].mean) for end in (min, max))
-    return list(dict.fromkeys([having[0], *ends]))
+    usual = having[0].measures[name].mean
+    apart = grid.measures[name].matters(having[0].players, usual) / 2
+    return [having[0], *(variant for variant in ends if abs(variant.measures[name].mean - usual) > apart)]
 
 
 def _winners(grid: Grid, family: str, at: int) -> Section:

@@ -84,7 +84,8 @@ def by_variant(grid: Grid, most: int) -> Table:
     shown = [measure for measure in grid.measures.values() if _is_headline(grid, measure)]
     if len({variant.measures["length"] for variant in grid.played}) == 1:
         # A length that never moves gives way to what does.
-        shown = [measure for measure in shown if measure.name != "length"] + busiest_counters(grid, 2)
+        shown = [measure for measure in shown if measure.name != "length"]
+        shown += busiest_counters(grid, 2 if len(shown) <= 2 else 1 if len(grid.families) == 1 else 0)
     columns = [_cells(measure, variants, with_unit=False) for measure in shown]
     headings = [", ".join(grid.rules), *(measure.heading for measure in shown)]
     if len({variant.games for variant in variants}) > 1:

@@ -10,12 +10,12 @@ from sim._folder import TUNED
 from sim._report.basis import basis
 from sim._report.charts import Chart, Curves, Dots, Mark, Scatter
 from sim._report.document import Cell, Command, Data, Section, Table, cells
-from sim._report.figures import Figure, counted, listed, spell
+from sim._report.figures import Figure, counted, listed, setting, spell
 from sim._report.measures import caption
 from sim._report.policies import short_names, table_of
 from sim._report.tune.goals import Goal, asked_goals, contenders, goals_of, miss, rules_of
 
-_MOST_CHARTS, _MOST_CHOICES = 6, 12
+_MOST_CHARTS, _MOST_CHOICES, _MOST_CHANGES, _MOST_RULE_COLUMNS = 6, 12, 24, 3
 _OWN_COLUMNS = ("study", "game", "stage", "rank", "games", "miss", "measure", "mean", "low", "high")
 
 
@@ -54,14 +54,17 @@ def _target(goal: Goal, label: str = "Goal") -> Mark:
 
 def summary(data: Data) -> Table:
     named, goals = contenders(data), asked_goals(data)
+    rules = {rule: [spell(entry["varied"][rule]) for entry in named.values()] for rule in data["searched"]}
+    if len(rules) > _MOST_RULE_COLUMNS:
+        rules = {"Changes": [setting(entry["changes"]) or "none" for entry in named.values()]}
     columns: list[Sequence[str | Cell]] = [
         list(named),
-        *([spell(entry["varied"][rule]) for entry in named.values()] for rule in data["searched"]),
+        *rules.values(),
         *(cells([goal.shown(entry) for entry in named.values()], goal.measure.unit) for goal in goals),
         cells([miss(data, entry) for entry in named.values()]),
     ]
     note = "On fresh games, played after the order was fixed. The miss joins all goals; 0 is perfect."
-    return Table(["Rules", *data["searched"], *map(_axis, goals), "Miss"], list(zip(*columns, strict=True)), note)
+    return Table(["Rules", *rules, *map(_axis, goals), "Miss"], list(zip(*columns, strict=True)), note)
 
 
 def to_copy(data: Data) -> list[Command]:
@@ -88,12 +91,28 @@ def sections(data: Data) -> list[Section]:
     ]
     found = [Section("The best rules and the runners-up", "", charts, [summary(data)], commands=to_copy(data))]
     each = f"Every variant that was tried, on {counted(data['trial_games'], 'game')} each."
-    if courses := _by_rule(data):
+    if courses := _by_change(data) if data["max_changes"] else _by_rule(data):
         found.append(Section("The search", each, courses))
     if trade_offs := _trade_offs(data):
         text = f"{each} Where no dot lies near the crossing of the two lines, none met both goals."
         found.append(Section("Trade-offs", text, trade_offs, [_extremes(data)]))
     return found
+
+
+def _by_change(data: Data) -> list[Chart]:
+    """Where only a rule or two may change at once, a rule's own chart would mix them up."""
+    trials = [trial for trial in data["trials"] if miss(data, trial)]
+    unchanged = data["base"]["varied"] if data["base"] else {}
+    changes = [{rule: v for rule, v in trial["varied"].items() if v != unchanged.get(rule)} for trial in trials]
+    chart = Dots(
+        name="changes",
+        title="Each change, from the closest",
+        axis="Miss (0 is perfect)",
+        labels=[setting(each) or "no change" for each in changes[:_MOST_CHANGES]],
+        series={"": [miss(data, trial) for trial in trials[:_MOST_CHANGES]]},
+        note=f"The best {_MOST_CHANGES} of {len(trials):,}." if len(trials) > _MOST_CHANGES else "",
+    )
+    return [chart] if trials else []
 
 
 def _by_rule(data: Data) -> list[Chart]:

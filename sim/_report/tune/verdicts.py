@@ -30,7 +30,8 @@ def _best(data: Data) -> Finding:
         told = [
             f"{counted(count, 'goal')} {'is' if count == 1 else 'are'} {how}" for how, count in counts.items() if count
         ]
-        text += f" On fresh games {listed(told)}."
+        alone = f"the goal is {'missed' if missed else 'not settled'}"
+        text += f" On fresh games {alone if len(goals) == 1 else listed(told)}."
     best, base = miss(data, data), data["base"] and miss(data, data["base"])
     if data["changes"] and best and base and best.high >= base.low:
         text += " They are not shown to be closer than the rules as they stand."
