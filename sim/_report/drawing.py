@@ -166,6 +166,8 @@ def _heat_map(chart: HeatMap, canvas: Canvas) -> None:
     axes.spines["bottom"].set_visible(False)
     bar = canvas.figure.colorbar(image, label=canvas.letter(chart.axis, 32), aspect=24, pad=0.03)
     bar.ax.spines["outline"].set_visible(False)
+    if least >= 0:  # colours that part at a centre reach as far below it as above, even past 0
+        bar.ax.set_ylim(bottom=max(0, bar.ax.get_ylim()[0]))
     _scale(bar.ax.yaxis, chart.unit)
     canvas.set_height(_HEIGHT + (0.5 if is_slanted else 0) + (0.4 if len(down) > 10 else 0))
 
