@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import difflib
 import json
 import os
 import tempfile
@@ -24,6 +25,8 @@ from sim._studies.lab import Lab
 from sim._version import RESULTS_FORMAT
 
 _NOT_TAKEN = ("precision", "out", "resume", "title")
+# Any of these marks a scenario, even one whose `game` is misspelt or missing.
+_SCENARIO_SIGNS = {"policies", "tolerance", "vary", "expect"}
 
 
 def check(targets: Sequence[Any], update: bool, tolerance: Any, options: Mapping[str, Any]) -> Verdict:
@@ -100,5 +103,6 @@ def _may_be_scenario(path: Path) -> bool:
     """Positions and other tools' files are passed over. One that cannot be read is not: it is reported."""
     with contextlib.suppress(InputError):
         keys = {key.lower() for key in parse_toml(read_text(path))}
-        return baseline_path(path).exists() or ("game" in keys and "seat" not in keys)
+        names_a_game = any(difflib.get_close_matches(key, ["game"], cutoff=0.75) for key in keys - {"name"})
+        return baseline_path(path).exists() or ("seat" not in keys and (names_a_game or bool(keys & _SCENARIO_SIGNS)))
     return True

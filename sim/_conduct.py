@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import json
+import os
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -71,7 +72,7 @@ def request(target: Any, options: Mapping[str, Any], *, without: Collection[str]
         raise InputError("--out is empty; give a folder")
     if options.get("resume") and out is None and not files_anyway:
         raise InputError("--resume needs --out: the folder of the run to go on with")
-    folder = None if out is None else Path(out).expanduser()
+    folder = None if out is None else Path(os.path.expanduser(out))  # noqa: PTH111  # never raises
     return Request(scenario, means, folder, bool(options.get("resume")), files_anyway, shell)
 
 

@@ -53,8 +53,9 @@ def claim(folder: Path, more: Iterable[str] = (), *, keeping: Iterable[str] = ()
             if (path.exists() or path.is_symlink()) and not is_ours(path):
                 raise InputError(f"{path} was not written by {MARK}; move it, or choose another folder")
         folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryFile(dir=folder):
-            pass
+    for place in filter(Path.exists, (folder, folder / CHARTS)):
+        with writing_to(place):
+            tempfile.TemporaryFile(dir=place).close()
 
 
 def store(folder: Path, files: Mapping[str, bytes], *, keeping: Iterable[str] = ()) -> None:

@@ -67,6 +67,22 @@ def test_a_users_game_travels_and_a_killed_worker_changes_nothing(folder, schedu
     assert max(submitted) <= 4
 
 
+def test_a_study_that_has_lost_its_workers_says_that_it_waits(scheduler, start_workers, monkeypatch, capsys):
+    (worker,), submit = start_workers(1), Cluster.submit
+
+    def submit_to_nobody(self, task):
+        if worker.poll() is None:
+            worker.kill()
+            worker.wait()
+            monkeypatch.setattr("sim._engine.cluster._BUSY_WAIT_SECONDS", 1)
+            threading.Timer(2, start_workers, [1]).start()
+        return submit(self, task)
+
+    monkeypatch.setattr(Cluster, "submit", submit_to_nobody)
+    assert sim.run("pig", games=100, cluster=scheduler).variants == sim.run("pig", games=100).variants
+    assert "Waiting for workers" in capsys.readouterr().err
+
+
 def test_a_worker_with_another_version_is_refused(folder, scheduler, start_workers):
     shutil.copytree(ROOT / "sim", folder / "sim", ignore=shutil.ignore_patterns("__pycache__"))
     (folder / "sim" / "_version.py").write_text('VERSION = "0.0.1"\nRESULTS_FORMAT = 1')

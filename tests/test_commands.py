@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from shell import means_of, sim_command, sim_json
+from shell import ROOT, means_of, sim_command, sim_json
 
 import sim
 
@@ -98,3 +98,14 @@ def test_damaged_results_are_refused(folder, damage, message):
     (folder / "results.json").write_text(damage(sim.run("pig", games=10).to_json()))
     with pytest.raises(sim.InputError, match=message):
         sim.load(folder)
+
+
+def test_the_referees_state_reads_back_whatever_the_terminals_encoding(folder):
+    state = ROOT / "scenarios" / "positions" / "train-day39.txt"
+    (folder / "new.txt").write_text(sim_command("referee", "train", "--from", state, PYTHONIOENCODING="ascii").stdout)
+    assert "Tomáš" in sim.run("train", position="new.txt", games=1, jit=False).names
+
+
+def test_a_tilde_that_names_no_user_is_a_folders_name(folder):
+    sim.run("pig", games=10, out="~no-such-user")
+    assert (folder / "~no-such-user" / "report.html").exists()

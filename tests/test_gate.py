@@ -147,3 +147,21 @@ def test_a_folder_is_checked_whole_with_junit_and_markdown(stored, folder):
     assert [(suite.get("name"), suite.get("failures")) for suite in suites] == [("more/t.toml", "1"), ("s.toml", "0")]
     assert r"\<b\>a\|b\</b\>" in (folder / "m.md").read_text("utf-8")
     assert "not written by balance-sim" in sim_command("check", "s.toml", "--junit", "pyproject.toml", code=2).stderr
+
+
+@pytest.mark.parametrize("text", ['gmae = "pig"', "[expect]\nseat_gap = { max = 0.02 }"])
+def test_a_scenario_that_fails_to_name_its_game_is_not_passed_over(stored, folder, text):
+    stored(PIG + "tolerance = 0.05")
+    (folder / "typo.toml").write_text(text)
+    with pytest.raises(sim.InputError, match=r"typo\.toml"):
+        sim.check(".")
+
+
+def test_a_limit_in_percent_is_refused(stored):
+    with pytest.raises(sim.InputError, match=r"\[expect\]: seat_gap is a share"):
+        stored(PIG + "[expect]\nseat_gap = { max = 2 }")
+
+
+def test_a_limit_on_what_no_game_measures_stays_open(stored):
+    stored(PIG + "tolerance = 0.05\n[rules]\nmax_rounds = 1\n[expect]\ncomeback = { min = 0.2 }")
+    assert "comeback is open: no game bears on it" in sim.check("s.toml").message

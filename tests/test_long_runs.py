@@ -193,5 +193,23 @@ def test_a_closed_pipe_gives_no_traceback(line):
     with started(*line.split()) as process:
         process.stdout.close()
         errors = process.stderr.read()
-    assert "Traceback" not in errors
-    assert "Error" not in errors
+    assert (process.returncode, "Traceback" in errors, "Error" in errors) == (141, False, False)
+
+
+@pytest.mark.parametrize("closed", [1, 2])
+def test_a_closed_output_is_no_error(closed):
+    line = [*COMMAND, "run", "pig", "--games", "10", "--json"]
+    done = subprocess.run(line, capture_output=True, preexec_fn=lambda: os.close(closed))
+    assert (done.returncode, done.stderr, bool(done.stdout)) == (0, b"", closed == 2)
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_waits_until_the_tallies_are_whole(number):
+    earlier, steps = signal.signal(number, signal.default_int_handler), []
+    try:
+        with pytest.raises(KeyboardInterrupt), journal.unbroken():
+            signal.raise_signal(number)
+            steps.append("after the signal")
+    finally:
+        signal.signal(number, earlier)
+    assert steps == ["after the signal"]

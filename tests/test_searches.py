@@ -145,6 +145,7 @@ def test_each_search_writes_a_report_and_gives_one_answer_for_one_seed(folder, l
         (lambda: sim.tune("pig", {"goal": "20..30"}, {"lenght": 3}), "Did you mean 'length'"),
         (lambda: sim.tune("pig", {"goal": "20..30"}, {"seat_gap": 2}), "is a share"),
         (lambda: sim.tune("pig", {"head_start": "100..105"}, {"length": 3}), "no allowed combination"),
+        (lambda: sim.tune("pig", {"max_rounds": [1, 2]}, {"comeback": 0.3}, games=20), "no game .* bears on comeback"),
         (lambda: sim.exploit("pig", policies=["hold", "random"]), "one seat stays free"),
         (lambda: sim.tournament("pig", fixed_seats=True), "deals the seats"),
         (lambda: sim.sensitivity("pig", assumed=True), "no assumed rule"),

@@ -11,16 +11,11 @@ from typing import Annotated, Any
 import typer
 
 from sim._cli.gate import CHECK_FAILED
+from sim._cli.main import print_file
 from sim._cli.options import MEANS, AsJson, Target, taking
 from sim._errors import OwnDice, printable
 
 new = typer.Typer(no_args_is_help=True, help="Print a commented file to start from.")
-
-
-def _print_file(text: str) -> None:
-    """As UTF-8 whatever the terminal's encoding is, since it is meant for a file."""
-    sys.stdout.flush()
-    sys.stdout.buffer.write(text.encode())
 
 
 def _open(target: str) -> Any:
@@ -36,7 +31,7 @@ def new_game(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """A small game, whole: sim new game race > race.py"""
     from sim._input.starters import starting_game
 
-    _print_file(starting_game(name))
+    print_file(starting_game(name))
 
 
 @new.command("policy")
@@ -45,7 +40,7 @@ def new_policy(target: Target) -> None:
     """A policy with each of the game's decisions: sim new policy pig > mine.py"""
     from sim._input.starters import starting_policy
 
-    _print_file(starting_policy(_open(target)))
+    print_file(starting_policy(_open(target)))
 
 
 @new.command("scenario")
@@ -54,7 +49,7 @@ def new_scenario(target: Target) -> None:
     """A scenario with each of the game's rules: sim new scenario pig > fair.toml"""
     from sim._input.writing import starting_scenario
 
-    _print_file(starting_scenario(_open(target)))
+    print_file(starting_scenario(_open(target)))
 
 
 @taking("rules", "policies", "seed", "games", *MEANS)

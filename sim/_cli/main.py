@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import io
+import logging
 import os
 import signal
 import sys
@@ -17,8 +18,13 @@ BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 def main() -> None:
     # Games use their own threads. A BLAS pool would only be slow to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    # With no home folder matplotlib makes do with a temporary one, and need not say so.
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name)
+        if stream is None:  # closed, as by >&-
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     # A shell starts background jobs with Ctrl-C ignored; `kill -INT` and `kill` should still save and stop.
     for number in (signal.SIGINT, signal.SIGTERM):
@@ -40,6 +46,8 @@ class ending_cleanly(contextlib.ContextDecorator):
             leave(BAD_INPUT, f"Error: {error}")
         if isinstance(error, KeyboardInterrupt) or isinstance(getattr(error, "__cause__", None), KeyboardInterrupt):
             leave(INTERRUPTED, " ".join(["Interrupted.", *getattr(error, "__notes__", [])]))
+        if isinstance(error, SystemExit) and isinstance(error.__context__, BrokenPipeError):  # rich exits with 1
+            leave(PIPE_CLOSED, "")
         try:
             if isinstance(error, OSError):
                 raise error
@@ -48,6 +56,12 @@ class ending_cleanly(contextlib.ContextDecorator):
             leave(PIPE_CLOSED, "")
         except OSError as failure:
             leave(BAD_INPUT, f"Error: {failure.filename or 'the output'}: {failure.strerror or failure}")
+
+
+def print_file(text: str) -> None:
+    """As UTF-8 whatever the terminal's encoding is, since it is meant for a file."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
 
 
 def leave(code: int, message: str) -> NoReturn:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import sim
+from sim._cli.main import print_file
 from sim._cli.options import ONE_GAME, STUDY, AsJson, Target, taking
 from sim._errors import InputError, printable, within
 
@@ -131,4 +132,4 @@ def referee(
     ending = [f"The game is over. Won by: {', '.join(day['winners'])}."] if day["winners"] else []
     heading = f"{lab.scenario.game.round_name.capitalize()} {day['round']}"
     print(printable("\n".join([heading, *day["events"], *ending, ""])), file=sys.stderr, flush=True)
-    print(printable(day["state"].rstrip("\n")))
+    print_file(printable(day["state"].rstrip("\n")) + "\n")

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import hashlib
 import logging
+import math
 import sys
 import time
 import uuid
@@ -67,7 +68,7 @@ def _identity_probe() -> Callable[[], str]:
 class Cluster:
     task_seconds = 0.5  # long enough to dwarf the few milliseconds that a task costs the scheduler
 
-    def __init__(self, address: str, program: Program, local_threads: int) -> None:
+    def __init__(self, address: str, program: Program, local_threads: int, warn: Callable[[str], None]) -> None:
         try:
             import cloudpickle
             import distributed
@@ -78,6 +79,9 @@ class Cluster:
             ) from None
         self._address, self._identity = address, identity()
         self._flying: set[Any] = set()
+        self._warn = warn
+        self._warn_at = math.inf
+        self._failed = False
         self._closing = contextlib.ExitStack()
         try:
             with self._explained():
@@ -91,9 +95,9 @@ class Cluster:
             raise
 
     def _connect(self, distributed: Any, address: str, threads: int) -> Any:
-        logger = logging.getLogger("distributed")
-        self._closing.callback(logger.setLevel, logger.level)
-        logger.setLevel(logging.CRITICAL)
+        for logger in map(logging.getLogger, ("distributed", "distributed.client")):
+            self._closing.callback(self._restore, logger, logger.level)
+            logger.setLevel(logging.CRITICAL)
         if address.lower() == "local":
             # Compiled play releases the GIL, so workers in this process are as fast, and cannot outlive it.
             local = distributed.LocalCluster(
@@ -112,6 +116,11 @@ class Cluster:
         client = interruptibly(connect, _WAIT_SECONDS + 1)
         self._closing.callback(client.close, timeout=0.5)
         return client
+
+    def _restore(self, logger: logging.Logger, level: int) -> None:
+        # A client that has lost its scheduler goes on logging tracebacks after it is closed.
+        if not self._failed:
+            logger.setLevel(level)
 
     def _check_workers(self) -> None:
         try:
@@ -139,9 +148,11 @@ class Cluster:
         except InputError as error:
             raise InputError(f"--cluster {self._address}: {error}") from None
         except (OSError, ValueError) as error:
+            self._failed = True
             problem = f"no Dask scheduler answers there ({str(error)[:100]}); give one as tcp://HOST:8786, or local"
             raise InputError(f"--cluster {self._address}: {problem}") from None
         except Exception as error:
+            self._failed = True
             problem = f"{type(error).__name__}: {str(error)[:200]}"
             raise InputError(f"--cluster {self._address}: the cluster failed or was lost ({problem})") from None
 
@@ -151,6 +162,12 @@ class Cluster:
         if time.monotonic() - self._counted > _RECOUNT_SECONDS:
             with self._explained():
                 self._count_threads()
+        if self._flying and time.monotonic() > self._warn_at:
+            self._warn_at = math.inf
+            self._warn(
+                f"No task has come back for {_BUSY_WAIT_SECONDS} s, and the cluster has {self._width} threads. Waiting"
+                " for workers to answer or join, or for Dask to drop a silent one; Ctrl-C keeps what was played."
+            )
         return max(1, self._width)
 
     def submit(self, task: Task) -> Future[Done]:
@@ -158,6 +175,7 @@ class Cluster:
 
         def fetch(remote: Any) -> None:
             self._flying.discard(remote)
+            self._warn_at = time.monotonic() + _BUSY_WAIT_SECONDS
             try:
                 with self._explained():
                     future.set_result(remote.result())
@@ -167,6 +185,7 @@ class Cluster:
         with self._explained():
             remote = self._client.submit(work, self._identity, self._program, task, key=f"games-{uuid.uuid4().hex}")
         self._flying.add(remote)
+        self._warn_at = time.monotonic() + _BUSY_WAIT_SECONDS
         remote.add_done_callback(fetch)
         return future
 

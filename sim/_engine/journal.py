@@ -92,18 +92,19 @@ def refuse_other_inputs(stored: Mapping[str, Any], now: Mapping[str, Any]) -> No
 
 @contextmanager
 def unbroken() -> Iterator[None]:
-    """Hold Ctrl-C back while tallies change, so that none is saved half changed."""
-    if threading.current_thread() is not threading.main_thread() or not callable(signal.getsignal(signal.SIGINT)):
-        yield
-        return
+    """Hold Ctrl-C and `kill` back while tallies change, so that none is saved half changed."""
+    stops = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+    handlers = {number: handler for number in stops if callable(handler := signal.getsignal(number))}
     caught: list[Any] = []
-    handler = signal.signal(signal.SIGINT, lambda *details: caught.append(details))
+    for number in handlers:
+        signal.signal(number, lambda *details: caught.append(details))
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
-    if caught and callable(handler):
-        handler(*caught[0])
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    for number, frame in caught[:1]:
+        handlers[number](number, frame)
 
 
 def _checksum(body: str) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sim._errors import InputError
+from sim.kit._rule import THOUSANDS
 
 MAX_FILE_BYTES = 2**20
 MAX_NESTING = 20
@@ -75,7 +76,8 @@ def parse_toml(text: str) -> dict[str, Any]:
     text = _STRINGS.sub(_straightened, text)
     _check_nesting(_STRINGS.sub("x", text))
     try:
-        return tomllib.loads(text)
+        # 1.000 keeps its spelling, so that it can be refused where a whole number is wanted.
+        return tomllib.loads(text, parse_float=lambda number: number if THOUSANDS.fullmatch(number) else float(number))
     except tomllib.TOMLDecodeError as error:
         raise InputError(_explained(str(error), text)) from None
     except ValueError:

@@ -10,7 +10,7 @@ from typing import Any
 
 from sim._errors import InputError, fold, shown
 from sim.kit import Rule
-from sim.kit._rule import exact_number, spell
+from sim.kit._rule import exact_number, refuse_thousands, spell
 
 MAX_GAMES = 10**12
 MAX_INDEX = 2**62
@@ -22,6 +22,7 @@ _RANGE = re.compile(r"([^:]*?\d)\s*(?:\.\.|…)\s*([-+−]?\d[^:]*?)\s*(?::(.*))
 
 
 def whole_number(value: object, least: int, most: int) -> int:
+    refuse_thousands(value)
     number = exact_number(value)
     if number is None or not least <= number <= most or number != int(number):
         raise InputError(f"{shown(value)} is not allowed; give a whole number from {least} to {most}")
@@ -30,11 +31,10 @@ def whole_number(value: object, least: int, most: int) -> int:
 
 def game_count(value: object) -> int:
     """`1e6`, `1_000_000` and `1M` are the same."""
+    refuse_thousands(value)
     number = exact_number(value)
     if isinstance(value, str):
         text = value.strip().lower()
-        if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-            raise InputError(f"{shown(value)} can be read in two ways; write it as 1000, 1_000 or 1k")
         if text[-1:] in _SUFFIXES and (short := exact_number(text[:-1])) is not None:
             number = short * _SUFFIXES[text[-1]]
         elif re.fullmatch(r"[1-9]\d{0,2}((,\d{3})+|(\s\d{3})+)", text):
@@ -143,6 +143,8 @@ def _steps(rule: Rule, piece: object) -> Steps | None:
     if not found:
         return None
     start, stop = (Decimal(repr(rule._parse(end))) for end in found.groups()[:2])
+    if rule._kind == "int":
+        refuse_thousands(found[3])
     step = exact_number(found[3] or 1)
     if step is None or step <= 0 or (rule._kind == "int" and step != int(step)):
         raise InputError(f"{shown(piece)}: the step must be a {'whole ' * (rule._kind == 'int')}number above 0")

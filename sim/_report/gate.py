@@ -49,6 +49,8 @@ def _sentence(row: Data) -> str:
 
 
 def _remedy(row: Data) -> str:
+    if row["new"] is None:
+        return "no game bears on it"
     if row["needs"] is None:
         return "it sits on its limit, so no number of games would settle it"
     also = ", with a baseline of as many" if row["needs_baseline"] else ""

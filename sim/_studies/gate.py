@@ -45,6 +45,8 @@ class Gate:
         watchable = [name for name in known if not is_drift_share(name) and name != "seat_gap"]
         with within(f"{self.scenario.path}: [expect]"):
             self._expect = {lookup(name, known, "measure"): ends for name, ends in self.scenario.expect.items()}
+            for name, ends in self._expect.items():
+                lab.check_targets(self._setups[0], name, [end for end in ends if end is not None])
         with within(f"{self.scenario.path}: [watch]"):
             watch = self.scenario.watch.items()
             self._watch = {lookup(name, [*watchable, "default"], "measure to watch"): part for name, part in watch}

@@ -18,7 +18,7 @@ from sim._engine.journal import Journal
 from sim._engine.runner import PlayFault, Runner, Watcher
 from sim._engine.setup import Player, Setup, start_table
 from sim._engine.workers import PlainPython, Threads, Workers, compiled, usable_cores
-from sim._errors import GameError
+from sim._errors import GameError, InputError
 from sim._files import MARK
 from sim._input.scenario import Scenario
 from sim._stats.intervals import TAIL, Interval
@@ -64,7 +64,7 @@ class Lab:
         if means.cluster is not None:  # compiled here all the same, where a fault in the code is told best
             from sim._engine.cluster import Cluster
 
-            return Cluster(means.cluster, self.build.program, means.jobs or usable_cores())
+            return Cluster(means.cluster, self.build.program, means.jobs or usable_cores(), self.watcher.warn)
         return Threads(play_block, means.jobs or usable_cores())
 
     @contextmanager
@@ -100,6 +100,14 @@ class Lab:
         names = list(ratios(self.build, setup))
         names.insert(names.index("tied"), "seat_gap")
         return names
+
+    def is_share(self, setup: Setup, name: str) -> bool:
+        ratio = ratios(self.build, setup).get(name)
+        return ratio is None or ratio.is_share
+
+    def check_targets(self, setup: Setup, name: str, targets: Sequence[float]) -> None:
+        if self.is_share(setup, name) and not all(0 <= target <= 1 for target in targets):
+            raise InputError(f"{name} is a share; give a number from 0 to 1 (0.02 is two points)")
 
     @functools.cached_property
     def inputs(self) -> dict[str, Any]:

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from sim._engine.columns import ratios
 from sim._engine.setup import Setup
 from sim._errors import InputError
 from sim._stats.intervals import Interval, z_for
@@ -51,9 +50,8 @@ def sensitivity(lab: Lab, assumed: bool, vary_is_factors: bool, samples: int | N
     names = [name for name in _telling(lab, sample) if all(name in each for found in halves for each in found)]
     z = z_for(0.05 / (len(names) * len(factors)))
     means = {name: np.array([[each[name].mean for each in found] for found in halves]) for name in names}
-    columns = ratios(lab.build, sample)
     effects = {
-        name: {"is_share": name not in columns or columns[name].is_share, **swings(problem, both, z, scenario.seed)}
+        name: {"is_share": lab.is_share(sample, name), **swings(problem, both, z, scenario.seed)}
         for name, both in means.items()
     }
 

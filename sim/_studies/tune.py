@@ -10,7 +10,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sim._engine.columns import ratios
 from sim._errors import InputError, lookup, within
 from sim._input.goals import Goal
 from sim._input.values import MAX_VARIANTS, Steps
@@ -90,6 +89,9 @@ def tune(lab: Lab, trials: int, max_changes: int | None) -> dict[str, Any]:
 
     lab.watcher.stage("Searching", games * tried)
     searched = _by_merit(judge.play(allowed, games, 0) if whole else _search(judge, allowed[:10], trials, games))
+    for name in asked:
+        if name not in searched[0].measures:
+            raise InputError(f"goal: no game of any variant bears on {name}, as none finished or had a sole leader")
     final_games = games * _FINAL_FACTOR
     lab.watcher.stage("Comparing the best", final_games * len(searched[:_FINALISTS]))
     leading = [
@@ -193,11 +195,10 @@ def _set_scale(judge: _Judge, variant: Variant, games: int) -> None:
     # A game that never ends has no seat gap at all. Unless told otherwise, that is not what a designer is after.
     usual = measures["unfinished"].high
     judge.goals.setdefault("unfinished", Goal("<=", round(max(_UNFINISHED_AT_MOST, usual), 3)))
-    columns = ratios(judge.lab.build, variant.setup)
     for name, goal in judge.goals.items():
-        if name not in columns or columns[name].is_share:
-            if not 0 <= goal.target <= 1:
-                raise InputError(f"goal: {name} is a share; give a number from 0 to 1 (0.02 is two points)")
+        with within("goal"):
+            judge.lab.check_targets(variant.setup, name, [goal.target])
+        if judge.lab.is_share(variant.setup, name):
             judge.units[name] = SHARE_UNIT
         else:
             judge.units[name] = RELATIVE_UNIT * (abs(goal.target) or abs(measures[name].mean) or 1)

@@ -14,6 +14,8 @@ from sim._errors import GameError, InputError, fold, lookup, shown
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _NUMBER = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
 _LARGEST = 2**62
+# In much of Europe this is a thousand, so it is never taken for a whole number.
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.000")
 
 
 def exact_number(value: object) -> Decimal | None:
@@ -26,6 +28,11 @@ def exact_number(value: object) -> Decimal | None:
     if isinstance(value, numbers.Integral):
         return Decimal(int(value))
     return Decimal(repr(float(value))) if math.isfinite(value) else None
+
+
+def refuse_thousands(value: object) -> None:
+    if isinstance(value, str) and THOUSANDS.fullmatch(text := value.strip()):
+        raise InputError(f"{text} can be read in two ways; write {text[:-4]} or {text.replace('.', '')}")
 
 
 def spell(value: object) -> str:
@@ -114,6 +121,8 @@ class Rule:
         return parsed
 
     def _number(self, value: object) -> int | float | None:
+        if self._kind != "float":
+            refuse_thousands(value)
         number = exact_number(value)
         if number is None or abs(number) > _LARGEST or (self._kind != "float" and number != int(number)):
             return None
