@@ -105,6 +105,36 @@ def test_a_misspelt_decision_is_not_left_to_the_default_in_silence(folder):
         sim.run("pig", policies=["mine.py"])
 
 
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (("return g.score[seat]", "return g.score[seat], seat"), r"line \d+: standing must return one number"),
+        (("class Random(Policy):", "class Random(Hold):\n    att = 3"), "Random.att is never read.*Did you mean 'at'"),
+        (("self, g: Table, points: int", "self, g: Table"), r"write def holds\(self, g, points\)"),
+    ],
+)
+def test_a_slip_in_a_declaration_is_named(folder, edit, message):
+    (folder / "own.py").write_text((ROOT / "sim" / "games" / "pig.py").read_text().replace(*edit))
+    with pytest.raises(sim.InputError, match=message):
+        sim.run("own.py", games=1)
+
+
+def test_a_decisions_arguments_go_by_their_names(folder):
+    source = write_game(folder / "game.py").read_text().replace("seat, most)", "seat, most, least=1)")
+    source = source.replace("seat, g.rules.most)", "seat, most=g.rules.most)")
+    (folder / "game.py").write_text(source.replace("g, most)", "g, most, least)"))
+    assert sim.run("game.py", games=20).variants == sim.run("game.py", games=20, jit=False).variants
+    (folder / "game.py").write_text(source.replace("g, most)", "g, least, most)"))
+    with pytest.raises(sim.InputError, match=r"write def goes\(self, g, most, least\)"):
+        sim.run("game.py", games=20)
+
+
+def test_every_run_says_when_compiled_play_differs_from_python(folder):
+    write_game(folder / "game.py", body="g.count.marks += int(100 * 2 ** -roll(g))")
+    for _ in range(2):
+        assert "compiled play differs from plain Python" in sim.run("game.py", games=10).notes[0]
+
+
 def test_edits_count_and_equal_names_do_not_mix(folder):
     def marks_a_turn(place, value):
         write_game(folder / place / "game.py", top="import helper", body="g.count.marks += helper.marks()")
@@ -151,6 +181,16 @@ if chance(g, 0.1):
         ({"body": "x = ("}, "this is not valid Python"),
         ({"body": "random.random()", "top": "import random"}, "line 9: .*draw with the kit's"),
         ({"answer": "return g.secret"}, "line 18: the policy Far reads g.secret, which is hidden"),
+        ({"top": "A = [1, 2]", "body": "g.row[0] = (A + A)[1]"}, "line 9: play cannot join, repeat or compare"),
+        ({"body": "if roll(g) == 6:\n    bonus = 5\ng.row[0] = bonus"}, r"line 11: UnboundLocalError.*\n.*\nGive"),
+        ({"body": "g.row[0] = chance(g, 50)"}, "line 9: .*50% is 0.5"),
+        ({"body": "g.row[0] = max([1, 2], key=lambda n: n * seat)"}, "line 9: .*lambda"),
+        ({"answer": "g.row[0] += 1\n        return 1"}, "line 18: Far.goes changed the table"),
+        ({"answer": "return super().goes(g, most)"}, "line 18: play cannot use super"),
+        (
+            {"top": "def six(g):\n    if roll(g) == 6: return True", "body": "if six(g): g.row[0] = 1"},
+            "line 2: six returns a value on some paths",
+        ),
         ({"rules": '"x": Rule(1)'}, r"line 23: .*needs range=\(low, high\)"),
         ({"top": "import nowhere"}, "line 2: ModuleNotFoundError"),
     ],

@@ -72,3 +72,8 @@ def test_any_edit_of_a_position_gives_a_table_or_our_error(name, data):
     lines[at] = data.draw(edits | st.text(max_size=5) | st.sampled_from(lines))
     with contextlib.suppress(sim.InputError):
         assert table(find_game(name), "\n".join(lines)).rules.players >= 2
+
+
+def test_a_seat_that_is_out_has_no_even_share(folder):
+    (folder / "p.toml").write_text(SEATS + "[[seat]]\nout = true")
+    assert "an even share is 50%" in sim.run("pig", position="p.toml", games=1000).findings[0]

@@ -14,11 +14,10 @@ from sim import kit
 from sim._engine import block, loop, plain
 from sim._engine.layout import lay_out
 from sim._engine.plain import Memory, PlainPart
+from sim._engine.policies import completed, refuse_peeking
 from sim._engine.program import Primitive, Program, Snapshot, reachable
-from sim._engine.silence import names_in
-from sim._errors import GameError, unknown
-from sim.kit import Field, Game, Policy, _luck
-from sim.kit._policy import is_decision, members, parameters
+from sim.kit import Game, Policy, _luck
+from sim.kit._policy import is_decision
 
 _PRIMITIVES = (_luck.mix, _luck.output, _luck.scale, _luck.advance, kit.bit_count, kit.lowest_bit, kit.say, plain.reset)
 
@@ -32,10 +31,10 @@ class Build:
         reached = [function for hook in hooks for function in reachable(hook)]
         self.decisions = {function.__name__: function for function in reached if is_decision(function)}
         self.declared = (*game.policies, *extra)
-        self.policies = [self._completed(policy) for policy in self.declared]
+        self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
         self.layout = lay_out(game, self.policies, list(self.decisions))
         for policy in self.policies:
-            self._refuse_peeking(policy)
+            refuse_peeking(policy, self.layout.hidden)
         self.groups = [(field, label) for field, labels in game.win_rates_by.items() for label in labels]
         self.groups_at = block.GAME_COLUMNS + len(game.counters)
         self.seats_at = self.groups_at + 2 * len(self.groups)
@@ -117,53 +116,9 @@ class Build:
         function.__defaults__ = inspect.unwrap(self.decisions[decision]).__defaults__
         return function
 
-    def _completed(self, policy: type[Policy]) -> type[Policy]:
-        methods = members(policy, FunctionType)
-        used = {name for method in methods.values() for name in names_in(method.__code__)}
-        for name, method in methods.items():
-            if name in self.decisions:
-                details = list(inspect.signature(self.decisions[name]).parameters)[2:]
-                if method.__code__.co_argcount != 2 + len(details):
-                    raise GameError(f"{_place(method)}: write def {name}({', '.join(['self', 'g', *details])})")
-            elif name not in used and not name.startswith("_") and not hasattr(self.game.policies[0], name):
-                problem = unknown(name, self.decisions, "decision")
-                raise GameError(f"{_place(method)}: {policy.__name__}.{name} is never called: {problem}")
-        missing = [name for name in self.decisions if name not in methods]
-        if not missing:
-            return policy
-        default = self.game.policies[0]
-        if policy is default:
-            details = list(inspect.signature(self.decisions[missing[0]]).parameters)[2:]
-            raise GameError(
-                f"{_place(inspect.unwrap(self.decisions[missing[0]]))}: the default policy {policy.__name__} does not"
-                f" answer this decision; give it def {missing[0]}({', '.join(['self', 'g', *details])})"
-            )
-        if len(missing) == len(self.decisions):
-            raise GameError(f"the policy {policy.__name__} answers no decision; they are {', '.join(self.decisions)}")
-        own = members(policy, object)
-        return type(policy.__name__, (default,), {**own, "__doc__": policy.__doc__})
-
-    def _refuse_peeking(self, policy: type[Policy]) -> None:
-        hidden = self.layout.hidden - {*parameters(policy), *members(policy, Field | FunctionType)}
-        for method in members(policy, FunctionType).values() if hidden else ():
-            for function in reachable(method):
-                if seen := hidden.intersection(attributes_read(function)):
-                    raise GameError(
-                        f"{_place(function)}: the policy {policy.__name__} reads g.{min(seen)}, which is hidden;"
-                        " let the game pass what this player may see to the decision"
-                    )
-
 
 def seat_names(seats: int) -> list[str]:
     return [f"Seat {seat + 1}" for seat in range(seats)]
-
-
-def attributes_read(function: FunctionType) -> set[str]:
-    return {name for name in names_in(function.__code__) if name not in function.__globals__}
-
-
-def _place(function: FunctionType) -> str:
-    return f"{function.__code__.co_filename}, line {function.__code__.co_firstlineno}"
 
 
 def _no_hook(g: Any) -> None:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import bdb
+import dis
+import itertools
 import linecache
 import re
 import sysconfig
@@ -10,8 +12,10 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from types import CodeType
 from typing import Any
 
+from sim._engine.program import Program
 from sim._errors import BrokenRule, GameError, InputError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -20,13 +24,15 @@ _LIBRARY = re.compile(r"[\\/](numba|numpy|llvmlite|scipy)[\\/]")
 _STANDARD = sysconfig.get_path("stdlib")
 
 _IN_PLAY: dict[type, str] = {
-    IndexError: "Check the index, or make the Field larger. Indexes run from 0, and -1 does not wrap round.",
+    IndexError: "Check the index and the size. A Field's indexes run from 0, and its -1 does not wrap round.",
+    UnboundLocalError: "Give the variable a value before the `if` or the loop that sets it.",
     ZeroDivisionError: "Guard the division for the case that the divisor is 0.",
     NameError: "Define or import that name; the kit's come from `from sim.kit import ...`.",
     AttributeError: "Check the spelling, or declare it in rules=, state= or counters=.",
     ModuleNotFoundError: "Put the module beside this file, or install it.",
     BrokenRule: "Mend the policy so that it gives only allowed answers, or the rule if that is wrong.",
 }
+_RETURN_ALWAYS = "Return a value on every path, in every policy; use False or -1 for none."
 _PLAIN_ONLY = "Play compiles numbers, flags, tuples, loops and functions; keep the rest in say(...) or prepare=."
 # What numba says, what that means, and the usual remedy.
 _IN_COMPILING = (
@@ -42,6 +48,8 @@ _IN_COMPILING = (
         "a variable is {} in one place and {} in another: '{}'",
         "Give each variable one type; use -1 for none.",
     ),
+    (r"Cannot capture the non-constant", "play cannot pass on a lambda that uses local names", "Write a `for` loop."),
+    (r"Invalid use of getiter", "play cannot loop over this", "Loop over a range, a tuple, a list or a row."),
     (r"yield in a closure", "play cannot compile `(... for ...)`", "Write a `for` loop, or put it in [ ] as a list."),
     (r"variable '\$\w+[.\d]*' cannot be determined", "a value here has no type", "Assign with =, not with :=."),
     (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
@@ -53,7 +61,7 @@ _IN_COMPILING = (
     (
         r"(?i)(?:\(|, |cast |type )(none|Optional)\b|none to ",
         "a value here can be None, since a function ends without `return`",
-        "Return a value on every path, in every policy; use -1 for none.",
+        _RETURN_ALWAYS,
     ),
     (r"Unknown attribute '(\w+)' of type row", "a row has no .{}", "Use sum(row) or max(row), or row[:] for an array."),
     (r"Unknown attribute '(\w+)' of type ([^\s(]+)", "there is no .{} on a {} in compiled play", _PLAIN_ONLY),
@@ -83,6 +91,26 @@ def describe(error: BaseException, remedy: str = "") -> str:
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_theirs(frame.filename)]
     remedy = remedy or _IN_PLAY.get(type(error), "")
     return _message(frames[-1].filename, frames[-1].lineno, problem, remedy) if frames else problem
+
+
+def unseen_in_plain_python(error: str, program: Program) -> str:
+    """Compiled play alone refuses None where a value is wanted, so the fault is likely a missing `return`."""
+    suspects = [
+        each.code for each in program.functions if is_theirs(each.code.co_filename) and _may_fall_off(each.code)
+    ]
+    if "got None" not in error or not suspects:
+        return f"{error} (in compiled play alone; --no-jit plays the code as written)"
+    problem = f"{suspects[0].co_name} returns a value on some paths, and None on others"
+    return _message(suspects[0].co_filename, suspects[0].co_firstlineno, problem, _RETURN_ALWAYS)
+
+
+def _may_fall_off(code: CodeType) -> bool:
+    gives_none = {
+        step.argval is None if step.opname == "RETURN_CONST" else (before.opname, before.argval) == ("LOAD_CONST", None)
+        for before, step in itertools.pairwise(dis.get_instructions(code))
+        if step.opname in ("RETURN_VALUE", "RETURN_CONST")
+    }
+    return len(gives_none) == 2
 
 
 @contextmanager

@@ -17,7 +17,7 @@ import numpy as np
 from sim._engine import block
 from sim._engine.build import Build
 from sim._engine.columns import plan_sheet
-from sim._engine.faults import blaming_the_game, describe
+from sim._engine.faults import blaming_the_game, describe, unseen_in_plain_python
 from sim._engine.journal import Journal, unbroken
 from sim._engine.replay import play_plainly
 from sim._engine.setup import Setup, start_table
@@ -211,4 +211,6 @@ class Runner:
                     play_plainly(self.build, setup, seed, failed.index)
                 except Exception as error:
                     message = describe(error)
+                else:
+                    message = unseen_in_plain_python(message, self.build.program)
             raise PlayFault(message, setup, failed.index) from None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 import sys
 from collections.abc import Callable
 from types import FrameType
@@ -20,11 +21,16 @@ MOST_LINES_A_TURN = 300_000
 _is_theirs = functools.cache(is_theirs)
 
 
+class Enough(BaseException):
+    """Ends a game that has had its share of lines."""
+
+
 class Scrutiny:
     """`lines` counts the game's own lines that were run, as a measure of work that does not depend on the machine."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, most_lines: float = math.inf) -> None:
         self._build = build
+        self._most_lines = most_lines
         self.lines = 0
         self._turn_ends_by = MOST_LINES_A_TURN
 
@@ -62,6 +68,8 @@ class Scrutiny:
 
     def _on_line(self, frame: FrameType, event: str, detail: Any) -> Any:
         self.lines += 1
+        if self.lines > self._most_lines:
+            raise Enough
         if self.lines > self._turn_ends_by:
             raise _EndlessTurn(f"this turn never ends: it is still going after {MOST_LINES_A_TURN:,} lines")
         return self._on_line

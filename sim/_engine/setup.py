@@ -11,7 +11,8 @@ import numpy as np
 
 from sim._engine.build import Build, seat_names
 from sim._engine.plain import PlainPart
-from sim._errors import InputError
+from sim._engine.policies import place_of
+from sim._errors import GameError, InputError, shown
 from sim.kit import Policy
 from sim.kit._policy import parameters
 
@@ -79,7 +80,23 @@ def start_table(build: Build, setup: Setup) -> PlainPart:
     g._memory.locked = True
     if setup.position:
         setup.position(g)
+    _check_standing(build, g)
     return g
+
+
+def _check_standing(build: Build, start: PlainPart) -> None:
+    """The engine compares standings, so a wrong kind would otherwise be reported as a fault in its own lines."""
+    if not build.game.standing:
+        return
+    try:
+        value = build.game.standing(copy_table(build, start), 0)
+    except Exception:  # it may need the game's `setup`, and a real fault shows in play
+        return
+    if not isinstance(value, int | float | np.number | np.bool_):
+        raise GameError(
+            f"{place_of(build.game.standing)}: standing must return one number, not {shown(value)}.\n"
+            "For a tie-break, put both in it: 100 * points + cards."
+        )
 
 
 def copy_table(build: Build, start: PlainPart) -> PlainPart:

@@ -58,12 +58,18 @@ def interruptibly(work: Callable[[], Result], seconds: float = math.inf) -> Resu
     return future.result()
 
 
-def compiled(build: Build, before_compiling: Callable[[], None] = lambda: None) -> Callable[..., None]:
+def compiled(build: Build, announce: Callable[[], None]) -> tuple[Callable[..., None], bool]:
+    """`block.play_block` as machine code, and whether it had to be compiled."""
     from sim._engine.native.kernel import kernel
 
-    program = build.program
+    program, compiling = build.program, threading.Event()
+
+    def before_compiling() -> None:
+        compiling.set()
+        announce()
+
     try:
-        return interruptibly(lambda: kernel(program, before_compiling))
+        return interruptibly(lambda: kernel(program, before_compiling)), compiling.is_set()
     except BaseException as failure:
         if not hasattr(failure, "compiling"):
             raise

@@ -54,6 +54,7 @@ class Scenario:
     watch: Mapping[str, float | None] = field(default_factory=dict)
     goals: Mapping[str, Goal] = field(default_factory=dict)
     names_policies: bool = False
+    in_memory: bool = False  # a `Game` was given, which no command can name
 
     @property
     def given_rules(self) -> dict[str, Any]:
@@ -90,7 +91,7 @@ def option_label(key: str, as_flag: bool) -> str:
 def open_scenario(target: Any, options: Mapping[str, Any], *, as_flags: bool = False) -> Scenario:
     """`options` has the scenario's keys. With `as_flags`, errors call them as the command line does."""
     if isinstance(target, Game):
-        scenario = _bare(target, target.name)
+        scenario = replace(_bare(target, target.name), in_memory=True)
     elif not isinstance(target, str | os.PathLike):
         raise InputError(f"{shown(target)} is no target; give a game's name, a .toml or .py file, or a Game")
     elif Path(target).suffix.lower() == ".toml":

@@ -11,7 +11,7 @@ from sim._tally import Ratio, Tally
 
 Ratios = Mapping[str, Ratio]
 # Lengths and counts have long upper tails, of which a few games show only the start. Both figures are from simulation.
-_FEW_GAMES = 30  # with this many, the tail is taken to reach twice as far as it was seen to
+_FEW_GAMES = 200  # with this many, the tail is taken to reach twice as far as it was seen to
 _BURST = 10  # what a count that has never varied is taken to do when it does
 
 

@@ -24,6 +24,7 @@ from sim._input.scenario import Scenario
 from sim._stats.intervals import TAIL, Interval
 from sim._stats.measures import measures, versus_base
 from sim._studies.commands import replay_command, replay_of, spell_axis
+from sim._studies.cross_check import DIFFERS, first_difference
 from sim._tally import Tally
 from sim._version import RESULTS_FORMAT, VERSION
 from sim.kit._policy import policy_about
@@ -46,12 +47,13 @@ class Lab:
         self.notes: list[str] = []
         self.before_play: Callable[[], None] = lambda: None
         self._means = means
+        self._first_setup: Setup | None = None
         own = dict.fromkeys(player.policy for player in (*scenario.players, *also))
         with blaming_the_game():
             self.build = Build(scenario.game, [policy for policy in own if policy not in scenario.game.policies])
         self.runner = Runner(self.build, self._hire, means.watcher)
         self.runner.when_stuck = lambda setup, index: self.watcher.warn(
-            f"A game has gone on for seconds, perhaps in a loop that never ends: {replay_of(scenario, setup, index)}"
+            f"A game has gone on for seconds, perhaps in a loop that never ends: {self._to_watch(setup, index)}"
         )
 
     def _hire(self) -> Workers:
@@ -60,20 +62,40 @@ class Lab:
         if not means.jit or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
             return PlainPython(self.build)
         with self.watcher.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
-            play_block = compiled(self.build, announce)
+            play_block, is_new = compiled(self.build, announce)
+            if is_new:
+                self._cross_check(play_block)
         if means.cluster is not None:  # compiled here all the same, where a fault in the code is told best
             from sim._engine.cluster import Cluster
 
             return Cluster(means.cluster, self.build.program, means.jobs or usable_cores(), self.watcher.warn)
         return Threads(play_block, means.jobs or usable_cores())
 
+    def _cross_check(self, play_block: Callable[..., None]) -> None:
+        """Code that fails is not kept, so that every run says so until it is mended."""
+        from sim._engine.native.kernel import forget
+
+        assert self._first_setup
+        try:
+            index = first_difference(self.build, play_block, self._first_setup, self.scenario.seed)
+        except PlayFault:
+            forget(self.build.program)
+            raise
+        if index is not None:
+            forget(self.build.program)
+            self.note(f"These figures may be wrong: in game {index}, {DIFFERS}. --no-jit plays the code as written.")
+
+    def _to_watch(self, setup: Setup, index: int) -> str:
+        if self.scenario.in_memory:
+            return f"play game {index} in plain Python, with jit=False and games={index + 1}"
+        return replay_of(self.scenario, setup, index)
+
     @contextmanager
     def working(self) -> Iterator[None]:
         try:
             yield
         except PlayFault as fault:
-            replay = replay_of(self.scenario, fault.setup, fault.index)
-            raise GameError(f"{fault}\nTo watch it happen: {replay}") from None
+            raise GameError(f"{fault}\nTo watch it happen: {self._to_watch(fault.setup, fault.index)}") from None
         finally:
             self.runner.close()
 
@@ -88,6 +110,7 @@ class Lab:
         self.watcher.warn(message)
 
     def play(self, setups: Sequence[Setup], games: int, **how: Any) -> list[Tally]:
+        self._first_setup = self._first_setup or setups[0]
         return self.runner.play(setups, self.scenario.seed, games, **how)
 
     def measures(self, setup: Setup, tally: Tally, tail: float = TAIL) -> dict[str, Interval]:
@@ -133,6 +156,7 @@ class Lab:
     ) -> dict[str, Any]:
         """The answer, with all that a report needs to explain it without the game at hand."""
         scenario, game = self.scenario, self.scenario.game
+        start = start_table(self.build, sample) if scenario.position else None
         rules = {
             name: {"about": rule.about, "assumed": rule.assumed, "default": rule.default}
             for name, rule in game.rules.items()
@@ -147,7 +171,8 @@ class Lab:
             "seed": scenario.seed,
             "policies": [player.label for player in players or scenario.players],
             "fixed_seats": scenario.fixed_seats or sample.position is not None,
-            "names": list(start_table(self.build, sample).names) if scenario.position else None,
+            "names": start and list(start.names),
+            "seats_out": [seat + 1 for seat, out in enumerate(start.out) if out] if start else [],
             "command": command,
             "replay": replay_command(scenario),
             "notes": self.notes,

@@ -13,16 +13,16 @@ from sim._engine.faults import blaming_the_game
 from sim._engine.plain import PlainPart
 from sim._engine.replay import Outcome
 from sim._engine.runner import PlayFault
-from sim._engine.scrutiny import Scrutiny
+from sim._engine.scrutiny import Enough, Scrutiny
 from sim._engine.setup import Player, Setup
 from sim._errors import GameError, InputError
 from sim._input.catalogue import find_players, policy_label, split_policy
 from sim._studies.budget import turns_in
 from sim._studies.commands import command, replay_of
+from sim._studies.cross_check import DIFFERS, agree
 from sim._studies.grid import grid
 from sim._studies.lab import Lab
 from sim._studies.space import span_of
-from sim._tally import Tally
 from sim.kit import Rule
 from sim.kit._policy import parameters
 from sim.kit._rule import spell
@@ -45,10 +45,6 @@ class Review:
         """One fault for each line of code, however many games meet it."""
         if all(problem.partition(": ")[0] != known["problem"].partition(": ")[0] for known in self.faults):
             self.faults.append({"problem": problem, "command": replay})
-
-
-class _Enough(BaseException):
-    pass
 
 
 def verify(lab: Lab) -> Review:
@@ -124,10 +120,10 @@ def _scrutinise(lab: Lab, review: Review, setup: Setup, lines: int) -> list[Outc
 
     def stop_in_time(g: PlainPart, moment: int) -> None:
         if scrutiny.lines > lines:
-            raise _Enough
+            raise Enough
 
     try:
-        with blaming_the_game(), contextlib.suppress(_Enough):
+        with blaming_the_game(), contextlib.suppress(Enough):
             while len(outcomes) < 20:
                 outcome = scrutiny.play(setup, seed, len(outcomes), watch=stop_in_time)
                 if _ending(Scrutiny(lab.build).play(setup, seed, len(outcomes))) != _ending(outcome):
@@ -153,12 +149,8 @@ def _play_compiled(lab: Lab, review: Review, setup: Setup, outcomes: list[Outcom
         (tally,) = lab.play([setup], max(games, 4))
         review.games += tally.games
         for index, outcome in enumerate(outcomes[:3]):
-            if not _agree(lab, setup, lab.play([setup], 1, first=index)[0], outcome):
-                review.fault(
-                    "compiled play differs from plain Python on one seed: look for a number past 64 bits, or a say(...)"
-                    " that changes something",
-                    replay_of(lab.scenario, setup, index),
-                )
+            if not agree(lab.build, setup, lab.play([setup], 1, first=index)[0], outcome):
+                review.fault(DIFFERS, replay_of(lab.scenario, setup, index))
         if tally.product(UNFINISHED) == tally.games >= 20 and not is_given and not review.warnings:
             problem = f"under some rules or policies, none of {tally.games} games finished"
             review.warnings.append({"problem": problem, "command": replay_of(lab.scenario, setup, 0)})
@@ -174,23 +166,16 @@ def _unless_refused() -> Iterator[None]:
         pass
 
 
-def _agree(lab: Lab, setup: Setup, tally: Tally, outcome: Outcome) -> bool:
-    found = {name: each.mean for name, each in lab.measures(setup, tally).items()}
-    winners = tuple(seat for seat in range(setup.seats) if found[f"win_seat{seat + 1}"])
-    counted = all(found[name] == float(getattr(outcome.table.count, name)) for name in lab.scenario.game.counters)
-    return counted and (winners, found["length"]) == (outcome.winners, outcome.rounds)
-
-
 def _diagnose(lab: Lab, setup: Setup, index: int) -> None:
     """A compiled game has not ended for seconds. It may only be long, so it is watched for a while in plain Python."""
     scrutiny = Scrutiny(lab.build)
 
     def stop_in_time(g: PlainPart, moment: int) -> None:
         if scrutiny.lines > 300 * _PLAIN_LINES:
-            raise _Enough
+            raise Enough
 
     try:
-        with blaming_the_game(), contextlib.suppress(_Enough):
+        with blaming_the_game(), contextlib.suppress(Enough):
             scrutiny.play(setup, lab.scenario.seed, index, watch=stop_in_time)
     except GameError as error:
         raise PlayFault(str(error), setup, index) from None

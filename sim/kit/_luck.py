@@ -68,8 +68,10 @@ def fraction(source: Any) -> float:
 
 def chance(source: Any, probability: float) -> bool:
     """True with this probability."""
+    if not -1e-9 < probability < 1 + 1e-9:  # a sum of fractions may be a hair outside
+        raise ValueError("a chance is from 0 to 1, so 50% is 0.5")
     # As `fraction(source) < probability`, but the answer need not wait for the draw to become a float.
-    return pick(source, 2**53) < int(min(1.0, max(0.0, probability)) * 2.0**53)
+    return pick(source, 2**53) < int(probability * 2.0**53)
 
 
 def weighted(source: Any, weights: Any) -> int:

@@ -41,9 +41,15 @@ class Policy:
 def decision(question: Question) -> Question:
     """Mark `question(g, seat, ...)` as one that the policy in `seat` answers. Its body is only a docstring."""
 
+    signature = inspect.signature(question)
+
     @functools.wraps(question)
-    def ask(g: Any, seat: int, *details: Any) -> Any:
-        return g._ask(question.__name__, seat, details)
+    def ask(*given: Any, **named: Any) -> Any:
+        if named or len(given) != len(signature.parameters):
+            bound = signature.bind(*given, **named)
+            bound.apply_defaults()
+            given = bound.args
+        return given[0]._ask(question.__name__, given[1], given[2:])
 
     ask.is_decision = True  # type: ignore[attr-defined]
     return cast(Question, ask)

@@ -7,6 +7,7 @@ only translated; LLVM optimises once, over the whole game. That takes a third of
 from __future__ import annotations
 
 import importlib
+import operator
 from collections import Counter
 from pathlib import Path
 from types import CellType, FunctionType, ModuleType
@@ -89,6 +90,7 @@ class _Helper:
         library = (JITCodeLibrary if apart else _Unoptimised)(context.codegen(), self.function.__qualname__)
         result = _compile(self.function, arguments, flags, library)
         _check_assignments(result.type_annotation)
+        _check_operators(result.type_annotation)
         context.insert_user_function((self, arguments), result.fndesc, [library])
         return result
 
@@ -164,6 +166,17 @@ def _check_assignments(typed: Any) -> None:
             if isinstance(owner, PartType):
                 label, fixed = f"{owner.part.label}.{step.attr}", owner.part.slots[step.attr].fixed
                 check_store(label, fixed, owner.field_type(step.attr), typed.typemap[step.value.name], step.loc)
+
+
+def _check_operators(typed: Any) -> None:
+    """A global list is compiled as a read-only array, on which numba would work item by item."""
+    steps = (step for block in typed.blocks.values() for step in block.find_exprs())
+    for step in steps:
+        if step.op == "arrayexpr" or (step.op in ("binop", "inplace_binop") and step.fn is not operator.contains):
+            sides = (typed.typemap[side.name] for side in step.list_vars())
+            if any(isinstance(side, types.Array) and not side.mutable for side in sides):
+                problem = "play cannot join, repeat or compare a global list or array"
+                raise errors.TypingError(f"«{problem}; do it at the top of the file, or use tuples»", loc=step.loc)
 
 
 class _Linker:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -26,3 +27,10 @@ def kernel(program: Program, before_compiling: Callable[[], None] = lambda: None
                 cache.save(path, result)
             _loaded[program.fingerprint] = result
         return _loaded[program.fingerprint].entry_point
+
+
+def forget(program: Program) -> None:
+    """So that the next run compiles it again."""
+    with _lock, contextlib.suppress(OSError):
+        _loaded.pop(program.fingerprint, None)
+        cache.cache_file(program.fingerprint).unlink()

@@ -66,7 +66,7 @@ def findings(grid: Grid) -> Iterator[Finding]:
         edges = {variant: found for variant in contested if (found := _edges(grid, variant, family))}
         if family == SEAT and grid.from_position:
             yield from _who_is_winning(grid)
-        elif edges:
+        elif edges and not grid.from_position:  # there a faction's share is only that of whoever has it
             yield from _of_family(grid, family, edges)
 
 

@@ -13,7 +13,8 @@ from sim._report.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, desc
 
 
 class Variant:
-    def __init__(self, entry: Data, rules: Sequence[str]) -> None:
+    def __init__(self, entry: Data, rules: Sequence[str], seats_out: int) -> None:
+        self._seats_out = seats_out
         self.varied: dict[str, Any] = {rule: entry["varied"][rule] for rule in rules}
         self.key = tuple(map(spell, self.varied.values()))
         self.rules: dict[str, Any] = entry["rules"]
@@ -25,7 +26,7 @@ class Variant:
 
     @property
     def fair_share(self) -> float:
-        return (1 - self.measures["unfinished"].mean) / self.players
+        return (1 - self.measures["unfinished"].mean) / (self.players - self._seats_out)
 
     def setting(self, rules: Iterable[str] | None = None) -> str:
         return ", ".join(f"{rule}={spell(self.varied[rule])}" for rule in (self.varied if rules is None else rules))
@@ -38,11 +39,12 @@ class Grid:
     def __init__(self, data: Data) -> None:
         self.data = data
         self.rules: list[str] = data.get("vary", [])
-        self.variants = [Variant(entry, self.rules) for entry in data["variants"]]
+        seats_out = len(data.get("seats_out", ()))
+        self.variants = [Variant(entry, self.rules, seats_out) for entry in data["variants"]]
         self.by_key = {variant.key: variant for variant in self.variants}
         # An interrupted sweep may not have come to its base. Its first variant then stands in, unpaired.
         self.has_base = bool(data.get("base"))
-        base = Variant(data["base"], self.rules) if self.has_base else self.variants[0]
+        base = Variant(data["base"], self.rules, seats_out) if self.has_base else self.variants[0]
         self.base = self.by_key.setdefault(base.key, base)
         self.played = self.variants if self.base in self.variants else [self.base, *self.variants]
         self.all_measures = describe(data, dict.fromkeys(name for each in self.played for name in each.measures))
