@@ -74,7 +74,7 @@ def test_a_study_that_has_lost_its_workers_says_that_it_waits(scheduler, start_w
         if worker.poll() is None:
             worker.kill()
             worker.wait()
-            monkeypatch.setattr("sim._engine.cluster._BUSY_WAIT_SECONDS", 1)
+            monkeypatch.setattr("sim._engine.cluster._STALLED_SECONDS", 0.5)
             threading.Timer(2, start_workers, [1]).start()
         return submit(self, task)
 

@@ -25,6 +25,7 @@ from sim._version import VERSION
 _WAIT_SECONDS = 5
 _BUSY_WAIT_SECONDS = 20
 _RECOUNT_SECONDS = 5
+_STALLED_SECONDS = 20
 
 
 def identity() -> str:
@@ -165,7 +166,7 @@ class Cluster:
         if self._flying and time.monotonic() > self._warn_at:
             self._warn_at = math.inf
             self._warn(
-                f"No task has come back for {_BUSY_WAIT_SECONDS} s, and the cluster has {self._width} threads. Waiting"
+                f"No task has come back for {_STALLED_SECONDS} s, and the cluster has {self._width} threads. Waiting"
                 " for workers to answer or join, or for Dask to drop a silent one; Ctrl-C keeps what was played."
             )
         return max(1, self._width)
@@ -175,7 +176,7 @@ class Cluster:
 
         def fetch(remote: Any) -> None:
             self._flying.discard(remote)
-            self._warn_at = time.monotonic() + _BUSY_WAIT_SECONDS
+            self._warn_at = time.monotonic() + _STALLED_SECONDS
             try:
                 with self._explained():
                     future.set_result(remote.result())
@@ -185,7 +186,7 @@ class Cluster:
         with self._explained():
             remote = self._client.submit(work, self._identity, self._program, task, key=f"games-{uuid.uuid4().hex}")
         self._flying.add(remote)
-        self._warn_at = time.monotonic() + _BUSY_WAIT_SECONDS
+        self._warn_at = time.monotonic() + _STALLED_SECONDS
         remote.add_done_callback(fetch)
         return future
 
