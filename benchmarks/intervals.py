@@ -6,8 +6,8 @@ from typing import Any
 
 import sim
 from sim._input.scenario import open_scenario
+from sim._spelling import spell_rules
 from sim._stats.intervals import Interval
-from sim._studies.commands import spell_rules
 from sim._studies.lab import Lab, Means
 
 RUNS = 2000

@@ -6,8 +6,8 @@ from typing import Any
 
 from sim._input.catalogue import find_game
 from sim._input.declared import declared
+from sim._spelling import spell
 from sim.games import NAMES
-from sim.kit._rule import spell
 
 PAGES = Path(__file__).parent / "games"
 

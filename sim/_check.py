@@ -6,14 +6,13 @@ import contextlib
 import difflib
 import json
 import os
-import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from sim._conduct import request, watched
 from sim._errors import InputError, within
-from sim._files import MARK, write_atomically
+from sim._files import MARK, probe_writing, write_atomically
 from sim._folder import writing_to
 from sim._input.baseline import baseline_path, baseline_text, read_baseline
 from sim._input.stored import NewerFormat
@@ -70,8 +69,8 @@ def check(targets: Sequence[Any], update: bool, tolerance: Any, options: Mapping
 def _baseline(gate: Gate, path: Path, update: bool) -> tuple[dict[str, Any] | None, list[dict[str, Any]]]:
     """The stored baseline and its figures. An update does without one that is missing or does not fit."""
     if update:
-        with writing_to(baseline_path(path)), tempfile.TemporaryFile(dir=path.parent):
-            pass
+        with writing_to(baseline_path(path)):
+            probe_writing(path.parent)
     try:
         stored = read_baseline(path)
         return stored, gate.matched(stored)

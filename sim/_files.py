@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import os
+import tempfile
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
 
 # Near the top of every file that we write, so that we know which ones we may replace.
 MARK = "balance-sim"
+
+
+def probe_writing(folder: Path) -> None:
+    """Raises the `OSError` that writing a file there would."""
+    tempfile.TemporaryFile(dir=folder).close()
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from sim._errors import InputError
-from sim._files import MARK, write_together
+from sim._files import MARK, probe_writing, write_together
 
 RESULTS = "results.json"
 PARTIAL = "results.partial.json"
@@ -55,7 +54,7 @@ def claim(folder: Path, more: Iterable[str] = (), *, keeping: Iterable[str] = ()
         folder.mkdir(parents=True, exist_ok=True)
     for place in filter(Path.exists, (folder, folder / CHARTS)):
         with writing_to(place):
-            tempfile.TemporaryFile(dir=place).close()
+            probe_writing(place)
 
 
 def store(folder: Path, files: Mapping[str, bytes], *, keeping: Iterable[str] = ()) -> None:

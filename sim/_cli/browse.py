@@ -51,7 +51,7 @@ def rules(target: Target, as_json: AsJson = False, **options: Any) -> None:
     """List a game's rules, policies and counters."""
     from sim._input.declared import declared
     from sim._input.scenario import open_scenario
-    from sim.kit._rule import spell
+    from sim._spelling import spell
 
     with contextlib.redirect_stdout(sys.stderr):
         scenario = open_scenario(target, {"rules": options.get("rules")}, as_flags=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import json
 import sys
-import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +13,7 @@ import typer
 import sim
 from sim._cli.options import MEANS, ONE_GAME, AsJson, taking
 from sim._errors import InputError
-from sim._files import MARK, write_atomically
+from sim._files import MARK, probe_writing, write_atomically
 from sim._folder import is_ours, writing_to
 
 CHECK_FAILED = 1
@@ -68,4 +67,4 @@ def _claim(path: Path) -> None:
         if path.exists() and not is_ours(path):
             raise InputError(f"{path} was not written by {MARK}; move it, or choose another file")
         path.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=path.parent).close()
+        probe_writing(path.parent)

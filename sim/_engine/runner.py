@@ -100,7 +100,8 @@ class _Group:
 class Runner:
     """Totals are exact whole numbers, so nothing in them depends on the workers or on how tasks were cut."""
 
-    def __init__(self, build: Build, hire: Callable[[], Workers], watcher: Watcher) -> None:
+    def __init__(self, build: Build, hire: Callable[[Setup], Workers], watcher: Watcher) -> None:
+        """`hire` is called when there is first something to play, with that variant."""
         self.build = build
         self.watcher = watcher
         self.play_seconds = 0.0
@@ -133,7 +134,8 @@ class Runner:
         self.watcher.advance(sum(tally.games for tally in tallies))
         try:
             if any(group.sent < games for group in groups):
-                self._drive(groups, seed)
+                self._workers = self._workers or self._hire(setups[0])
+                self._drive(self._workers, groups, seed)
         except KeyboardInterrupt:
             raise Interrupted(tallies) from None
         return tallies
@@ -163,8 +165,7 @@ class Runner:
             digest.update(task.starts.tobytes() + task.orders.tobytes())
         return digest.hexdigest()[:16]
 
-    def _drive(self, groups: list[_Group], seed: int) -> None:
-        workers = self._workers = self._workers or self._hire()
+    def _drive(self, workers: Workers, groups: list[_Group], seed: int) -> None:
         # The group that is furthest behind goes next, so that an interrupted sweep has games of every variant.
         waiting = sorted((group.sent, at) for at, group in enumerate(groups) if group.sent < group.template.games)
         flying: dict[Future[Done], tuple[_Group, Task]] = {}

@@ -13,6 +13,7 @@ from sim._engine import loop
 from sim._engine.build import Build
 from sim._engine.faults import describe, is_theirs
 from sim._engine.plain import PlainPart
+from sim._engine.policies import place_of
 from sim._engine.replay import Outcome, play_plainly
 from sim._engine.setup import Setup
 from sim._errors import BrokenRule, GameError
@@ -83,7 +84,7 @@ class Scrutiny:
             if shared.tobytes() != before:
                 method = getattr(self._build.policies[g._seats[seat]._policy], decision)
                 raise GameError(
-                    f"{method.__code__.co_filename}, line {method.__code__.co_firstlineno}: {method.__qualname__}"
+                    f"{place_of(method)}: {method.__qualname__}"
                     " changed the table or drew its dice. A policy draws from `self`, and keeps notes in its Fields."
                 )
             return answer

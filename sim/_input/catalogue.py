@@ -16,9 +16,10 @@ from sim._engine.setup import Player
 from sim._errors import GameError, InputError, fold, lookup, shown, within
 from sim._input.modules import run_file
 from sim._input.values import assignments, split_commas
+from sim._spelling import spell
 from sim.kit import Game, Policy
 from sim.kit._policy import parameters, policy_name
-from sim.kit._rule import checked_values, spell
+from sim.kit._rule import checked_values
 
 ENTRY_POINTS = "balance_sim.games"
 

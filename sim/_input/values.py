@@ -9,8 +9,9 @@ from decimal import Decimal
 from typing import Any
 
 from sim._errors import InputError, fold, shown
+from sim._spelling import spell
 from sim.kit import Rule
-from sim.kit._rule import exact_number, refuse_thousands, spell
+from sim.kit._rule import exact_number, refuse_thousands
 
 MAX_GAMES = 10**12
 MAX_INDEX = 2**62

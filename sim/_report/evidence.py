@@ -9,10 +9,11 @@ from enum import Enum
 
 from scipy import special
 
-from sim._report.figures import Figure, round_up
+from sim._report.figures import Figure
+from sim._spelling import round_up
+from sim._stats.intervals import Z95, z_for
 
 FALSE_ALARMS = 0.05
-_Z95 = 1.959963984540054
 
 
 class Verdict(Enum):
@@ -48,7 +49,7 @@ class Judge:
         """Enough to show a difference that just matters, or to rule one out."""
         is_borderline = difference.arm < abs(difference.mean) < matters
         to_rule_out = max(matters - abs(difference.mean), matters / 10) if is_borderline else matters / 2
-        to_show = matters * _Z95 / -float(special.ndtri(FALSE_ALARMS / 2 / self.comparisons))
+        to_show = matters * Z95 / z_for(FALSE_ALARMS / 2 / self.comparisons)
         return round_up(games * max(2, (difference.arm / min(to_rule_out, to_show)) ** 2))
 
 

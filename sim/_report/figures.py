@@ -82,12 +82,6 @@ def proportion(part: float) -> str:
     return next((words for n, words in _FRACTIONS.items() if abs(part - 1 / n) < 0.005), f"{part:,.0%}")
 
 
-def round_up(games: float) -> int:
-    """To two leading digits."""
-    unit = 10 ** max(0, len(str(int(games))) - 2)
-    return math.ceil(games / unit) * unit
-
-
 def plural(noun: str) -> str:
     if noun.endswith("y") and noun[-2:-1] not in "aeiou":
         return f"{noun[:-1]}ies"
@@ -103,20 +97,13 @@ def listed(items: Iterable[str], last: str = "and") -> str:
     return f"{', '.join(most)} {last} {final}" if most else final
 
 
-def spell(value: object) -> str:
-    """A rule's value as `--set` takes it."""
-    if isinstance(value, list | tuple):
-        return f"[{','.join(map(spell, value))}]"
-    return str(value).lower() if isinstance(value, bool) else str(value)
-
-
 def some(items: Sequence[str], most: int = 4) -> str:
     """A list that may be too long for a sentence."""
     return listed(items if len(items) <= most + 1 else [*items[:most], f"{len(items) - most:,} more"])
 
 
-def setting(rules: Mapping[str, object]) -> str:
-    return ", ".join(f"{name}={spell(value)}" for name, value in rules.items())
+def are_numbers(values: Iterable[object]) -> bool:
+    return all(type(value) in (int, float) for value in values)
 
 
 def spread(items: Sequence[T], most: int) -> list[T]:

@@ -8,8 +8,8 @@ from typing import Any
 
 from sim._errors import printable
 from sim._report.document import Data
-from sim._report.figures import spell
 from sim._report.studies import study_of
+from sim._spelling import spell
 
 
 def rows(data: Data) -> list[dict[str, Any]]:

@@ -9,8 +9,9 @@ from sim._report.basis import basis
 from sim._report.charts import Dots, HeatMap, Mark
 from sim._report.document import Cell, Command, Data, Finding, Kind, Section, Study, Table, cells
 from sim._report.evidence import Judge
-from sim._report.figures import Figure, counted, listed, percent, points, rough_percent, some, spell
+from sim._report.figures import Figure, counted, listed, percent, points, rough_percent, some
 from sim._report.policies import short_names
+from sim._spelling import spell
 
 _MOST_MAPPED = 12
 _MANY_UNFINISHED = 0.05

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from sim._engine.block import LENGTH
 from sim._engine.setup import Setup
+from sim._spelling import round_up
 from sim._studies.lab import Lab
-from sim._studies.sweep import round_up
 from sim._tally import Tally
 
 # About a minute on two cores, for a game whose turns are as costly as the costliest built-in one's.

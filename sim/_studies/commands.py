@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from sim._engine.setup import Setup
 from sim._input.scenario import Scenario
 from sim._input.values import Steps
-from sim.kit._rule import spell
+from sim._spelling import spell
 
 
 def spell_axis(values: Sequence[Any]) -> str:
     if isinstance(values, Steps):
         return f"{values[0]}..{values[-1]}" + (f":{values.step}" if values.step != 1 else "")
     return ",".join(map(spell, values))
-
-
-def spell_rules(rules: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name}={spell(value)}" for name, value in rules.items())
 
 
 def command(name: str, scenario: Scenario, *more: object) -> str:

@@ -34,7 +34,7 @@ def agree(build: Build, setup: Setup, tally: Tally, outcome: Outcome) -> bool:
 
 def first_difference(build: Build, play_block: Callable[..., None], setup: Setup, seed: int) -> int | None:
     """The index of one of the first few games that goes differently. A fault in plain Python is raised."""
-    scrutiny, runner = Scrutiny(build, most_lines=_LINES), Runner(build, lambda: Threads(play_block, 1), Watcher())
+    scrutiny, runner = Scrutiny(build, most_lines=_LINES), Runner(build, lambda _: Threads(play_block, 1), Watcher())
     with contextlib.closing(runner), contextlib.suppress(Enough):
         for index in range(_GAMES):
             try:

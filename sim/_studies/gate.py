@@ -12,13 +12,12 @@ from sim._errors import InputError, fold, lookup, within
 from sim._input.baseline import out_of_date
 from sim._input.catalogue import policy_label
 from sim._input.values import MAX_GAMES
+from sim._spelling import round_up, spell_rules
 from sim._stats import sequential
 from sim._stats.intervals import Z95, Interval
 from sim._stats.sequential import FAIL, OPEN, PASS, Figure
-from sim._studies.commands import spell_rules
 from sim._studies.grid import Variant, grid
 from sim._studies.lab import Lab
-from sim._studies.sweep import round_up
 from sim._tally import Tally
 from sim.kit._policy import parameters, policy_name
 

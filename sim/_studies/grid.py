@@ -12,7 +12,7 @@ from sim._engine.setup import Player, Setup
 from sim._errors import InputError, within
 from sim._input.scenario import Scenario
 from sim._input.values import MAX_VARIANTS
-from sim._studies.commands import spell_rules
+from sim._spelling import spell_rules
 
 
 @dataclass(frozen=True)

@@ -47,7 +47,6 @@ class Lab:
         self.notes: list[str] = []
         self.before_play: Callable[[], None] = lambda: None
         self._means = means
-        self._first_setup: Setup | None = None
         own = dict.fromkeys(player.policy for player in (*scenario.players, *also))
         with blaming_the_game():
             self.build = Build(scenario.game, [policy for policy in own if policy not in scenario.game.policies])
@@ -56,7 +55,7 @@ class Lab:
             f"A game has gone on for seconds, perhaps in a loop that never ends: {self._to_watch(setup, index)}"
         )
 
-    def _hire(self) -> Workers:
+    def _hire(self, first: Setup) -> Workers:
         self.before_play()
         means = self._means
         if not means.jit or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
@@ -64,20 +63,19 @@ class Lab:
         with self.watcher.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
             play_block, is_new = compiled(self.build, announce)
             if is_new:
-                self._cross_check(play_block)
+                self._cross_check(play_block, first)
         if means.cluster is not None:  # compiled here all the same, where a fault in the code is told best
             from sim._engine.cluster import Cluster
 
             return Cluster(means.cluster, self.build.program, means.jobs or usable_cores(), self.watcher.warn)
         return Threads(play_block, means.jobs or usable_cores())
 
-    def _cross_check(self, play_block: Callable[..., None]) -> None:
+    def _cross_check(self, play_block: Callable[..., None], setup: Setup) -> None:
         """Code that fails is not kept, so that every run says so until it is mended."""
         from sim._engine.native.kernel import forget
 
-        assert self._first_setup
         try:
-            index = first_difference(self.build, play_block, self._first_setup, self.scenario.seed)
+            index = first_difference(self.build, play_block, setup, self.scenario.seed)
         except PlayFault:
             forget(self.build.program)
             raise
@@ -110,7 +108,6 @@ class Lab:
         self.watcher.warn(message)
 
     def play(self, setups: Sequence[Setup], games: int, **how: Any) -> list[Tally]:
-        self._first_setup = self._first_setup or setups[0]
         return self.runner.play(setups, self.scenario.seed, games, **how)
 
     def measures(self, setup: Setup, tally: Tally, tail: float = TAIL) -> dict[str, Interval]:

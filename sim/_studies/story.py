@@ -11,7 +11,7 @@ from sim._engine.plain import PlainPart
 from sim._engine.replay import play_plainly
 from sim._engine.scrutiny import Scrutiny
 from sim._input.position import texts_of
-from sim._studies.commands import spell_rules
+from sim._spelling import spell_rules
 from sim._studies.grid import grid
 from sim._studies.lab import Lab
 

@@ -9,8 +9,9 @@ from typing import Any
 from sim._engine.runner import Interrupted
 from sim._engine.setup import Setup
 from sim._errors import InputError
+from sim._spelling import round_up, spell_rules
 from sim._stats.lengths import length_summary
-from sim._studies.commands import command, spell_rules
+from sim._studies.commands import command
 from sim._studies.grid import Variant, grid
 from sim._studies.lab import Lab, as_data
 from sim._tally import Tally
@@ -102,12 +103,6 @@ def _play(lab: Lab, setups: list[Setup], base: Setup | None, tallies: list[Tally
             f" ±{widest:.2g}. About {round_up(cap * (widest / precision) ** 2):,} games would do."
         )
     return {"precision": {"asked": precision, "widest": widest, "reached": not left}}
-
-
-def round_up(games: float) -> int:
-    """To two leading digits."""
-    unit = 10 ** max(0, len(str(int(games))) - 2)
-    return math.ceil(games / unit) * unit
 
 
 def _widest(lab: Lab, setup: Setup, tally: Tally) -> float:

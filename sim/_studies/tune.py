@@ -13,9 +13,10 @@ from typing import Any
 from sim._errors import InputError, lookup, within
 from sim._input.goals import Goal
 from sim._input.values import MAX_VARIANTS, Steps
+from sim._spelling import spell_rules
 from sim._stats.intervals import Interval
 from sim._studies.budget import STAGE_GAP, affordable_games, is_spent, turns_in
-from sim._studies.commands import command, spell_axis, spell_rules
+from sim._studies.commands import command, spell_axis
 from sim._studies.grid import Variant, grid_size
 from sim._studies.lab import Lab, as_data
 from sim._studies.space import new_search

@@ -17,6 +17,7 @@ from sim._engine.scrutiny import Enough, Scrutiny
 from sim._engine.setup import Player, Setup
 from sim._errors import GameError, InputError
 from sim._input.catalogue import find_players, policy_label, split_policy
+from sim._spelling import spell
 from sim._studies.budget import turns_in
 from sim._studies.commands import command, replay_of
 from sim._studies.cross_check import DIFFERS, agree
@@ -25,7 +26,6 @@ from sim._studies.lab import Lab
 from sim._studies.space import span_of
 from sim.kit import Rule
 from sim.kit._policy import parameters
-from sim.kit._rule import spell
 
 _VARIANTS = 60
 _PLAIN_LINES = 8000  # for each variant; enough for several small games, or the start of a large one

@@ -10,6 +10,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from sim._errors import GameError, InputError, fold, lookup, shown
+from sim._spelling import spell
 
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _NUMBER = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
@@ -33,13 +34,6 @@ def exact_number(value: object) -> Decimal | None:
 def refuse_thousands(value: object) -> None:
     if isinstance(value, str) and THOUSANDS.fullmatch(text := value.strip()):
         raise InputError(f"{text} can be read in two ways; write {text[:-4]} or {text.replace('.', '')}")
-
-
-def spell(value: object) -> str:
-    """A rule's value as `--set` takes it."""
-    if isinstance(value, list | tuple):
-        return f"[{','.join(spell(item) for item in value)}]"
-    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 class Rule:

@@ -10,10 +10,11 @@ from scipy import special
 from sim._report.charts import Mark, Scatter
 from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
 from sim._report.evidence import FALSE_ALARMS, Judge, Verdict
-from sim._report.figures import Figure, amount, percent, setting, some
+from sim._report.figures import Figure, amount, percent, some
 from sim._report.measures import Measure, caption, describe, subject, unit_of_change
 from sim._report.sensitivity.effects import is_central
 from sim._report.sensitivity.facts import drawn_rules
+from sim._spelling import spell_rules
 
 _NEARLY_ALWAYS = 0.95
 _WRONG_SIDE = 0.025  # the most that a 95% interval lies wholly on the wrong side of 0
@@ -91,7 +92,9 @@ def _claims(data: Data) -> list[_Claim]:
             draws = [Figure(at, at - arm, at + arm) for at, arm in zip(stored["draws"], stored["margins"], strict=True)]
             outcome = _outcome(stored, draws, matters, comparison, count)
             found.append(
-                _Claim(setting(changed), measure, stored, matters, Figure.read(stored["difference"]), draws, outcome)
+                _Claim(
+                    spell_rules(changed), measure, stored, matters, Figure.read(stored["difference"]), draws, outcome
+                )
             )
     return sorted(
         found,

@@ -6,8 +6,9 @@ from typing import Any
 
 from sim._report.basis import basis
 from sim._report.document import Data, Section
-from sim._report.figures import counted, listed, setting, spell
+from sim._report.figures import counted, listed
 from sim._report.policies import short_names, table_of
+from sim._spelling import spell, spell_rules
 
 
 def drawn_rules(data: Data) -> str:
@@ -27,7 +28,7 @@ def scope(data: Data) -> str:
         f"{data['samples']:,} draws of {rules} of {data['game']}, {counted(data['games'], 'game')} for each variant"
     )
     text = f"{played}; {table_of(data, data['rules'].get('players'))}"
-    return f"{text} The base is {setting(data['comparisons'][0]['base'])}." if data["comparisons"] else text
+    return f"{text} The base is {spell_rules(data['comparisons'][0]['base'])}." if data["comparisons"] else text
 
 
 def tidy_rows(data: Data) -> list[dict[str, Any]]:
@@ -44,7 +45,7 @@ def tidy_rows(data: Data) -> list[dict[str, Any]]:
         ]
     for comparison in data["comparisons"]:
         rows += [
-            {"measure": name, "figure": key, "variant": setting(comparison["varied"]), **found[key]}
+            {"measure": name, "figure": key, "variant": spell_rules(comparison["varied"]), **found[key]}
             for name, found in comparison["measures"].items()
             for key in ("difference", "average", "keeps_sign")
         ]

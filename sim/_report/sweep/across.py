@@ -8,8 +8,9 @@ from statistics import fmean
 from typing import Any
 
 from sim._report.charts import Chart, Curves, Dots, HeatMap, Mark
-from sim._report.figures import Figure, listed, spell, spread
-from sim._report.sweep.grid import Grid, Variant, are_numbers
+from sim._report.figures import Figure, are_numbers, listed, spread
+from sim._report.sweep.grid import Grid, Variant
+from sim._spelling import spell
 
 Reader = Callable[[Variant], Figure | None]
 _MOST_DOTS = 48

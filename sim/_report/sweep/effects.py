@@ -6,10 +6,11 @@ from collections.abc import Iterator, Sequence
 
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Verdict
-from sim._report.figures import counted, listed, spell, spread
+from sim._report.figures import are_numbers, counted, listed, spread
 from sim._report.measures import MEAN_MATTERS
 from sim._report.sweep.changes import Change, Comparison
-from sim._report.sweep.grid import Grid, are_numbers
+from sim._report.sweep.grid import Grid
+from sim._spelling import spell
 
 _MOST_TOLD_SINGLY = 4
 _MOST_CLAUSES = 3

@@ -9,9 +9,10 @@ from typing import Any
 from sim._report.basis import basis
 from sim._report.document import Command, Data, Section
 from sim._report.evidence import FALSE_ALARMS
-from sim._report.figures import counted, listed, spell
+from sim._report.figures import are_numbers, counted, listed
 from sim._report.measures import LEAD_MATTERS, MEAN_MATTERS, SHARE_MATTERS
-from sim._report.sweep.grid import Grid, Variant, are_numbers
+from sim._report.sweep.grid import Grid, Variant
+from sim._spelling import spell
 
 _MOST_LISTED = 8
 

@@ -8,8 +8,9 @@ from typing import Any
 
 from sim._report.document import Data
 from sim._report.evidence import Judge
-from sim._report.figures import Figure, counted, plural, spell, spread
+from sim._report.figures import Figure, are_numbers, counted, plural, spread
 from sim._report.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, describe
+from sim._spelling import spell
 
 
 class Variant:
@@ -129,7 +130,3 @@ class Grid:
         if shown >= len(self.played):
             return ""
         return f"{shown} of {len(self.variants):,} variants, with the extremes; results.csv has them all."
-
-
-def are_numbers(values: Iterable[Any]) -> bool:
-    return all(type(value) in (int, float) for value in values)

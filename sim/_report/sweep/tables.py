@@ -7,10 +7,11 @@ from dataclasses import replace
 from typing import Any
 
 from sim._report.document import Cell, Data, Table, cells
-from sim._report.figures import Figure, spell
+from sim._report.figures import Figure
 from sim._report.measures import POLICY, SEAT, Measure
 from sim._report.sweep.changes import Comparison, busiest_counters
 from sim._report.sweep.grid import Grid, Variant
+from sim._spelling import spell
 
 _OWN_COLUMNS = (
     "study",

@@ -6,8 +6,9 @@ import math
 from dataclasses import dataclass
 
 from sim._report.document import Data
-from sim._report.figures import Figure, amount, setting
+from sim._report.figures import Figure, amount
 from sim._report.measures import Measure, describe, unit_of_change
+from sim._spelling import spell_rules
 
 _SIGNS = {"=": "", "<=": "at most ", ">=": "at least "}
 
@@ -82,7 +83,7 @@ def miss(data: Data, entry: Data) -> Figure | None:
 
 
 def rules_of(entry: Data) -> str:
-    return setting(entry["changes"]) or "the rules as they stand"
+    return spell_rules(entry["changes"]) or "the rules as they stand"
 
 
 def contenders(data: Data) -> dict[str, Data]:

@@ -10,10 +10,11 @@ from sim._folder import TUNED
 from sim._report.basis import basis
 from sim._report.charts import Chart, Curves, Dots, Mark, Scatter
 from sim._report.document import Cell, Command, Data, Section, Table, cells
-from sim._report.figures import Figure, counted, listed, setting, spell
+from sim._report.figures import Figure, are_numbers, counted, listed
 from sim._report.measures import caption
 from sim._report.policies import short_names, table_of
 from sim._report.tune.goals import Goal, asked_goals, contenders, goals_of, miss, rules_of
+from sim._spelling import spell, spell_rules
 
 _MOST_CHARTS, _MOST_CHOICES, _MOST_CHANGES, _MOST_RULE_COLUMNS = 6, 12, 24, 3
 _OWN_COLUMNS = ("study", "game", "stage", "rank", "games", "miss", "measure", "mean", "low", "high")
@@ -56,7 +57,7 @@ def summary(data: Data) -> Table:
     named, goals = contenders(data), asked_goals(data)
     rules = {rule: [spell(entry["varied"][rule]) for entry in named.values()] for rule in data["searched"]}
     if len(rules) > _MOST_RULE_COLUMNS:
-        rules = {"Changes": [setting(entry["changes"]) or "none" for entry in named.values()]}
+        rules = {"Changes": [spell_rules(entry["changes"]) or "none" for entry in named.values()]}
     columns: list[Sequence[str | Cell]] = [
         list(named),
         *rules.values(),
@@ -108,7 +109,7 @@ def _by_change(data: Data) -> list[Chart]:
         name="changes",
         title="Each change, from the closest",
         axis="Miss (0 is perfect)",
-        labels=[setting(each) or "no change" for each in changes[:_MOST_CHANGES]],
+        labels=[spell_rules(each) or "no change" for each in changes[:_MOST_CHANGES]],
         series={"": [miss(data, trial) for trial in trials[:_MOST_CHANGES]]},
         note=f"The best {_MOST_CHANGES} of {len(trials):,}." if len(trials) > _MOST_CHANGES else "",
     )
@@ -120,20 +121,20 @@ def _by_rule(data: Data) -> list[Chart]:
     trials, charts = data["trials"], list[Chart]()
     for rule in data["searched"]:
         values = [trial["varied"][rule] for trial in trials]
-        are_numbers = all(type(value) in (int, float) for value in values)
+        is_numeric = are_numbers(values)
         if len(set(map(spell, values))) < 2:
             continue
-        if are_numbers and len(data["searched"]) == 1:
+        if is_numeric and len(data["searched"]) == 1:
             return _curves(data, rule)
         least: dict[Any, Data] = {}
         for value, trial in zip(values, trials, strict=True):  # they are stored from the best
             if all(goal.figure(trial) for goal in asked_goals(data)):
-                least.setdefault(value if are_numbers else spell(value), trial)
+                least.setdefault(value if is_numeric else spell(value), trial)
         if not least:
             continue
         common: dict[str, Any] = {"name": f"rule-{len(charts) + 1}", "title": f"The least miss for each {rule}"}
         common |= {"axis": "Miss (0 is perfect)", "note": "With the best values that were tried of any other rules."}
-        if are_numbers:
+        if is_numeric:
             cloud = [(value, trial["miss"]) for value, trial in least.items()]
             charts.append(
                 Scatter(**common, x_axis=rule, series={"Tried": cloud}, x_mark=Mark(data["varied"][rule], "Best"))
