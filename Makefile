@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test bench error-rates reports docs clean
+.PHONY: demo test bench reference error-rates reports docs clean
 
 demo: .venv/has-core
 	$(BIN)/sim sweep vendetta --vary stack_limit=1..4 --games 250000
@@ -16,6 +16,9 @@ test: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/cluster.py
+
+reference: .venv/has-core
+	$(BIN)/python benchmarks/reference.py
 
 error-rates: .venv/has-core
 	$(BIN)/python benchmarks/intervals.py

@@ -3,7 +3,7 @@
 Rates that are compared are taken in turn, several times over, and the median of their ratios is given.
 """
 
-import json
+import argparse
 import os
 import shutil
 import statistics
@@ -14,15 +14,15 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import plain_c
+import versions
+
 import sim
 from sim.games import NAMES
 
 HERE = Path(__file__).parent
 ROUNDS = 9
 SAMPLE_SECONDS = 0.3
-YARDSTICK_GAMES = {"pig": 1} | {
-    case["game"]: case["yardstick_games"] for case in json.loads((HERE / "speed.json").read_text())["cases"]
-}
 Rate = Callable[[], float]
 
 
@@ -47,16 +47,17 @@ def our_rate(game: str, policy: str | None, per: str | None = None, jobs: int = 
     return lambda: play(games)
 
 
-def c_rate(yardstick: Path, game: str) -> Rate:
-    return lambda: float(subprocess.check_output([yardstick, "1000000"]).split()[0]) / YARDSTICK_GAMES[game]
+def c_rate(program: Path) -> Rate:
+    games = int(plain_c.games_a_second(program, 5000) * SAMPLE_SECONDS)
+    return lambda: plain_c.games_a_second(program, games)
 
 
-def c_rate_side_by_side(yardstick: Path, copies: int, games: int = 3_000_000) -> Rate:
+def c_rate_side_by_side(pig: Path, copies: int, games: int = 3_000_000) -> Rate:
     """By the wall clock: what a second core of this machine gives a program that shares nothing."""
 
     def rate() -> float:
         began = time.perf_counter()
-        for process in [subprocess.Popen([yardstick, str(games)], stdout=subprocess.DEVNULL) for _ in range(copies)]:
+        for process in [subprocess.Popen([pig, str(games)], stdout=subprocess.DEVNULL) for _ in range(copies)]:
             process.wait()
         return copies * games / (time.perf_counter() - began)
 
@@ -94,22 +95,45 @@ def command(*arguments: object, **environment: str) -> tuple[float, float]:
     return float(seconds), int(peak) / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def play_rates(scratch: Path) -> None:
-    yardstick = scratch / "pig"
-    subprocess.run(["gcc", "-O3", "-march=native", HERE / "pig.c", "-o", yardstick], check=True)
+def against_c(scratch: Path) -> None:
     for game in NAMES:
         policy = "hold" if game == "pig" else "random"
-        compare(f"{game}, `{policy}`, against plain C", our_rate(game, policy), c_rate(yardstick, game), "games", 1.0)
+        rates = our_rate(game, policy), c_rate(plain_c.build(game, scratch))
+        compare(f"{game}, `{policy}`, against plain C", *rates, "games", 1.0)
+
+
+def against_version(name: str, folder: Path, scratch: Path) -> None:
+    """Each side has a process and an empty cache of its own, so that only the code differs."""
+    with versions.timer(versions.ROOT, scratch / "ours") as ours, versions.timer(folder, scratch / "theirs") as theirs:
+        for game in NAMES:
+            for policy in (None, "random"):
+                what = f"{game}, {f'`{policy}`' if policy else 'default policy'}, against {name}"
+                compare(what, version_rate(ours, game, policy), version_rate(theirs, game, policy), "games")
+
+
+def version_rate(seconds: versions.Timer, game: str, policy: str | None) -> Rate:
+    games = int(5000 / seconds(game, policy, 5000) * SAMPLE_SECONDS)
+    return lambda: games / seconds(game, policy, games)
+
+
+def policies(scratch: Path) -> None:
     for game in NAMES[1:]:
         per, unit = ("turns", "turns") if game == "vendetta" else ("length", "rounds")
         rates = our_rate(game, None, per), our_rate(game, "random", per)
         compare(f"{game}, default policy, against `random`", *rates, unit, 1 / 3)
-    compare("pig, `random`, against OpenSpiel", our_rate("pig", "random", "rolls"), open_spiel_rate(), "rolls", 50)
     own = shutil.copy(HERE.parent / "sim" / "games" / "pig.py", scratch / "own.py")
     compare("pig as a user's file, against built in", our_rate(str(own), None), our_rate("pig", None), "games", 0.9)
+
+
+def against_open_spiel(scratch: Path) -> None:
+    compare("pig, `random`, against OpenSpiel", our_rate("pig", "random", "rolls"), open_spiel_rate(), "rolls", 50)
+
+
+def two_threads(scratch: Path) -> None:
+    pig = plain_c.build("pig", scratch)
     threads = (our_rate("vendetta", "random", jobs=jobs, stretch=3) for jobs in (2, 1))
     compare("two threads, against one", *threads, "games", 1.8)
-    compare("two copies of the C program, against one", *(c_rate_side_by_side(yardstick, n) for n in (2, 1)), "games")
+    compare("two copies of the C program, against one", *(c_rate_side_by_side(pig, n) for n in (2, 1)), "games")
 
 
 def waits_and_memory(scratch: Path) -> None:
@@ -132,8 +156,36 @@ def waits_and_memory(scratch: Path) -> None:
     row("sweep and report, 100 and 1,000 variants", measured, "linear", costs[1][0] <= 10 * costs[0][0])
 
 
-if __name__ == "__main__":
+PARTS = {
+    "c": against_c,
+    "policies": policies,
+    "openspiel": against_open_spiel,
+    "threads": two_threads,
+    "waits": waits_and_memory,
+}
+
+
+def main(scratch: Path) -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("part", nargs="?", choices=PARTS, help="only this part of the table")
+    parser.add_argument(
+        "--against",
+        metavar="DIR_OR_COMMIT",
+        help="time each game against this version, and no part unless one is named",
+    )
+    options = parser.parse_args()
+    try:
+        other = versions.checkout(options.against, scratch) if options.against else None
+    except LookupError as error:
+        parser.error(f"--against: {error}")
     print("| what | measured | target |\n|---|---|---|")
+    for name, part in PARTS.items():
+        if name == options.part or not (options.part or other):
+            part(scratch)
+    if other:
+        against_version(options.against, other, scratch)
+
+
+if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        play_rates(Path(folder))
-        waits_and_memory(Path(folder))
+        main(Path(folder))
