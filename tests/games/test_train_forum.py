@@ -276,7 +276,7 @@ AWKWARD = [
     "Jan u Lesa",
     "7",
 ]
-names = (st.sampled_from(AWKWARD) | st.text("aBčŠ 1-–_.()/$", min_size=1, max_size=8)).map(
+names = (st.sampled_from(AWKWARD) | st.text("aBčŠ 1-–_.()/$>*•", min_size=1, max_size=8)).map(
     lambda n: " ".join(n.split())
 )
 
@@ -291,6 +291,55 @@ def test_a_written_state_reads_back(names, days, luck):
     for _ in range(days):
         play(g)
     assert contents(table(game, texts.write_state(g))) == contents(g)
+
+
+BULLETS = ["- ", "– ", "* ", "+ ", "• ", "•", "·\t", "-", "> ", ">", ">> ", "> - ", "[*]", "» "]
+MARKED = [f"{mark}{{line}}" for mark in [*BULLETS, "{n}. ", "{n}) ", "({n}) ", "> {n}. ", "{letter}) "]]
+MARKED += ["„{line}“", "[li]{line}[/li]"]
+
+
+def marked(text, form):
+    lines = enumerate(text.replace(" |", "").splitlines(), 1)
+    return "\n".join(form.format(line=line, n=n, letter=chr(96 + n)) for n, line in lines)
+
+
+@pytest.mark.parametrize("form", MARKED)
+def test_a_forums_marks_change_nothing(form):
+    def day(change):
+        g = table(game, change(STATE))
+        before = contents(g)
+        texts.read_announcements(g, change("train up 30$\nlockpick").splitlines())
+        texts.read_orders(g, change(ORDERS.replace("\n\n", "\n")))
+        return before, play(g), texts.write_state(g)
+
+    assert day(lambda text: marked(text, form)) == day(str)
+
+
+def test_tags_on_lines_of_their_own_are_skipped():
+    g = table(game, f"[quote=Šerif]\n{STATE}\n>\n[/quote]")
+    assert contents(g) == contents(table(game, STATE))
+    texts.read_orders(g, f"[quote]\n{ORDERS}\n>\n[/quote]")
+    assert g.orders_posted == 0b1010
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "rest", "names"),
+    [
+        ("- Vichr", "Bo", "", ["Vichr", "Bo"]),
+        ("1. Vichr", "2. Bo", "", ["Vichr", "Bo"]),
+        ("1. pluk", "Bo", "", ["1. pluk", "Bo"]),
+        ("- 1. pluk", "- *Star*x", "3. den: 1. pluk, *Star*x", ["1. pluk", "*Star*x"]),
+        ("- *Star*", "- Bo", "", ["*Star*", "Bo"]),
+        ("1. pluk", "2. pluk", "", ["1. pluk", "2. pluk"]),
+        ("J. Novák", "K. Bo", "", ["J. Novák", "K. Bo"]),
+        ("- Vichr", "- Bo", "3. den: Vichr, Bo", ["Vichr", "Bo"]),
+        ("- Vichr", "> Bo", "3. den: - Vichr, > Bo", ["- Vichr", "> Bo"]),
+        ("- Vichr", "1. Bo", "Další den: 2", ["- Vichr", "1. Bo"]),
+    ],
+)
+def test_where_a_name_begins(first, second, rest, names):
+    lines = [f"{name} - ({2 if '. den' in rest else 3}/3) banditi - 5$, 0G" for name in (first, second)]
+    assert table(game, "\n".join(["Stav:", *lines, "Vězení:", rest])).names == names
 
 
 def test_named_bandits_survive_the_round_trip():

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sim.games.train.forum.lines import bare, pattern, quoted, tidy, whole
+from sim.games.train.forum.marks import unmarked
 from sim.games.train.rules import MAX_CARGO, MAX_TRAINS
 from sim.kit import InputError, Table
 
@@ -38,7 +39,7 @@ def read_announcements(g: Table, lines: Sequence[str]) -> None:
 
 
 def _announce(g: Table, line: str) -> None:
-    joined = re.sub(r"(?<=[0-9]) (?=\$|g\b)", "", bare(tidy(line)))
+    joined = re.sub(r"(?<=[0-9]) (?=\$|g\b)", "", bare(unmarked(tidy(line))))
     words = [_MEANINGS.get(word, word) for word in re.findall("[^ ,;:]+", joined)]
     if words in (["lockpick"], ["recruit"]):
         if getattr(g, f"{words[0]}_on_offer"):

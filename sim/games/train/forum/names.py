@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from sim.games.train.forum.lines import DASH, bare, quoted
+from sim.games.train.forum.marks import readings, unmarked
 from sim.kit import InputError
 
 # How the end of a word may change after "u", without diacritics: Kovboj-e, Boud-y, Čern-ého, Pav-la, Jiří-ho.
@@ -25,6 +26,14 @@ def name_key(name: str) -> str:
 
 def seats_meant(written: str, names: Sequence[str], *, after_u: bool = False) -> list[int]:
     """The seats that fit best. After "u" an inflected form fits better, so "u Petra" is Petr and not Petra."""
+    for known in (names, [unmarked(name) for name in names]):
+        for reading in readings(written):
+            if seats := _best_fits(reading, known, after_u):
+                return seats
+    return []
+
+
+def _best_fits(written: str, names: Sequence[str], after_u: bool) -> list[int]:
     key = name_key(written)
     words = bare(key).split()
     keys = [name_key(name) for name in names]

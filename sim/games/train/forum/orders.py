@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from sim.games.train.forum.lines import DASH, NUMBER, at_line, numbered_lines, pattern, quoted, whole
+from sim.games.train.forum.marks import readings
 from sim.games.train.forum.names import name_key, seat_of, seats_meant
 from sim.games.train.table import gang, post_bandit, post_policeman
 from sim.kit import InputError, Table
@@ -49,7 +50,10 @@ def _posts(g: Table, text: str) -> tuple[dict[int, _Post], list[tuple[int, str]]
     days = []
     post = None
     keys = {name_key(name) for name in g.names}
-    for number, line in numbered_lines(text):
+    for number, posted in numbered_lines(text):
+        line = next((each for each in readings(posted) if _is_readable(each, keys)), posted)
+        if not line:
+            continue
         with at_line(number):
             # A player may well be called "B 52" or "Den 1".
             is_name = name_key(line) in keys
@@ -68,6 +72,10 @@ def _posts(g: Table, text: str) -> tuple[dict[int, _Post], list[tuple[int, str]]
                     raise InputError(f"{g.names[seat]} has orders on line {posts[seat].line} already")
                 post = posts[seat] = _Post(number)
     return posts, days
+
+
+def _is_readable(line: str, name_keys: set[str]) -> bool:
+    return not line or name_key(line.rstrip(": ")) in name_keys or any(form.fullmatch(line) for form in (_DAY, _ORDER))
 
 
 def _author(g: Table, line: str) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from sim.games.train.forum.lines import DASH, NUMBER, at_line, numbered_lines, pattern, quoted, whole
+from sim.games.train.forum.marks import first_reading, readings, unlisted, unwrapped
 from sim.games.train.forum.names import name_key, seat_of, seats_meant
 from sim.games.train.position import MAX_MONEY, NAME_RULE, fit_name
 from sim.games.train.rules import MAX_DAYS, MAX_GANG, MAX_PLAYERS
@@ -26,6 +27,10 @@ _AFTER_NAME = pattern(rf" ?(?:{DASH}+|:)$")
 _AMOUNT = rf"{NUMBER} ?[$G]"
 _PRICE = pattern(rf" ?(?:[,;]|{DASH}+)? ?\bcena ?:? ?{_AMOUNT}(?: ?[+,] ?{_AMOUNT})? ?\.?$")
 _CELL = pattern(rf"(?P<day>{NUMBER}) ?\.? ?den\b ?(?::|{DASH}+)? ?(?P<owners>.*)")
+_WRITTEN = re.compile(
+    r"Stav:\n(?:.+ - \(\d/\d\) banditi - \d+\$, \d+G\n)+(?:Pojmenovaní:\n(?:.+\n)+)?"
+    r"Vězení:\n(?:\d+\. den: .+\n|Další den: \d+\n)+"
+)
 
 
 @dataclass
@@ -42,8 +47,12 @@ class _Gang:
 def read_state(text: str) -> dict[str, Any]:
     """The document that the same position has in TOML, with the named bandits in its notes."""
     sections = _sections(text)
-    gangs = _read_gangs(sections["players"])
-    named = _read_named(sections["named"], gangs)
+    posted = [_posted_name(line) for _, line in sections["players"]]
+    prisoners = {owner for _, line in sections["cells"] for owner in _owners(line)}
+    # In a text just as `write_state` gives it, whatever looks like a mark is part of a name.
+    is_ours = _WRITTEN.fullmatch("".join(f"{line}\n" for _, line in numbered_lines(text))) and prisoners <= set(posted)
+    gangs = _read_gangs(sections["players"], posted if is_ours else _without_marks(posted, prisoners))
+    named = _read_named(sections["named"] if is_ours else _unlisted_lines(sections["named"]), gangs)
     newest = _read_cells(sections["cells"], gangs)
     for each in gangs:
         if each.free + len(each.jail) != each.bandits:
@@ -79,7 +88,8 @@ def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
     """The numbered lines under each heading; for the day, only its digits."""
     sections: dict[str, list[tuple[int, str]]] = {"players": [], "named": [], "cells": [], "day": []}
     current = "players"
-    for number, line in numbered_lines(text):
+    for number, posted in numbered_lines(text):
+        line = first_reading(posted, _is_readable)
         if heading := _HEADING.fullmatch(line):
             current = next(name for name in ("players", "named", "cells") if heading[name])
             line = heading["rest"] or ""
@@ -90,9 +100,39 @@ def _sections(text: str) -> dict[str, list[tuple[int, str]]]:
     return sections
 
 
-def _read_gangs(lines: list[tuple[int, str]]) -> list[_Gang]:
+def _is_readable(line: str) -> bool:
+    return any(form.fullmatch(line) for form in (_HEADING, _NOBODY, _NEXT_DAY, _BARE_DAY, _PLAYER, _CELL))
+
+
+def _posted_name(line: str) -> str:
+    found = _PLAYER.fullmatch(line)
+    return _AFTER_NAME.sub("", found["name"].strip(), count=1) if found else line
+
+
+def _owners(line: str) -> list[str]:
+    found = _CELL.fullmatch(line)
+    return [owner.strip() for owner in re.split("[,;]", found["owners"]) if owner.strip()] if found else []
+
+
+def _without_marks(posted: list[str], prisoners: set[str]) -> list[str]:
+    """A name stands in the middle of a cell's line, so the cells show best where it begins."""
+    spellings = {owner.casefold() for owner in prisoners}
+    names = [
+        next((reading for reading in readings(name) if reading.casefold() in spellings), guess)
+        for name, guess in zip(posted, unlisted(posted), strict=True)
+    ]
+    # What alone tells two players apart, as in "1. pluk" and "2. pluk", is no mark.
+    keys = [name_key(name) for name in names]
+    return [name if keys.count(name_key(name)) == 1 else full for name, full in zip(names, posted, strict=True)]
+
+
+def _unlisted_lines(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    return list(zip((number for number, _ in lines), unlisted([unwrapped(line) for _, line in lines]), strict=True))
+
+
+def _read_gangs(lines: list[tuple[int, str]], names: list[str]) -> list[_Gang]:
     gangs: list[_Gang] = []
-    for number, line in lines:
+    for (number, line), name in zip(lines, names, strict=True):
         with at_line(number):
             found = _PLAYER.fullmatch(line)
             if not found:
@@ -100,7 +140,6 @@ def _read_gangs(lines: list[tuple[int, str]]) -> list[_Gang]:
                     f"{quoted(line)} is neither a heading (Stav:, Pojmenovaní:, Vězení:)"
                     " nor a player such as 'Vichr - (1/3) banditi - 196$, 128G'"
                 )
-            name = _AFTER_NAME.sub("", found["name"].strip(), count=1)
             if not fit_name(name):
                 raise InputError(f"{quoted(name)} is not allowed; {NAME_RULE}")
             if any(name_key(name) == name_key(other.name) for other in gangs):
@@ -143,7 +182,7 @@ def _read_cells(lines: list[tuple[int, str]], gangs: list[_Gang]) -> int:
     for number, line in lines:
         with at_line(number):
             found = _CELL.fullmatch(line)
-            owners = [owner.strip() for owner in re.split("[,;]", found["owners"]) if owner.strip()] if found else []
+            owners = _owners(line)
             if not found or not owners:
                 raise InputError(
                     f"{quoted(line)} is neither a cell such as '34. den: Tomáš, Vichr' nor a day: 'Další den: 40'"
