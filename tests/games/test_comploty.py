@@ -481,9 +481,16 @@ def test_bankrupt_to_a_player():
     g = seated(DEBTOR, {}, {"captor": 1, "harsh": True})
     owe(g, A, B, 521)
     game.invariants(g)
-    assert (g.out[A], owned(g, B), g.abilities[B], g.hands[B, 1]) == (True, [1, 2, 4, 7], 1, 1)
+    assert (g.out[A], owned(g, B), g.abilities[B], g.hands[B, 1]) == (True, [1, 2, 4, 7], 0, 1)
     assert (g.cash[B], g.count.bankruptcies) == (1000 + 520 - (10 + 10 + 38 + 14), 1)
     assert (g.captor[C], g.at[C]) == (NONE, 0)
+
+
+def test_a_bankrupts_abilities_leave_the_game():
+    with told() as lines:
+        g = land(2, mover={"cash": 0, "abilities": 2}, others=[{"positions": [1], "abilities": 1}], lap_reward=0)
+    assert (g.out[A], list(g.abilities)) == (True, [0, 1, 0, 0])
+    assert [line for line in lines if "takes over" in line and "abilit" not in line]
 
 
 def test_the_creditor_pays_interest_as_far_as_his_cash_goes():

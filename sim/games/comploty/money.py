@@ -55,17 +55,18 @@ def go_bankrupt(g: Table, debtor: int, creditor: int) -> None:
     while positions:
         interest += g.board.interest[lowest_bit(positions)]
         positions &= positions - 1
-    lose_all_to(g, debtor, creditor)
+    lose_all_to(g, debtor, creditor, 0)
     interest = min(interest, g.cash[creditor])
     g.cash[creditor] -= interest
     if interest:
         say(f"{g.names[creditor]} pays the bank {interest} A of interest on the mortgages.")
 
 
-def lose_all_to(g: Table, seat: int, heir: int) -> None:
-    say(f"{g.names[heir]} takes over {words.estate(g, seat)}.")
+def lose_all_to(g: Table, seat: int, heir: int, abilities: int) -> None:
+    """`abilities` are those passed on: all in a massacre, none in a bankruptcy."""
+    say(f"{g.names[heir]} takes over {words.estate(g, seat, abilities)}.")
     g.cash[heir] += g.cash[seat]
-    g.abilities[heir] += g.abilities[seat]
+    g.abilities[heir] += abilities
     for weapon in range(WEAPONS):
         add_weapons(g, heir, weapon, g.hands[seat, weapon])
     while g.owned[seat]:

@@ -37,7 +37,9 @@ RULES = {
     "harsh_rounds": Rule(2, "turns of torture for losing at the opponent's HQ", range=(1, 20), plausible=(1, 4)),
     "harsh_factor": Rule(2, "ransoms owed at the end of that harsh torture", range=(0, 20), plausible=(1, 4)),
     "lap_reward": Rule(200, "for passing or landing on one's own HQ", range=MONEY, plausible=(100, 300)),
-    "hq_bonus": Rule(200, "on top of that for landing there, or else an ability", range=MONEY, plausible=(0, 400)),
+    "hq_bonus": Rule(
+        200, "on top of that for landing there, or else an ability", range=MONEY, assumed=True, plausible=(0, 400)
+    ),
     "interest_percent": Rule(20, "interest on a mortgage", range=(0, 100), plausible=(0, 50)),
     "attacks": Rule(True, "a weapon may be used to seize a position", plausible=(True, False)),
     "massacres": Rule(True, "two weapons may be used to put a rival out", plausible=(True, False)),

@@ -65,7 +65,7 @@ def massacre(g: Table, seat: int, rival: int) -> None:
     both_go_off = chance(g.fuses, g.rules.activation_chance) and chance(g.fuses, g.rules.activation_chance)
     say("Both weapons go off." if both_go_off else "A weapon does not go off.")
     if both_go_off and not defends(g, rival, first) and not defends(g, rival, second):
-        lose_all_to(g, rival, seat)
+        lose_all_to(g, rival, seat, g.abilities[rival])
     else:
         lose_all_to_bank(g, seat)
 

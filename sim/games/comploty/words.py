@@ -40,10 +40,12 @@ def melee(g: Table, mover: int, opponent: int, outcome: int) -> str:
     return f"Melee: {sides[0]} {'beats' if outcome > 0 else 'loses to'} {sides[1]}."
 
 
-def estate(g: Table, seat: int) -> str:
+def estate(g: Table, seat: int, abilities: int) -> str:
     positions = _counted(bit_count(g.owned[seat]), "position", "positions")
     weapons = _counted(g.weapons_held[seat], "weapon", "weapons")
-    return f"{g.cash[seat]} A, {positions}, {weapons} and {_counted(g.abilities[seat], 'ability', 'abilities')}"
+    if not abilities:
+        return f"{g.cash[seat]} A, {positions} and {weapons}"
+    return f"{g.cash[seat]} A, {positions}, {weapons} and {_counted(abilities, 'ability', 'abilities')}"
 
 
 def refusal(g: Table, seat: int, deed: str, answer: int, allowed: int) -> str:
