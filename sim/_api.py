@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
 from sim._errors import InputError, within
@@ -81,12 +82,16 @@ def exploit(
 ) -> Results:
     """Search the game's policies, or `candidates`, for what wins most against `policies`. Gives `policy` and `win`."""
     from sim._conduct import conduct, request
-    from sim._input.catalogue import find_players
+    from sim._input.catalogue import find_players, told_apart
     from sim._studies.exploit import DEFAULT_TRIALS, exploit
 
     asked = request(target, options, without=["precision"]).unvaried()
     with within(asked.label("candidates")):
         players = find_players(asked.scenario.game, [candidates] if isinstance(candidates, str) else candidates)
+    game, table = asked.scenario.game, asked.scenario.players
+    everyone = told_apart(game, [*table, *(players or find_players(game, game.policies))])
+    asked = replace(asked, scenario=replace(asked.scenario, players=everyone[: len(table)]))
+    players = everyone[len(table) :] if players else ()
     count = asked.count("trials", trials, 1, 10_000) or DEFAULT_TRIALS
     return conduct(asked, exploit, also=players, candidates=players, trials=count)
 

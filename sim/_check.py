@@ -13,13 +13,13 @@ from typing import Any
 from sim._conduct import request, watched
 from sim._errors import InputError, within
 from sim._files import MARK, probe_writing, write_atomically
-from sim._folder import writing_to
+from sim._folder import holding_file, refuse_read_only, writing_to
 from sim._input.baseline import baseline_path, baseline_text, read_baseline
 from sim._input.stored import NewerFormat
-from sim._input.text import parse_toml, read_text
+from sim._input.text import decode, parse_toml, read_bytes
 from sim._input.values import game_count
 from sim._results import Verdict
-from sim._studies.gate import Gate, overall
+from sim._studies.gate import Gate, not_compared, overall
 from sim._studies.lab import Lab
 from sim._version import RESULTS_FORMAT
 
@@ -42,7 +42,8 @@ def check(targets: Sequence[Any], update: bool, tolerance: Any, options: Mapping
 
     scenarios = []
     for gate, path, (stored, olds) in zip(gates, paths, baselines, strict=True):
-        with watched(gate.lab.watcher), gate.lab.working():
+        held = holding_file(baseline_path(path)) if update else contextlib.nullcontext()
+        with held, watched(gate.lab.watcher), gate.lab.working():
             if update:
                 baseline, tallies = gate.new_baseline(games or 0)
                 with writing_to(baseline_path(path)):
@@ -59,6 +60,7 @@ def check(targets: Sequence[Any], update: bool, tolerance: Any, options: Mapping
                 "tolerance": gate.scenario.tolerance,
                 "games": sum(variant["games"] for variant in variants),
                 "changed": json.loads(json.dumps(gate.changes(stored))) if stored else [],
+                "not_compared": not_compared(variants),
                 "variants": variants,
             }
         )
@@ -71,9 +73,13 @@ def _baseline(gate: Gate, path: Path, update: bool) -> tuple[dict[str, Any] | No
     if update:
         with writing_to(baseline_path(path)):
             probe_writing(path.parent)
+        refuse_read_only(baseline_path(path))
     try:
         stored = read_baseline(path)
-        return stored, gate.matched(stored)
+        olds = gate.matched(stored)
+        if not update:
+            gate.refuse_unstored(olds)
+        return stored, olds
     except InputError as error:
         if not update or isinstance(error, NewerFormat):
             raise
@@ -101,7 +107,7 @@ def _scenarios(target: Path) -> Iterator[Path]:
 def _may_be_scenario(path: Path) -> bool:
     """Positions and other tools' files are passed over. One that cannot be read is not: it is reported."""
     with contextlib.suppress(InputError):
-        keys = {key.lower() for key in parse_toml(read_text(path))}
+        keys = {key.lower() for key in parse_toml(decode(read_bytes(path)))}
         names_a_game = any(difflib.get_close_matches(key, ["game"], cutoff=0.75) for key in keys - {"name"})
         return baseline_path(path).exists() or ("seat" not in keys and (names_a_game or bool(keys & _SCENARIO_SIGNS)))
     return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -13,10 +14,12 @@ from pathlib import Path
 from typing import Any
 
 from sim import _folder
-from sim._engine.journal import refuse_other_inputs
+from sim._engine.journal import refuse_other_inputs, saved_inputs
 from sim._engine.runner import Watcher
 from sim._engine.setup import Player
 from sim._errors import InputError, unknown, within
+from sim._input.catalogue import is_python_file, split_policy
+from sim._input.modules import source_digest
 from sim._input.scenario import Scenario, open_scenario, option_label
 from sim._input.values import MAX_JOBS, whole_number
 from sim._progress import ProgressBar
@@ -96,10 +99,11 @@ def conduct(
     lab = Lab(asked.scenario, asked.means, also)
     own = json.dumps([arguments, dict(asked.scenario.goals)], default=lambda each: getattr(each, "label", str(each)))
     inputs = {"the study": study.__name__, **lab.inputs, "the study's own options": own}
-    out = asked.out or (_own_folder(asked.scenario, inputs) if asked.files_anyway else None)
-    with watched(lab.watcher), lab.working():
+    out = asked.out or (_own_folder(asked, also, inputs) if asked.files_anyway else None)
+    with watched(lab.watcher), contextlib.ExitStack() as held, lab.working():
         if out:
-            lab.before_play = lambda: _folder.claim(out, writes or ())
+            # Not yet, so that input which the study refuses leaves no folder behind.
+            lab.before_play = functools.cache(lambda: held.enter_context(_folder.holding(out, writes or ())))
             lab.keep_progress(out / _folder.PROGRESS, inputs, resume=asked.resume and _can_resume(lab, out, inputs))
         try:
             results = Results({**study(lab, **arguments), "inputs": inputs})
@@ -107,21 +111,28 @@ def conduct(
             if out:
                 cut.add_note(f"What was played is kept in {out}; the same command with --resume goes on from there.")
             if out and isinstance(cut, CutShort):
+                lab.before_play()
                 _folder.store(out, {_folder.PARTIAL: Results(cut.results).to_json().encode()})
             raise
         finally:
             lab.runner.journal.save()
         if out:
             lab.watcher.stage("Drawing the report")
-            results.report(out)
-            _folder.store(out, {name: text(results, out).encode() for name, text in (writes or {}).items()})
+            lab.before_play()  # a resumed study may have had nothing left to play
+            own_files = {name: text(results, out).encode() for name, text in (writes or {}).items()}
+            _folder.store(out, results._files() | own_files)
             _folder.remove(out / _folder.PROGRESS, out / _folder.PARTIAL)
             results._written_to = out
     return results
 
 
+def _has_progress(folder: Path) -> bool:
+    return (folder / _folder.PROGRESS).is_file() and (folder / _folder.PROGRESS).stat().st_size > 0
+
+
 def _can_resume(lab: Lab, out: Path, inputs: Mapping[str, Any]) -> bool:
-    if (out / _folder.PROGRESS).exists():
+    _folder.check_replaceable(out / _folder.PROGRESS)
+    if _has_progress(out):
         return True
     if (out / _folder.RESULTS).exists():
         refuse_other_inputs(load(out)._data.get("inputs", {}), inputs)
@@ -129,10 +140,31 @@ def _can_resume(lab: Lab, out: Path, inputs: Mapping[str, Any]) -> bool:
     return False
 
 
-def _own_folder(scenario: Scenario, inputs: Mapping[str, Any]) -> Path:
-    """Named after the question, so that another question never replaces this one's answer."""
-    words = [scenario.path.stem] if scenario.path else [scenario.game.name, *list(scenario.vary)[:2]]
-    words += [inputs["the study"]] if inputs["the study"] != "sweep" else []
+def _own_folder(asked: Request, also: Sequence[Player], inputs: Mapping[str, Any]) -> Path:
+    """Named after the question and then the code that answers it, so that no other answer is ever replaced."""
+    scenario = asked.scenario
+    named = [scenario.source, *(split_policy(player.label)[0] for player in (*scenario.players, *also))]
+    files = [Path(name).resolve() for name in named if is_python_file(name)]
+    places = [_from_here(path) for path in (scenario.path, *files) if path]
     question = {name: value for name, value in inputs.items() if "code" not in name and "version" not in name}
-    digest = hashlib.sha256(json.dumps(question).encode()).hexdigest()[:6]
-    return Path("reports", re.sub(r"[^\w-]+", "-", "-".join(words))[:80] + f"-{digest}")
+    subject = Path(scenario.source).stem if is_python_file(scenario.source) else scenario.game.name
+    words = [scenario.path.stem] if scenario.path else [subject, *list(scenario.vary)[:2]]
+    words += [inputs["the study"]] if inputs["the study"] != "sweep" else []
+    stem = re.sub(r"[^\w-]+", "-", "-".join(words))[:80] + f"-{_digest([question, places])}"
+    folder = Path("reports", f"{stem}-{_digest([inputs, [source_digest(path) for path in files]])}")
+    if not asked.resume or _has_progress(folder):
+        return folder
+    # A file was edited since. The saved run goes on if play is still the same, and is refused with the reason if not.
+    unfinished = sorted(filter(_has_progress, folder.parent.glob(f"{stem}-*")))
+    same = [each for each in unfinished if saved_inputs(each / _folder.PROGRESS) == json.loads(json.dumps(inputs))]
+    return [*same, *unfinished, folder][0]
+
+
+def _from_here(path: Path) -> str:
+    """The same however the path was typed, and after the whole project was moved."""
+    path, here = path.resolve(), Path.cwd()
+    return (path.relative_to(here) if path.is_relative_to(here) else path).as_posix()
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:6]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 import re
+import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -69,3 +70,8 @@ def lookup(name: object, known: Collection[str], kind: str) -> str:
 def printable(text: str) -> str:
     """Users' text without the control characters that would steer a terminal, or break XML."""
     return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", lambda found: ascii(found[0])[1:-1], text)
+
+
+def warn(message: str) -> None:
+    """Say how input was read, where the user may have meant something else."""
+    print(printable(f"Warning: {message}"), file=sys.stderr)

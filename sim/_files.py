@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import tempfile
+import time
 import uuid
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +17,14 @@ MARK = "balance-sim"
 def probe_writing(folder: Path) -> None:
     """Raises the `OSError` that writing a file there would."""
     tempfile.TemporaryFile(dir=folder).close()
+
+
+def remove_drafts(folder: Path, pattern: str, *, older_than: float | None = None) -> None:
+    """What a killed process left of the files that `pattern` matches. With no lock on them, give an age in seconds."""
+    for draft in folder.glob(f".{pattern}.{'[0-9a-f]' * 8}.tmp"):
+        with contextlib.suppress(OSError):
+            if older_than is None or time.time() - draft.stat().st_mtime > older_than:
+                draft.unlink()
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:

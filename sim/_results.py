@@ -55,17 +55,19 @@ class Results:
 
     def report(self, folder: str | os.PathLike[str]) -> Path:
         """Write the results and their report to `folder`. Returns the path of `report.html`."""
+        folder = Path(folder)
+        # Results that are only drawn again stay exactly as they were stored.
+        kept = [self._source.name] if self._source and self._source.parent.resolve() == folder.resolve() else []
+        files = self._files(with_results=not kept)
+        with _folder.holding(folder, keeping=kept):
+            _folder.store(folder, files)
+        return folder / "report.html"
+
+    def _files(self, *, with_results: bool = True) -> dict[str, bytes]:
         from sim._report.files import report_files
 
-        folder = Path(folder)
-        files = report_files(self._data)
-        # Results that are only drawn again stay exactly as they were stored.
-        if self._source and self._source.parent.resolve() == folder.resolve():
-            _folder.store(folder, files, keeping=[self._source.name])
-        else:
-            name = _folder.PARTIAL if self._data.get("interrupted") else _folder.RESULTS
-            _folder.store(folder, {**files, name: self.to_json().encode()})
-        return folder / "report.html"
+        name = _folder.PARTIAL if self._data.get("interrupted") else _folder.RESULTS
+        return report_files(self._data) | ({name: self.to_json().encode()} if with_results else {})
 
     def __repr__(self) -> str:
         from sim._report.terminal import as_text
@@ -117,6 +119,8 @@ class Verdict:
 
     def __repr__(self) -> str:
         # pytest prints this when an assertion fails, and cuts a long one in the middle.
-        from sim._report.gate import failures
+        from sim._report.gate import caveat, failures
 
-        return "<balance check passed>" if self.passed else f"<{'; '.join(failures(self._data))}>"
+        if self.passed:
+            return f"<balance check passed{caveat(self.scenarios)}>"
+        return f"<{'; '.join(failures(self._data))}>"

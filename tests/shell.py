@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -25,6 +26,13 @@ def sim_command(*arguments, code=0, **environment):
 
 def sim_json(*arguments, **how):
     return json.loads(sim_command(*arguments, "--json", **how).stdout)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def measures_of(results, variant=0):

@@ -54,6 +54,8 @@ def test_json_is_alone_on_standard_output_and_writes_no_files(folder):
         ("run pig --set goal=5 --set Goal=6", "given twice"),
         ("run pig --set players=9", "from 2 to 8"),
         ("run pig --policy hold --policy hold --policy random", "3 policies are given for players=2"),
+        ("run pig --set goal=1,000", "write 1000"),
+        ("run pig --precision 5%", "5% is 0.05"),
         ("run pig --jobs 0", "--jobs: '0' is not allowed"),
         ("run pig --resume", "--resume needs --out"),
         ("run pig --orders x.txt", "played by post"),

@@ -165,3 +165,56 @@ def test_a_limit_in_percent_is_refused(stored):
 def test_a_limit_on_what_no_game_measures_stays_open(stored):
     stored(PIG + "tolerance = 0.05\n[rules]\nmax_rounds = 1\n[expect]\ncomeback = { min = 0.2 }")
     assert "comeback is open: no game bears on it" in sim.check("s.toml").message
+
+
+def rename_in_baseline(scenario, old, new):
+    baseline = scenario.with_suffix(".baseline.json")
+    baseline.write_text(baseline.read_text().replace(f'"{old}"', f'"{new}"'))
+
+
+def test_what_was_not_compared_is_listed_in_every_format(stored, folder):
+    rename_in_baseline(stored(PIG + "tolerance = 0.05"), "rolls", "throws")
+    (scenario,) = sim_json("check", "s.toml", "--junit", "j.xml", "--markdown", "m.md")["scenarios"]
+    assert (
+        scenario["not_compared"]
+        == scenario["variants"][0]["not_compared"]
+        == [
+            {"measure": "throws", "reason": "no longer in the game"},
+            {"measure": "rolls", "reason": "not in the baseline"},
+        ]
+    )
+    verdict = sim.check("s.toml")
+    assert repr(verdict) == "<balance check passed, but 2 measures were not compared>"
+    for text in (verdict.message, (folder / "m.md").read_text("utf-8")):
+        assert "passed, but 2 measures were not compared" in text
+        assert "Not compared (not in the baseline): rolls." in text
+    (suite,) = ElementTree.parse("j.xml").getroot()
+    assert [case.get("name") for case in suite if case.find("skipped") is not None] == ["throws", "rolls"]
+    assert (suite.get("tests"), suite.get("skipped"), suite.get("failures")) == ("3", "2", "0")
+
+
+def test_a_named_measure_that_the_baseline_lacks_is_an_error(stored):
+    rename_in_baseline(stored(PIG + "tolerance = 0.05\n[watch]\nlength = 0.1"), "length", "other")
+    with pytest.raises(sim.InputError, match=r"no figure for length, which \[watch\] names.*--update"):
+        sim.check("s.toml")
+    sim.check("s.toml", update=True)
+    assert repr(sim.check("s.toml")) == "<balance check passed>"
+
+
+def test_a_measure_that_is_turned_off_is_not_listed(stored):
+    rename_in_baseline(stored(PIG + "tolerance = 0.05\n[watch]\ndefault = false"), "rolls", "throws")
+    assert sim.check("s.toml").scenarios[0]["not_compared"] == []
+
+
+def test_a_measure_that_no_game_bears_on_is_listed_and_if_named_an_error(stored):
+    never_ends = PIG + "tolerance = 0.05\n[rules]\nmax_rounds = 1\ngoal = 10000\n"
+    baseline = stored(never_ends).with_suffix(".baseline.json")
+    assert {"measure": "comeback", "reason": "no game bears on it"} in sim.check("s.toml").scenarios[0]["not_compared"]
+    with pytest.raises(sim.InputError, match="comeback cannot be compared"):
+        stored(never_ends + "[watch]\ncomeback = 0.1")
+    data = json.loads(baseline.read_text())
+    data["variants"][0]["measures"]["comeback"] = {"mean": 0.3, "error": 0.001}
+    data["variants"][0]["games"] = 5000
+    baseline.write_text(json.dumps(data))
+    with pytest.raises(sim.InputError, match=r"comeback cannot be compared, as none of [56],\d+ games"):
+        sim.check("s.toml")

@@ -13,6 +13,7 @@ from sim._input import values
 from sim._input.scenario import open_scenario, parse_scenario
 from sim._input.text import decode
 from sim._studies.commands import command
+from sim.kit import Rule
 
 CLEAN = """\
 game = "pig"
@@ -89,6 +90,18 @@ def test_curly_quotes_inside_a_text_stay(folder):
         ('game = "pig"\npolicies = ["hold:at=3,at=4"]', "given twice"),
         ('game = "pig"\nseed = -1', "from 0 to 18446744073709551615"),
         ('game = "pig"\ngames = 1e13', "from 1 to 1e12"),
+        ('game = "pig"\ntolerance = 0.5%', "line 2.*without the % sign: as a share, 0.5% is 0.005"),
+        ('game = "pig"\nprecision = "5%"', "precision: .*5% is 0.05"),
+        ('game = "pig"\n[watch]\nlength = "10 %"', "10 % is 0.1"),
+        ('game = "pig"\n[expect]\nseat_gap = { max = 2% }', "2% is 0.02"),
+        ('game = "pig"\n[expect]\nseat_gap = { max = "0,02" }', "not a comma: 0.02"),
+        ('game = "pig"\n[goals]\nseat_gap = "<=2%"', "2% is 0.02"),
+        ('game = "pig"\n[rules]\ngoal = "1,000"', "thousands mark: write 1000$"),
+        ('game = "pig"\nseed = "1 000"', "thousands mark: write 1000$"),
+        ('game = "pig"\n[rules]\ngoal = 1 000', "no thousands mark"),
+        ('game = "pig"\n[vary]\ngoal = [500, 1,000]', "no thousands mark"),
+        ('game = "pig"\n[vary]\nsides = "1,500"', "'1,500' is read as 1 and 500"),
+        ('game = "pig"\nfrom = "pos\\train.toml"', "pos/train.toml: no such file"),
         ('game = "pig"\nformat = 2', "upgrade"),
         ('game = "pig"\nfrom = "nowhere.toml"', "nowhere.toml: no such file"),
         pytest.param("a = " + "[" * 5000, "nested deeper", id="nesting"),
@@ -142,6 +155,39 @@ def test_varied_values(rule, text, expected):
 def test_bad_varied_values(rule, text, message):
     with pytest.raises(sim.InputError, match=message):
         sim.sweep(toy.game, {rule: text})
+
+
+def test_a_comma_that_may_mark_thousands_shows_its_values(capsys):
+    goal = Rule(1, range=(1, 10_000))
+    assert (values.axis_values(goal, "50,100"), capsys.readouterr().err) == ([50, 100], "")
+    assert (values.axis_values(goal, "1, 500"), capsys.readouterr().err) == ([1, 500], "")
+    assert values.axis_values(goal, "800,1,500") == [800, 1, 500]
+    assert "is read as 800, 1 and 500; for one number, write 1500" in capsys.readouterr().err
+
+
+def test_quotes_and_commas_may_belong_to_a_choice():
+    size = Rule('6"', choices=("6", '6"', '12"', "1,000", "'em"))
+    assert size.default == '6"'
+    assert [size._parse(text) for text in ('12"', "12”", "'12\"'", '"6"', "'EM")] == ['12"', '12"', '12"', "6", "'em"]
+    assert values.axis_values(size, '6",1,000, 12"') == ['6"', "1,000", '12"']
+    assert Rule("'a", letters="a'").default == "'a"
+
+
+def test_a_windows_path_in_double_quotes_is_found(folder):
+    (folder / "new").mkdir()
+    (folder / "new" / "table.toml").write_text("[[seat]]\n[[seat]]")
+    assert len(parse_scenario('game = "pig"\nfrom = ".\\new\\table.toml"', folder).position.seats) == 2
+
+
+@pytest.mark.parametrize(
+    ("title", "encoding", "read", "warns"),
+    [("Niño", "cp1252", "Nińo", True), ("Dvořák", "cp1250", "Dvořák", True), ("Tomáš", "cp1250", "Tomáš", False)],
+)
+def test_a_guessed_encoding_is_said(folder, capsys, title, encoding, read, warns):
+    (folder / "s.toml").write_text(f'game = "pig"\ntitle = "{title}"', encoding)
+    assert meaning("s.toml")[1] == read
+    warning = capsys.readouterr().err
+    assert all(word in warning for word in ("s.toml", title, read, "UTF-8")) if warns else warning == ""
 
 
 def test_counts_of_games():

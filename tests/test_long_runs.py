@@ -5,10 +5,9 @@ import json
 import os
 import signal
 import subprocess
-import time
 
 import pytest
-from shell import COMMAND, ROOT, sim_command, sim_json
+from shell import COMMAND, ROOT, sim_command, sim_json, wait_until
 
 import sim
 from sim import _files
@@ -16,13 +15,6 @@ from sim._engine import journal, runner
 from sim._engine.native import cache
 
 SWEEP = ["sweep", "pig", "--vary", "goal=200,300", "--games", "3M", "--jobs", "1"]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def games_saved(path):

@@ -14,7 +14,7 @@ import sim
 from sim._cli.options import MEANS, ONE_GAME, AsJson, taking
 from sim._errors import InputError
 from sim._files import MARK, probe_writing, write_atomically
-from sim._folder import is_ours, writing_to
+from sim._folder import holding_file, is_ours, refuse_read_only, writing_to
 
 CHECK_FAILED = 1
 
@@ -40,16 +40,17 @@ def check(
     files = [(path, render) for path, render in ((junit, as_junit), (markdown, as_markdown)) if path]
     if junit and markdown and junit.resolve() == markdown.resolve():
         raise InputError("--junit and --markdown name one file; give each its own")
-    for path, _ in files:
-        _claim(path)
-    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-        verdict = sim.check(*scenarios, update=update, tolerance=tolerance, **options)  # type: ignore[arg-type]
-    for path, render in files:
-        with writing_to(path):
-            if _is_stream(path):
-                path.write_bytes(render(verdict._data).encode())
-            else:
-                write_atomically(path, render(verdict._data).encode())
+    with contextlib.ExitStack() as held:
+        for path, _ in files:
+            held.enter_context(_claimed(path))
+        with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+            verdict = sim.check(*scenarios, update=update, tolerance=tolerance, **options)  # type: ignore[arg-type]
+        for path, render in files:
+            with writing_to(path):
+                if _is_stream(path):
+                    path.write_bytes(render(verdict._data).encode())
+                else:
+                    write_atomically(path, render(verdict._data).encode())
     print(json.dumps(verdict._data, indent=1) if as_json else verdict.message)
     if not verdict.passed:
         raise typer.Exit(CHECK_FAILED)
@@ -60,11 +61,17 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_dir() and (not path.is_file() or path.stat().st_size == 0)
 
 
-def _claim(path: Path) -> None:
+def _claimed(path: Path) -> contextlib.AbstractContextManager[None]:
+    from sim._report.gate import is_verdict
+
     with writing_to(path):
         if _is_stream(path):
-            return
+            refuse_read_only(path)
+            return contextlib.nullcontext()
         if path.exists() and not is_ours(path):
             raise InputError(f"{path} was not written by {MARK}; move it, or choose another file")
+        if path.exists() and not is_verdict(path.read_bytes()):
+            raise InputError(f"{path} belongs to a study; choose another file")
         path.parent.mkdir(parents=True, exist_ok=True)
         probe_writing(path.parent)
+    return holding_file(path)

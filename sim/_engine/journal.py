@@ -19,9 +19,9 @@ from typing import Any
 
 from sim._errors import InputError
 from sim._files import MARK, write_atomically
+from sim._folder import PROGRESS_FORMAT
 from sim._tally import Tally
 
-FORMAT = 1
 _SAVE_SECONDS = 1.0
 
 
@@ -41,7 +41,7 @@ class Journal:
         try:
             head, _, body = self._path.read_text("utf-8").partition("\n")
             header = json.loads(head)
-            if header["format"] != FORMAT or header["sum"] != _checksum(body):
+            if header["format"] != PROGRESS_FORMAT or header["sum"] != _checksum(body):
                 raise ValueError
             self._stored = [json.loads(line) for line in body.splitlines()]
             stored_inputs = dict(header["inputs"])
@@ -75,11 +75,20 @@ class Journal:
         if not self._path or not self._current or self._stored or not self._due:
             return
         body = "\n".join([*self._finished, _line(*self._current)])
-        header = {"generator": MARK, "format": FORMAT, "inputs": self._inputs, "sum": _checksum(body)}
+        header = {"generator": MARK, "format": PROGRESS_FORMAT, "inputs": self._inputs, "sum": _checksum(body)}
         try:
             write_atomically(self._path, f"{json.dumps(header)}\n{body}".encode())
         except OSError as error:
             raise InputError(f"{self._path}: cannot save progress: {error.strerror}; --resume goes on later") from None
+
+
+def saved_inputs(path: Path) -> object:
+    """Those of the study whose progress this is; None if it is damaged."""
+    try:
+        with path.open("rb") as file:
+            return json.loads(file.readline())["inputs"]
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
 
 
 def refuse_other_inputs(stored: Mapping[str, Any], now: Mapping[str, Any]) -> None:

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import importlib
+import itertools
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
@@ -100,4 +102,30 @@ def find_players(game: Game, given: Sequence[Any]) -> tuple[Player, ...]:
             pairs = assignments(split_commas(written, before_names=True) if written else [], "parameter")
             values = checked_values(parameters(policy), pairs, "parameter")
         players.append(Player(policy, values, policy_label(name, values)))
-    return tuple(players)
+    return told_apart(game, players)
+
+
+def distinct_names(game: Game, policies: Sequence[type[Policy]]) -> dict[type[Policy], str]:
+    """Classes of one name become `mine`, `mine_2` and so on. The game's own keep theirs."""
+    plain = {policy: policy_name(policy) for policy in sorted(policies, key=lambda each: each not in game.policies)}
+    reserved = {*plain.values(), *map(policy_name, game.policies)}
+    names: dict[type[Policy], str] = {}
+    for policy, name in plain.items():
+        numbered = (f"{name}_{number}" for number in itertools.count(2))
+        free = (each for each in numbered if each not in reserved and each not in names.values())
+        names[policy] = next(free) if name in names.values() else name
+    return names
+
+
+def told_apart(game: Game, players: Sequence[Player]) -> tuple[Player, ...]:
+    """The players of one study, such that one label always means one policy. Results are keyed by their labels."""
+    sources = [split_policy(player.label)[0] for player in players]
+    by_name = [player.policy for player, source in zip(players, sources, strict=True) if not is_python_file(source)]
+    names = distinct_names(game, by_name)
+    files: dict[Path, type[Policy]] = {}  # a file that was run twice made its class twice
+    return tuple(
+        replace(player, policy=files.setdefault(Path(source).resolve(), player.policy))
+        if is_python_file(source)
+        else replace(player, label=policy_label(names[player.policy], dict(player.values)))
+        for player, source in zip(players, sources, strict=True)
+    )

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from sim._errors import InputError, fold, shown
-from sim.kit._rule import exact_number
+from sim.kit._rule import exact_number, number_hint
 
 _FORM = "write length=30, seat_gap<=0.02 or length>=20, and :2 after it for twice the weight"
 
@@ -32,7 +32,8 @@ def read_goal(given: object) -> Goal:
     assert found
     target, weight = exact_number(found[2]), exact_number(found[3] or 1)
     if target is None or weight is None or not 0 < weight <= 10**6 or abs(target) > 10**30:
-        raise InputError(f"{shown(given)} is not allowed; {_FORM}")
+        hint = number_hint(found[2]) or number_hint(found[3])
+        raise InputError(f"{shown(given)} is not allowed; {f'give a number{hint}' if hint else _FORM}")
     return Goal(found[1].rstrip("=") + "=", float(target), float(weight))
 
 

@@ -19,15 +19,19 @@ from typing import Any
 
 from sim._engine.faults import describe, is_theirs
 from sim._errors import GameError, within
-from sim._input.text import decode, read_bytes
+from sim._input.text import read_bytes, read_text
 
 _importing = threading.RLock()
+# For each file, the hash of its text as it was last run, and the user's modules that it imported then.
+_digests: dict[str, str] = {}
+_imports: dict[str, list[str]] = {}
 
 
 class _FreshLoader(importlib.machinery.SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
         with within(self.path):
-            source = decode(read_bytes(Path(self.path)))
+            source = read_text(Path(self.path))
+        _digests[self.path] = hashlib.sha256(source.encode()).hexdigest()
         # No time stamp: the lines that errors quote and the compiler reads are then always these.
         linecache.cache[self.path] = (len(source), None, [f"{line}\n" for line in source.split("\n")], self.path)
         return compile(source, self.path, "exec", dont_inherit=True)
@@ -40,6 +44,7 @@ class _FreshLoader(importlib.machinery.SourceFileLoader):
 class _FreshFinder(importlib.abc.MetaPathFinder):
     def __init__(self) -> None:
         self.found: list[str] = []
+        self.files: list[str] = []
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: Any = None) -> Any:
         spec = None if name in sys.builtin_module_names else importlib.machinery.PathFinder.find_spec(name, path)
@@ -51,6 +56,7 @@ class _FreshFinder(importlib.abc.MetaPathFinder):
             return None
         spec.loader = _FreshLoader(name, spec.origin)
         self.found.append(name)
+        self.files.append(spec.origin)
         return spec
 
 
@@ -91,4 +97,11 @@ def run_file(path: Path) -> ModuleType:
             for imported in (name, *finder.found):
                 sys.modules.pop(imported, None)
             sys.modules.update(hidden)
+    _imports[str(path)] = finder.files
     return module
+
+
+def source_digest(path: Path) -> str:
+    """Tells apart the versions of a file that was run, and of all that it imported from the user's own."""
+    name = str(path.resolve())
+    return "".join(_digests.get(each, "") for each in (name, *_imports.get(name, ())))

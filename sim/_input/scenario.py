@@ -19,13 +19,15 @@ from sim._input.position import Position, place, read_position, texts_of
 from sim._input.text import parse_toml, read_text
 from sim.kit import Game, Rule, Table
 from sim.kit._policy import policy_name
-from sim.kit._rule import checked_values, exact_number
+from sim.kit._rule import checked_values, exact_number, number_hint
 
 FORMAT = 1
 DEFAULT_SEED = 1
 DEFAULT_TOLERANCE = 0.005
 _KEYS = ["game", "title", "games", "seed", "policies", "fixed_seats", "precision", "from", "orders", "day"]
 _KEYS += ["tolerance", "rules", "vary", "expect", "watch", "goals", "format"]
+# A path as Windows writes it. In "pos\train.toml", TOML has made a tab of the \t.
+_SLASHES = str.maketrans({"\\": "/", "\t": "/t", "\n": "/n", "\r": "/r", "\b": "/b", "\f": "/f"})
 # What the command line calls each key.
 _OPTIONS = {"rules": "--set", "policies": "--policy", "goals": "--goal", "candidates": "--candidate"}
 
@@ -139,7 +141,7 @@ def _beside(folder: Path, given: object) -> Path:
     if not isinstance(given, str | os.PathLike):
         raise InputError(f"{shown(given)} is not allowed; give a file's path")
     path = folder / Path(os.fspath(given).strip())
-    return path if os.path.exists(path) else Path(str(path).replace("\\", "/"))  # noqa: PTH110  # never raises
+    return path if os.path.exists(path) else Path(str(path).translate(_SLASHES))  # noqa: PTH110  # never raises
 
 
 def _overlaid(scenario: Scenario, given: Mapping[str, Any], label: Callable[[str], str], folder: Path) -> Scenario:
@@ -224,7 +226,7 @@ def _limits(name: str, given: Any) -> tuple[float | None, float | None]:
 def _finite(value: object) -> float:
     number = exact_number(value)
     if number is None or abs(number) > 10**30:
-        raise InputError(f"{shown(value)} is not allowed; give a number")
+        raise InputError(f"{shown(value)} is not allowed; give a number{number_hint(value)}")
     return float(number)
 
 
@@ -233,7 +235,8 @@ def _relative_tolerance(name: str, given: Any) -> float | None:
         return None
     number = exact_number(given)
     if number is None or not 0 < number <= 10:
-        raise InputError(f"{shown(given)} is not allowed; give a part of the old value, such as 0.05, or false")
+        hint = number_hint(given) or ", such as 0.05, or false"
+        raise InputError(f"{shown(given)} is not allowed; give a part of the old value{hint}")
     return float(number)
 
 

@@ -10,8 +10,8 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from sim._errors import InputError
-from sim.kit._rule import THOUSANDS
+from sim._errors import InputError, warn
+from sim.kit._rule import THOUSANDS, number_hint
 
 MAX_FILE_BYTES = 2**20
 MAX_NESTING = 20
@@ -49,8 +49,11 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return content
 
 
-def decode(content: bytes) -> str:
-    """UTF-8, or UTF-16 or 32 as Windows saves them. What is none of these is taken for Windows-1250."""
+def decode(content: bytes, source: Path | None = None) -> str:
+    """UTF-8, or UTF-16 or 32 as Windows saves them. What is none of these is taken for Windows-1250.
+
+    With a `source` to name, it says so if that is a guess.
+    """
     encoding = next((name for mark, name in _MARKS if content.startswith(mark)), None)
     if encoding is None and b"\0" in content:
         encoding = "utf-16-le" if content[1::2].count(0) >= content[::2].count(0) else "utf-16-be"
@@ -60,13 +63,26 @@ def decode(content: bytes) -> str:
         except UnicodeError:
             continue
         if "\0" not in text:
+            if source and attempt == "cp1250":
+                _warn_of_guess(source, text, content.decode("cp1252", errors="replace"))
             text = re.sub("[\ufeff\u200b]", "", text).rstrip("\x1a")
             return unicodedata.normalize("NFC", re.sub("\r+\n|\r", "\n", text))
     raise InputError("this is not a text file; save it as UTF-8")
 
 
+def _warn_of_guess(source: Path, central: str, western: str) -> None:
+    """Nothing in a file tells the two apart, but often they read the same."""
+    words = (found.span() for found in re.finditer(r"""[^\s"'=,]{1,40}""", central))
+    differing = ((central[a:b], western[a:b]) for a, b in words if central[a:b] != western[a:b])
+    if (first := next(differing, None)) and "\ufffd" not in western:
+        warn(
+            f"{source} is not UTF-8, so it is read as Windows-1250: {first[0]!r}, which in Windows-1252 would be"
+            f" {first[1]!r}. Save it as UTF-8 to be sure."
+        )
+
+
 def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
-    return decode(read_bytes(path, limit))
+    return decode(read_bytes(path, limit), path)
 
 
 def parse_toml(text: str) -> dict[str, Any]:
@@ -110,7 +126,9 @@ def _explained(problem: str, text: str) -> str:
     line = lines[number - 1].strip()
     if re.search("overwrite|twice|Duplicate", problem):
         cause = "this is given twice; give it once"
-    elif re.search(r"=\s*-?\d+,\d", line):
+    elif percent := re.search(r"[=\[,]\s*(-?[\d.]+(?:,\d+)?\s*%)", _STRINGS.sub(" ", line)):
+        cause = f"write a number{number_hint(percent[1])}"
+    elif re.search(r"=\s*-?\d+(,\d|[ '’]\d{3}|\.\d{3}\.\d)|\[.*\d,0\d", line):
         cause = "write a number with a decimal point, no comma and no thousands mark, or a list in [ ]"
     elif re.search(r"Invalid value", problem) or re.search(r"=\s*\d+(\.\.|[a-zA-Z])", line):
         cause = 'this is no TOML value; put a text or a range in "quotes"'

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from sim._errors import InputError, fold, shown
+from sim._errors import InputError, fold, shown, warn
 from sim._spelling import spell
 from sim.kit import Rule
-from sim.kit._rule import exact_number, refuse_thousands
+from sim.kit._rule import exact_number, number_hint, refuse_thousands
 
 MAX_GAMES = 10**12
 MAX_INDEX = 2**62
@@ -26,7 +26,8 @@ def whole_number(value: object, least: int, most: int) -> int:
     refuse_thousands(value)
     number = exact_number(value)
     if number is None or not least <= number <= most or number != int(number):
-        raise InputError(f"{shown(value)} is not allowed; give a whole number from {least} to {most}")
+        hint = number_hint(value, whole=True)
+        raise InputError(f"{shown(value)} is not allowed; give a whole number from {least} to {most}{hint}")
     return int(number)
 
 
@@ -52,7 +53,8 @@ def seed_number(value: object) -> int:
 def small_share(value: object) -> float:
     number = exact_number(value)
     if number is None or not Decimal("1e-6") <= number <= Decimal("0.5"):
-        raise InputError(f"{shown(value)} is not allowed; give a share from 0.000001 to 0.5 (0.005 is half a point)")
+        hint = number_hint(value) or " (0.005 is half a point)"
+        raise InputError(f"{shown(value)} is not allowed; give a share from 0.000001 to 0.5{hint}")
     return float(number)
 
 
@@ -103,12 +105,33 @@ def axis_values(rule: Rule, given: object) -> Sequence[Any]:
     """The checked values of one varied rule, from a list, a range, or the text of either."""
     if isinstance(given, range) and given and rule._kind == "int" and given.step > 0:
         given = f"{given[0]}..{given[-1]}:{given.step}"
+    doubt = ""
     if isinstance(given, str):
         pieces: list[Any] = _pieces(rule, given.strip())
+        doubt = _doubt(rule, given, pieces)
     elif isinstance(given, Iterable) and not isinstance(given, dict):
         pieces = [piece for piece, _ in zip(given, range(MAX_VARIANTS + 1), strict=False)]
     else:
         pieces = [given]
+    try:
+        values = _joined(rule, pieces)
+    except InputError as error:
+        raise InputError(f"{error}. {doubt}" if doubt else str(error)) from None
+    if doubt:
+        warn(doubt)
+    return values
+
+
+def _doubt(rule: Rule, text: str, pieces: Sequence[str]) -> str:
+    """1,500 is two values, but may be meant as one. 50,100 hardly is, if the rule stops short of 50100."""
+    for found in re.finditer(r"(?<![\d.])(?=([1-9]\d{0,2}),(\d{3})(?!\d))", text) if rule._kind == "int" else ():
+        if len(found[1]) == 1 or int(found[1] + found[2]) <= rule.range[1]:
+            listed = f"{', '.join(pieces[:-1])} and {pieces[-1]}"
+            return f"{shown(text)} is read as {listed}; for one number, write {found[1]}{found[2]} without a comma"
+    return ""
+
+
+def _joined(rule: Rule, pieces: Sequence[Any]) -> Sequence[Any]:
     parts = [_steps(rule, piece) or [rule._parse(piece)] for piece in pieces]
     if len(parts) == 1:
         return parts[0]
@@ -124,6 +147,8 @@ def axis_values(rule: Rule, given: object) -> Sequence[Any]:
 
 
 def _pieces(rule: Rule, text: str) -> list[str]:
+    if rule._kind == "choice" and (whole := _choices_with_commas(rule, text)):
+        return whole
     if rule._kind != "list" and text.startswith("[") and text.endswith("]"):
         text = text[1:-1]
     if rule._kind == "float" and (
@@ -139,6 +164,19 @@ def _pieces(rule: Rule, text: str) -> list[str]:
     return split_commas(text)
 
 
+def _choices_with_commas(rule: Rule, text: str) -> list[str]:
+    """A choice may itself hold a comma or brackets. Empty unless the text is made of whole choices."""
+    known, words, found = set(map(fold, rule.choices)), text.split(","), []
+    longest = 1 + max(choice.count(",") for choice in rule.choices)
+    while words:
+        count = next((n for n in range(1, longest + 1) if fold(",".join(words[:n])) in known), 0)
+        if not count:
+            return []
+        found.append(",".join(words[:count]).strip())
+        del words[:count]
+    return found
+
+
 def _steps(rule: Rule, piece: object) -> Steps | None:
     found = _RANGE.fullmatch(piece.strip()) if isinstance(piece, str) and rule._numeric else None
     if not found:
@@ -148,7 +186,8 @@ def _steps(rule: Rule, piece: object) -> Steps | None:
         refuse_thousands(found[3])
     step = exact_number(found[3] or 1)
     if step is None or step <= 0 or (rule._kind == "int" and step != int(step)):
-        raise InputError(f"{shown(piece)}: the step must be a {'whole ' * (rule._kind == 'int')}number above 0")
+        hint = number_hint(found[3], whole=rule._kind == "int")
+        raise InputError(f"{shown(piece)}: the step must be a {'whole ' * (rule._kind == 'int')}number above 0{hint}")
     if stop < start:
         raise InputError(f"{shown(piece)} runs backward; put the lower end first")
     if (stop - start) / step >= _MAX_STEPS:

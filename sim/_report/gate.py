@@ -66,13 +66,33 @@ def _changes(scenario: Data) -> list[str]:
 
 
 def _headline(scenario: Data) -> str:
-    return f"{scenario['scenario']}: {_VERDICTS[scenario['verdict']]} ({scenario['games']:,} games)"
+    but = caveat([scenario]) if scenario["verdict"] == "pass" else ""
+    return f"{scenario['scenario']}: {_VERDICTS[scenario['verdict']]}{but} ({scenario['games']:,} games)"
+
+
+def caveat(scenarios: list[Data]) -> str:
+    """What follows the word "passed"."""
+    count = sum(len({row["measure"] for row in scenario["not_compared"]}) for scenario in scenarios)
+    return f", but {count} {'measure was' if count == 1 else 'measures were'} not compared" if count else ""
+
+
+def _left_out(scenario: Data) -> Iterator[str]:
+    by_reason: dict[str, list[str]] = {}
+    for row in scenario["not_compared"]:
+        count = sum(row in variant["not_compared"] for variant in scenario["variants"])
+        where = f" in {count} of {len(scenario['variants'])} variants" if count < len(scenario["variants"]) else ""
+        by_reason.setdefault(row["reason"], []).append(row["measure"] + where)
+    for reason, names in by_reason.items():
+        yield f"Not compared ({reason}): {', '.join(names)}."
+    if scenario["verdict"] == "pass" and by_reason.keys() - {"no game bears on it"}:
+        yield "To store the measures as they are now, run the check with --update."
 
 
 def _blocks(scenario: Data) -> Iterator[tuple[str, list[tuple[str, ...]]]]:
     """Each a line of text, and the rows of a table under it. Of many variants, those in trouble come first."""
     if scenario["changed"]:
         yield f"Changed since the baseline: {'; '.join(_changes(scenario))}", []
+    yield from ((line, []) for line in _left_out(scenario))
     variants, updating = scenario["variants"], scenario["verdict"] == "updated"
     if len(variants) > _MOST_VARIANTS:
         variants = sorted(variants, key=lambda variant: not _troubles(variant))
@@ -131,7 +151,9 @@ def _plain(text: str) -> str:
 
 
 def as_markdown(data: Data) -> str:
-    lines = [f"<!-- Written by {MARK} -->", f"## Balance check {'passed' if data['passed'] else 'did not pass'}", ""]
+    checked = [scenario for scenario in data["scenarios"] if scenario["verdict"] != "updated"]
+    outcome = f"passed{caveat(checked)}" if data["passed"] else "did not pass"
+    lines = [f"<!-- Written by {MARK} -->", f"## Balance check {outcome}", ""]
     for scenario in data["scenarios"]:
         lines += [f"### {_plain(_headline(scenario))}", ""]
         for text, rows in [(scenario["title"], []), *_blocks(scenario)]:
@@ -142,13 +164,21 @@ def as_markdown(data: Data) -> str:
     return "\n".join(lines)
 
 
+def is_verdict(content: bytes) -> bool:
+    """Whether a file of ours came from `as_markdown` or `as_junit`, and is no study's result."""
+    return bool(re.match(rb"(?:\xef\xbb\xbf)?<[^\n]*\n(## Balance check |<testsuites )", content))
+
+
 def as_junit(data: Data) -> str:
-    """A suite for each scenario and a case for each variant. An open answer is a failure, of the type `open`."""
+    """A suite for each scenario and a case for each variant. An open answer is a failure, of the type `open`.
+
+    A measure that was not compared is a further case, which is skipped.
+    """
     root = ElementTree.Element("testsuites", name=MARK)
     root.append(ElementTree.Comment(f" Written by {MARK} "))
     for scenario in data["scenarios"]:
         name = printable(scenario["scenario"])
-        suite = ElementTree.SubElement(root, "testsuite", name=name, tests=str(len(scenario["variants"])), errors="0")
+        suite = ElementTree.SubElement(root, "testsuite", name=name, errors="0")
         for variant in scenario["variants"]:
             title = printable(_variant_name(variant) or scenario["title"] or "balance")
             case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
@@ -159,6 +189,11 @@ def as_junit(data: Data) -> str:
                 failure.text = printable("\n".join([*map(_sentence, troubles), *_changes(scenario)]))
             elif any(row["verdict"] == "skipped" for row in variant["checks"]):
                 ElementTree.SubElement(case, "skipped", message="not played to the end, as another variant failed")
+        for row in scenario["not_compared"] if scenario["verdict"] != "updated" else []:
+            case = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(row["measure"]))
+            ElementTree.SubElement(case, "skipped", message=f"not compared: {row['reason']}")
+        suite.set("tests", str(len(suite)))
+        suite.set("skipped", str(len(suite.findall(".//skipped"))))
         suite.set("failures", str(len(suite.findall(".//failure"))))
     root.set("tests", str(len(root.findall(".//testcase"))))
     root.set("failures", str(len(root.findall(".//failure"))))

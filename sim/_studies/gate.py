@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from sim._engine.columns import ratios
 from sim._engine.setup import Player
 from sim._errors import InputError, fold, lookup, within
 from sim._input.baseline import out_of_date
-from sim._input.catalogue import policy_label
+from sim._input.catalogue import distinct_names, policy_label
 from sim._input.values import MAX_GAMES
 from sim._spelling import round_up, spell_rules
 from sim._stats import sequential
@@ -24,6 +24,8 @@ from sim.kit._policy import parameters, policy_name
 DEFAULT_RELATIVE_TOLERANCE = 0.05
 # A measure that had no verdict yet when another one failed.
 SKIPPED = "skipped"
+# Why a measure was not compared.
+NOT_STORED, GONE, NO_GAMES = "not in the baseline", "no longer in the game", "no game bears on it"
 _MOST_OVER_USUAL = 30
 Row = dict[str, Any]
 
@@ -52,12 +54,21 @@ class Gate:
         self._questions = sum(len(listed) + len(self._expect) for listed in names)
         self._resolution = sequential.resolution(self._questions)
 
+    def _part(self, name: str) -> float | None:
+        return self._watch.get(name, self._watch.get("default", DEFAULT_RELATIVE_TOLERANCE))
+
+    def _is_watched(self, name: str) -> bool:
+        return is_drift_share(name) or (name != "seat_gap" and self._part(name) is not None)
+
+    def _named(self, variant: Variant) -> list[str]:
+        """The measures that `[watch]` asks for by name."""
+        return [name for name in self.lab.measure_names(variant.setup) if self._watch.get(name)]
+
     def _allowed(self, name: str, old: Figure) -> float | None:
         """How far a measure may move; None if it is not watched."""
-        tolerance = self.scenario.tolerance
+        tolerance, part = self.scenario.tolerance, self._part(name)
         if is_drift_share(name):
             return tolerance
-        part = self._watch.get(name, self._watch.get("default", DEFAULT_RELATIVE_TOLERANCE))
         if part is None or name == "seat_gap":
             return None
         if name in self._watch:
@@ -96,6 +107,8 @@ class Gate:
                 self.lab.note(f"{games:,} games are too few to watch {name} this closely; checks of it may stay open.")
                 break
         entries = [self._baseline_entry(variant, tally) for variant, tally in zip(self.variants, tallies, strict=True)]
+        for variant, entry in zip(self.variants, entries, strict=True):
+            self._refuse_unmeasured(variant, entry["measures"], entry["games"])
         return {**self._identity(), "seed": self.scenario.seed, "variants": entries}, tallies
 
     def _shortfall(self, variant: Variant, tally: Tally) -> tuple[float, str]:
@@ -106,9 +119,10 @@ class Gate:
 
     def _identity(self) -> dict[str, Any]:
         scenario = self.scenario
+        names = distinct_names(scenario.game, [player.policy for player in scenario.players])
         return {
             "game": scenario.game.name,
-            "policies": [policy_label(policy_name(player.policy), _all_values(player)) for player in scenario.players],
+            "policies": [policy_label(names[player.policy], _all_values(player)) for player in scenario.players],
             "fixed_seats": scenario.fixed_seats,
             "rules": {name: value for name, value in self._setups[0].rules.items() if name not in scenario.vary},
         }
@@ -141,9 +155,45 @@ class Gate:
         entries = [stored[key] for key in ours]
         return [{name: Figure(f["mean"], f["error"], e["games"]) for name, f in e["measures"].items()} for e in entries]
 
+    def refuse_unstored(self, olds: list[dict[str, Figure]]) -> None:
+        assert self.scenario.path
+        for variant, old in zip(self.variants, olds, strict=True):
+            if missing := [name for name in self._named(variant) if name not in old]:
+                problem = f"it has no figure for {', '.join(missing)}{_place(variant)}, which [watch] names"
+                raise out_of_date(self.scenario.path, problem)
+
+    def _refuse_unmeasured(self, variant: Variant, measured: Collection[str], games: int) -> None:
+        if missing := [name for name in self._named(variant) if name not in measured]:
+            raise InputError(
+                f"{self.scenario.path}: [watch]: {missing[0]} cannot be compared{_place(variant)}, as none of"
+                f" {games:,} games bears on it; play more with --games, or take it out of [watch]"
+            )
+
+    def _left_out(self, variant: Variant, tally: Tally, old: Mapping[str, Figure]) -> list[Row]:
+        """The watched measures that lack a figure on one side, or on both."""
+        names, new = self.lab.measure_names(variant.setup), self._figures(variant, tally)
+        return [
+            {"measure": name, "reason": GONE if name not in names else NO_GAMES if name not in new else NOT_STORED}
+            for name in dict.fromkeys([*old, *names])
+            if self._is_watched(name) and not (name in old and name in new)
+        ]
+
+    def _awaits_a_figure(self, variant: Variant, tally: Tally, old: Mapping[str, Figure]) -> bool:
+        """A measure that few games bear on may still turn up, in as many games as its baseline had."""
+        left_out = self._left_out(variant, tally, old)
+        rare = [old[row["measure"]] for row in left_out if row["reason"] == NO_GAMES and row["measure"] in old]
+        return any(tally.games < figure.games for figure in rare)
+
+    def _outcome(self, variant: Variant, tally: Tally, old: Mapping[str, Figure], checks: list[Row]) -> dict[str, Any]:
+        left_out = self._left_out(variant, tally, old) if old else []
+        return {"varied": variant.varied, "games": tally.games, "checks": checks, "not_compared": left_out}
+
     def changes(self, baseline: Mapping[str, Any]) -> list[dict[str, Any]]:
         """What the scenario now has that the baseline did not."""
         now = self._identity()
+        # Some baselines do not number the policies that share a name.
+        if baseline["policies"] == [policy_label(policy_name(p.policy), _all_values(p)) for p in self.scenario.players]:
+            now["policies"] = baseline["policies"]
         old, new = (
             {**side["rules"], "policies": side["policies"], "fixed_seats": side["fixed_seats"]}
             for side in (baseline, now)
@@ -172,20 +222,28 @@ class Gate:
                     earlier = rows[at].get((row["kind"], row["measure"]), {}).get("verdict", OPEN)
                     rows[at][row["kind"], row["measure"]] = row if earlier == OPEN else _settled(row, earlier)
             failed = any(row["verdict"] == FAIL for each in rows for row in each.values())
-            left = [at for at in left if _goes_on(rows[at].values(), failed, games, baseline_games)]
+            left = [
+                at
+                for at in left
+                if _goes_on(rows[at].values(), failed, games, baseline_games)
+                or (not failed and self._awaits_a_figure(self.variants[at], tallies[at], olds[at]))
+            ]
             if not left:
                 break
         for row in (row for each in rows for row in each.values() if failed and row["verdict"] == OPEN):
             row.update(_settled(row, SKIPPED))
+        if not failed:  # a failure cuts play short, and is the more useful answer
+            for variant, tally in zip(self.variants, tallies, strict=True):
+                self._refuse_unmeasured(variant, self._figures(variant, tally), tally.games)
         return [
-            {"varied": variant.varied, "games": tally.games, "checks": list(each.values())}
-            for variant, tally, each in zip(self.variants, tallies, rows, strict=True)
+            self._outcome(variant, tally, old, list(each.values()))
+            for variant, tally, old, each in zip(self.variants, tallies, olds, rows, strict=True)
         ]
 
     def after_update(self, olds: list[dict[str, Figure]], tallies: list[Tally]) -> list[dict[str, Any]]:
         tail = sequential.failing_tail(self._questions, 1)
         return [
-            {"varied": v.varied, "games": tally.games, "checks": self.rows(v, tally, old, tail, enough=True)}
+            self._outcome(v, tally, old, self.rows(v, tally, old, tail, enough=True))
             for v, tally, old in zip(self.variants, tallies, olds, strict=True)
         ]
 
@@ -273,8 +331,17 @@ def _key(varied: Mapping[str, Any]) -> str:
     return spell_rules(dict(sorted(varied.items())))
 
 
+def _place(variant: Variant) -> str:
+    return f" in the variant {spell_rules(variant.varied)}" if variant.varied else ""
+
+
 def _is_place(name: str) -> bool:
     return name.removeprefix("win_seat").isdigit() or name.removeprefix("win_policy").isdigit()
+
+
+def not_compared(variants: list[dict[str, Any]]) -> list[Row]:
+    """What was left out in any variant, once each."""
+    return list({tuple(row.values()): row for variant in variants for row in variant["not_compared"]}.values())
 
 
 def overall(variants: list[dict[str, Any]]) -> str:

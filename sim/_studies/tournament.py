@@ -9,7 +9,7 @@ from typing import Any
 
 from sim._engine.setup import Player
 from sim._errors import InputError
-from sim._input.catalogue import find_players
+from sim._input.catalogue import find_players, told_apart
 from sim._stats.intervals import Z95, Interval, z_for
 from sim._studies.budget import STAGE_GAP, affordable_games
 from sim._studies.commands import command
@@ -97,7 +97,8 @@ def _entrants(lab: Lab) -> tuple[Player, ...]:
     scenario = lab.scenario
     given = {player.label: player for player in scenario.players if scenario.names_policies}
     if len(given) < 2:
-        given = {player.label: player for player in find_players(scenario.game, scenario.game.policies)} | given
+        everyone = [*find_players(scenario.game, scenario.game.policies), *given.values()]
+        given = {player.label: player for player in told_apart(scenario.game, everyone)}
     if not 2 <= len(given) <= MAX_ENTRANTS:
         raise InputError(f"a tournament takes 2 to {MAX_ENTRANTS} different policies; give them with --policy")
     return tuple(given.values())

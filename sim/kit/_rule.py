@@ -15,6 +15,7 @@ from sim._spelling import spell
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _NUMBER = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
 _LARGEST = 2**62
+_STRAIGHT = str.maketrans("“”„″‘’′", '""""\'\'\'')
 # In much of Europe this is a thousand, so it is never taken for a whole number.
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.000")
 
@@ -34,6 +35,19 @@ def exact_number(value: object) -> Decimal | None:
 def refuse_thousands(value: object) -> None:
     if isinstance(value, str) and THOUSANDS.fullmatch(text := value.strip()):
         raise InputError(f"{text} can be read in two ways; write {text[:-4]} or {text.replace('.', '')}")
+
+
+def number_hint(value: object, *, whole: bool = False) -> str:
+    """The end of a refusal, if the cause is a common way to write a number."""
+    text = value.strip() if isinstance(value, str) and len(value) < 100 else ""
+    if text.endswith("%") and (number := exact_number(text[:-1].replace(",", "."))) is not None:
+        return ", without the % sign" + ("" if whole else f": as a share, {text} is {(number / 100).normalize():f}")
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}([,.'’\s]\d{3})+", text) and exact_number(text) is None:
+        decimal = f", or {text.replace(',', '.')} for a decimal" if text.count(",") == 1 and not whole else ""
+        return f", without a comma or another thousands mark: write {re.sub(r'[^-0-9]', '', text)}{decimal}"
+    if re.fullmatch(r"[+-]?\d+,\d+", text):
+        return ", without a comma" if whole else f", with a decimal point and not a comma: {text.replace(',', '.')}"
+    return ""
 
 
 class Rule:
@@ -97,7 +111,7 @@ class Rule:
         if hasattr(value, "tolist"):
             value = value.tolist()
         if isinstance(value, str):
-            value = value.strip().strip("\"'“”„‘’")
+            value = self._unquoted(value)
         if self._kind == "choice":
             return lookup(spell(value), self.choices, "value")
         if self._kind == "bool":
@@ -109,10 +123,22 @@ class Rule:
         else:
             parsed = self._number(value)
         if parsed is None:
-            comma = self._kind == "float" and isinstance(value, str) and re.fullmatch(r"\d+,\d+", value)
-            hint = ", with a decimal point and not a comma" if comma else ""
+            hint = number_hint(value, whole=self._kind == "int") if self._numeric else ""
             raise InputError(f"{shown(value)} is not allowed; give {self._allowed}{hint}")
         return parsed
+
+    def _unquoted(self, given: str) -> str:
+        """Quotes round a value are dropped, unless they belong to it, as in 6" for six inches."""
+        text = given.strip()
+        straight = text.translate(_STRAIGHT)
+        inner = straight[1:-1] if straight[:1] in ('"', "'") and straight[0] == straight[-1] else straight
+        for reading in (given, text, straight, inner):
+            if reading in self.choices:
+                return reading
+        for reading in (text, straight, inner):
+            if fold(reading) in map(fold, self.choices) or self._text(reading):
+                return reading
+        return text.strip("\"'“”„‘’")
 
     def _number(self, value: object) -> int | float | None:
         if self._kind != "float":

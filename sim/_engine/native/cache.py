@@ -19,7 +19,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from sim._files import write_atomically
+from sim._files import remove_drafts, write_atomically
 
 MAX_BYTES = 200 * 2**20
 _SUM_BYTES = 32
@@ -71,6 +71,7 @@ def _checksum(path: Path, payload: bytes) -> bytes:
 
 def _prune(folder: Path) -> None:
     """Drop the kernels that were used longest ago, down to the limit."""
+    remove_drafts(folder, "*.kernel", older_than=600)
     total = 0
     for _, size, path in sorted(
         ((p.stat().st_mtime, p.stat().st_size, p) for p in folder.glob("*.kernel*")), reverse=True
