@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ def play(program: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def games_a_second(program: Path, games: int) -> float:
-    if program.name == "pig":
-        return float(subprocess.check_output([program, str(games)]).split()[0])
-    return games / play(program, {"games": games})["seconds"]
+    """By the wall clock, as our own rate is: the program's processor time would flatter it on a busy machine."""
+    began = time.perf_counter()
+    subprocess.check_output([program, str(games) if program.name == "pig" else f"games={games}"])
+    return games / (time.perf_counter() - began)

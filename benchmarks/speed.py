@@ -48,7 +48,9 @@ def our_rate(game: str, policy: str | None, per: str | None = None, jobs: int = 
 
 
 def c_rate(program: Path) -> Rate:
-    games = int(plain_c.games_a_second(program, 5000) * SAMPLE_SECONDS)
+    games = 5000
+    for _ in range(2):  # the first pilot may be too short to tell play from starting the program
+        games = int(plain_c.games_a_second(program, games) * SAMPLE_SECONDS)
     return lambda: plain_c.games_a_second(program, games)
 
 
