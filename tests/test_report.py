@@ -116,7 +116,7 @@ def test_a_lead_that_changes_sides_is_an_effect_though_the_gap_stays():
 
 @pytest.mark.parametrize(
     ("share", "arm", "kind"),
-    [(0.505, 0.001, Kind.CLEAR), (0.5, 0.02, Kind.OPEN), (0.522, 0.02, Kind.OPEN), (0.56, 0.02, Kind.PROBLEM)],
+    [(0.504, 0.001, Kind.CLEAR), (0.5, 0.02, Kind.OPEN), (0.522, 0.02, Kind.OPEN), (0.56, 0.02, Kind.PROBLEM)],
 )
 def test_a_finding_needs_size_and_evidence(share, arm, kind):
     [finding] = findings(results(entry(seats=(share, 1 - share), arm=arm)))
@@ -135,7 +135,7 @@ def test_the_games_that_it_asks_for_do_tell():
 @pytest.mark.parametrize(
     ("other", "words"),
     [
-        ({}, "changes nothing at all: all 1,000,000 games"),
+        ({}, "nothing with these policies: all 1,000,000 games went the same way. That may be the players"),
         ({"seats": (0.501, 0.499)}, "has no effect that matters"),
         ({"seats": (0.501, 0.499), "arm": 0.03}, "It is open whether a (0 to 1) changes who wins"),
     ],
@@ -171,6 +171,49 @@ def test_policies_and_factions_are_judged_like_seats():
     assert "The side Orcs wins 5.0 points too often" in said(data)
     assert charts_of(data)["group-2"].labels == ["Orcs", "High Elves"]
     assert {row["measure"]: row["label"] for row in rows(data)}["win_policy2"] == "shy"
+
+
+def mixed(varied=None, seats=(0.5, 0.5), bold=0.98):
+    return entry(varied, seats, win_policy1=bold, win_policy2=1 - bold)
+
+
+@pytest.mark.parametrize(("bold", "is_hidden"), [(0.98, True), (0.02, True), (0.6, False)])
+def test_seats_are_not_called_even_where_one_policy_wins_from_any_seat(bold, is_hidden):
+    text = said(results(mixed(bold=bold), policies=["bold", "shy"]))
+    assert ("The seats are even" not in text) is is_hidden
+    assert ("cannot show whether the seats are even: the policy" in text and "wins 98%" in text) is is_hidden
+
+
+@pytest.mark.parametrize(("seats", "claim"), [((0.55, 0.45), "removes that"), ((0.5, 0.5), "even in every variant")])
+def test_a_variant_that_hides_the_seats_is_no_remedy(seats, claim):
+    for bold in (0.6, 0.98):
+        data = results(mixed({"a": 0}, seats, 0.6), mixed({"a": 1}, bold=bold), policies=["bold", "shy"])
+        assert (claim in said(data)) is (bold == 0.6)
+
+
+def test_seats_are_not_called_even_where_hardly_a_game_ends():
+    text = said(results(entry(seats=(0.011, 0.009), unfinished=0.98)))
+    assert re.search(r"cannot show whether the seats are even: only 2(\.0)?% of games have a winner", text)
+
+
+@pytest.mark.parametrize(
+    ("share", "arm", "words"),
+    [
+        (0.508, 0.003, "The first seat wins 1.6 points (1.0 to 2.2) more often than the worst seat."),
+        (0.508, 0.001, "The first seat wins 1.6 points (1.4 to 1.8) more often than the worst seat."),
+        (0.522, 0.02, "The seats may differ: the first seat wins 4 points (0 to 8) more often"),
+        (0.505, 0.02, "It is open whether the seats are even"),
+    ],
+)
+def test_the_words_on_the_seats_agree_with_the_gap_beside_them(share, arm, words):
+    variant = entry(seats=(share, 1 - share), arm=arm)
+    variant["measures"]["seat_gap"] = figure(2 * share - 1, 2 * arm)
+    assert said(results(variant)).startswith(words)
+
+
+def test_policies_that_clearly_differ_a_little_are_said_to_differ():
+    data = results(entry(arm=0.003, win_policy1=0.508, win_policy2=0.492), policies=["bold", "shy"])
+    assert "The policies differ: the policy" in said(data)
 
 
 def test_fixed_seats_blame_neither_seat_nor_policy():

@@ -18,6 +18,16 @@ def test_tune_finds_the_head_start_that_evens_pig(folder):
     assert sim.run("out/tuned.toml", games=10).variants[0]["rules"] == tuned["rules"]
 
 
+def test_tune_does_not_even_the_seats_by_letting_one_policy_always_win():
+    # The longer the race, the surer the better policy's win, and the less shows of the first seat's advantage.
+    asked = {"policies": ["hold", "random"], "games": 2000}
+    found = sim.tune("pig", {"goal": [20, 1000]}, {"seat_gap": "<=0.02"}, rules={"max_rounds": 5000}, **asked)
+    assert found.varied == {"goal": 20}
+    hidden = sim.tune("pig", {"goal": [500, 600]}, {"seat_gap": "<=0.05"}, **asked)
+    assert "not settled" in hidden.findings[0]
+    assert any("Play one policy in all seats" in finding for finding in hidden.findings)
+
+
 def test_exploit_finds_the_best_reply_in_pig():
     found = sim.exploit("pig", policies=["hold:at=10"], games=10_000, trials=60)
     again = means_of(sim.run("pig", policies=[found.policy, "hold:at=10"], games=1_000_000, seed=2))
@@ -29,7 +39,7 @@ def test_sensitivity_gives_the_fixed_bribe_price_no_effect_under_another_rule():
     found = sim.sensitivity("train", vary, rules={"bribe_rule": "highest"}, games=20, samples=16)
     assert {effect["rules"]["bribe_price"]["swing"]["high"] for effect in found.effects.values()} == {0}
     assert found.effects["robberies"]["rules"]["days"]["clear"]
-    assert any("Nothing at all changes with bribe_price" in finding for finding in found.findings)
+    assert any("nothing changed with bribe_price" in f and "may be the players" in f for f in found.findings)
 
 
 def test_a_tournament_ranks_by_strength():

@@ -18,6 +18,7 @@ class Kind(Enum):
     PROBLEM = "Problem"
     EFFECT = "Effect"
     OPEN = "Too few games"
+    UNTESTED = "Not tested"
     CLEAR = "All clear"
     INERT = "No effect"
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from sim._errors import fold
 from sim._report.document import Data
-from sim._report.figures import plural
+from sim._report.figures import plural, rough_percent
+from sim._stats.skill import ENOUGH_OPEN, openness
 
 SHARE_MATTERS = 0.01
 LEAD_MATTERS = 0.03
@@ -17,6 +18,8 @@ MEAN_MATTERS = 0.05  # of the mean that it is compared with
 _LEAST_COUNT = 0.05
 SEAT, POLICY = "win_seat", "win_policy"
 STAGES = {"leader_wins_25": 25, "leader_wins_50": 50, "leader_wins_75": 75}
+PLAY_EQUALS = "Play one policy in all seats to tell."
+MAY_BE_THE_PLAYERS = "That may be the players: these policies may never use it, or never get to where it acts."
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _SHARES = {
     "seat_gap": ("Seat gap", "the gap between the best and the worst seat"),
@@ -77,6 +80,15 @@ def caption(measure: Measure) -> str:
 
 def seats_hide_policies(data: Data) -> bool:
     return bool(data.get("fixed_seats")) and len(set(data["policies"])) > 1
+
+
+def skill_that_hides(data: Data, means: Mapping[str, float], seats: int) -> str:
+    """Words for policies so unequal that a seat or a faction can hardly matter; empty if they are not."""
+    if data.get("fixed_seats") or openness(means, seats) >= ENOUGH_OPEN:
+        return ""
+    policies = [measure for measure in describe(data, means).values() if measure.family == POLICY]
+    best = max(policies, key=lambda measure: means[measure.name])
+    return f"{best.phrase} wins {rough_percent(means[best.name])} of games with the seats dealt at random"
 
 
 def describe(data: Data, names: Iterable[str]) -> dict[str, Measure]:

@@ -15,6 +15,7 @@ from sim._input.goals import Goal
 from sim._input.values import MAX_VARIANTS, Steps
 from sim._spelling import spell_rules
 from sim._stats.intervals import Interval
+from sim._stats.skill import among_equals
 from sim._studies.budget import STAGE_GAP, affordable_games, is_spent, turns_in
 from sim._studies.commands import command, spell_axis
 from sim._studies.grid import Variant, grid_size
@@ -46,7 +47,15 @@ class _Judge:
     forbidden: set[str] = field(default_factory=set)
 
     def miss_of(self, name: str, measures: Mapping[str, Interval]) -> float:
-        return self.goals[name].distance(measures[name].mean) / self.units[name] if name in measures else 1e9
+        if name not in measures:
+            return 1e9
+        scenario, (mean, low, high) = self.lab.scenario, measures[name]
+        values: tuple[float, ...] = (mean,)
+        if not scenario.fixed_seats and not scenario.position:
+            # Seats look even under rules that let one policy always win, so such rules count at their worst.
+            hidden = among_equals(name, low, high, {each: found.mean for each, found in measures.items()})
+            values = (low, high, *hidden) if hidden else values
+        return max(map(self.goals[name].distance, values)) / self.units[name]
 
     def play(self, variants: Sequence[Variant], games: int, stage: int) -> list[_Played]:
         setups = [variant.setup for variant in variants]

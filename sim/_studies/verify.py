@@ -214,7 +214,7 @@ def _find_idle_rules(lab: Lab, review: Review, lot: random.Random, setups: list[
                 sweep = replace(lab.scenario, vary={name: list(values.values())[:2]}, games=None)
                 review.fault(
                     f"the rule {name} changes nothing: in {tried} variants, every figure stayed the same."
-                    f" Read it as g.rules.{name}, or remove it.",
+                    f" Read it as g.rules.{name}, or remove it. If it is read, the policies may never get to use it.",
                     command("sweep", sweep),
                 )
 

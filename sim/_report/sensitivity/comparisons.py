@@ -11,8 +11,8 @@ from sim._report.charts import Mark, Scatter
 from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
 from sim._report.evidence import FALSE_ALARMS, Judge, Verdict
 from sim._report.figures import Figure, amount, percent, some
-from sim._report.measures import Measure, caption, describe, subject, unit_of_change
-from sim._report.sensitivity.effects import is_central
+from sim._report.measures import MAY_BE_THE_PLAYERS, Measure, caption, describe, subject, unit_of_change
+from sim._report.sensitivity.effects import is_central, skill_over_draws
 from sim._report.sensitivity.facts import drawn_rules
 from sim._spelling import spell_rules
 
@@ -135,7 +135,7 @@ def _overall(data: Data, claims: list[_Claim]) -> str:
 
     variant, rules = claims[0].variant, drawn_rules(data)
     if len(having(_Outcome.NOTHING)) == len(claims):
-        return f"{variant} changes nothing at all, under any draw of {rules}."
+        return f"{variant} changed nothing under any draw of {rules}. {MAY_BE_THE_PLAYERS}"
     parts = []
     if holds := having(_Outcome.HOLDS):
         parts.append(f"Its effect on {some(holds, 3)} holds in all or nearly all draws of {rules}.")
@@ -149,12 +149,14 @@ def _overall(data: Data, claims: list[_Claim]) -> str:
             return (
                 f"{variant} shows no clear effect, but the games are too few to rule one out for {some(unsettled, 3)}."
             )
-        return f"{variant} changes nothing enough to matter, as the rules stand or under any draw of {rules}."
+        return f"With these policies, {variant} changes nothing enough to matter, under any draw of {rules}."
     if wins and not any(outcome in _TOLD for outcome in wins):
-        is_open = _Outcome.OPEN in wins
-        parts.append(
-            "The games are too few to tell if it changes who wins." if is_open else "It does not change who wins."
-        )
+        if skill := skill_over_draws(data):
+            parts.append(f"It is not shown to change who wins, but {skill}, which hides such a change.")
+        elif _Outcome.OPEN in wins:
+            parts.append("The games are too few to tell if it changes who wins by enough to matter.")
+        else:
+            parts.append("It does not change who wins by enough to matter.")
     return " ".join([f"{variant} makes a difference.", *parts])
 
 

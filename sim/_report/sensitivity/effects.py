@@ -8,7 +8,17 @@ from dataclasses import dataclass
 from sim._report.charts import Dots, HeatMap, Mark
 from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
 from sim._report.figures import Figure, amount, some
-from sim._report.measures import SEAT, Measure, caption, describe, subject, unit_of_change
+from sim._report.measures import (
+    MAY_BE_THE_PLAYERS,
+    PLAY_EQUALS,
+    SEAT,
+    Measure,
+    caption,
+    describe,
+    skill_that_hides,
+    subject,
+    unit_of_change,
+)
 
 _MOST_TOLD, _MOST_CHARTS, _MOST_COLUMNS, _MOST_ROWS = 6, 6, 7, 12
 
@@ -74,7 +84,7 @@ def _kind(effects: list[_Effect]) -> str:
     if effects[0].is_real:
         return "moves"
     if all(effect.inert for effect in effects):
-        return "nothing at all"
+        return "nothing, as played"
     return "too few games" if any(effect.is_open for effect in effects) else "too little to matter"
 
 
@@ -91,19 +101,27 @@ def findings(data: Data) -> list[Finding]:
         text = f"The noise of play hides whatever effect there is of {some(rules, 8)}."
         found.append(Finding(f"{text} Four times the games would halve that noise.", Kind.OPEN))
     if rules := kinds["too little to matter"]:
-        found.append(Finding(f"No measure is moved enough to matter by {some(rules, 8)}.", Kind.INERT))
-    if rules := kinds["nothing at all"]:
-        text = f"Nothing at all changes with {some(rules, 8)}: with these policies, every figure was exactly the same."
+        text = f"With these policies, no measure is moved enough to matter by {some(rules, 8)}."
         found.append(Finding(text, Kind.INERT))
+    if rules := kinds["nothing, as played"]:
+        text = f"With these policies, nothing changed with {some(rules, 8)}: every figure was exactly the same."
+        found.append(Finding(f"{text} {MAY_BE_THE_PLAYERS}", Kind.INERT))
     seats = [effect for effects in by_rule.values() for effect in effects if effect.measure.family == SEAT]
     if kinds["moves"] and not any(effect.is_real for effect in seats):
-        if any(effect.is_open for effect in seats):
+        if skill := skill_over_draws(data):
+            text = f"These games cannot show whether a rule favours a seat: {skill}, which hides an advantage."
+            found.append(Finding(f"{text} {PLAY_EQUALS}", Kind.UNTESTED))
+        elif any(effect.is_open for effect in seats):
             most = 100 * max(effect.swing.high for effect in seats)
             text = f"No rule is shown to change which seat wins, but a swing of up to {most:.1f} points"
             found.append(Finding(f"{text} could hide in the noise.", Kind.OPEN))
         else:
             found.append(Finding("No drawn rule changes which seat wins by enough to matter.", Kind.CLEAR))
     return found
+
+
+def skill_over_draws(data: Data) -> str:
+    return skill_that_hides(data, {name: effect["mean"] for name, effect in data["effects"].items()}, data["seats"])
 
 
 def _moves(data: Data, effects: list[_Effect]) -> str:

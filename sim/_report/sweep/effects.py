@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Verdict
 from sim._report.figures import are_numbers, counted, listed, spread
-from sim._report.measures import MEAN_MATTERS
+from sim._report.measures import MAY_BE_THE_PLAYERS, MEAN_MATTERS
 from sim._report.sweep.changes import Change, Comparison
 from sim._report.sweep.grid import Grid
 from sim._spelling import spell
@@ -99,8 +99,9 @@ def _sentence(comparison: Comparison, most: int) -> str:
         return f"{text}."
     if comparison.open_outcomes:
         games = _games_to_tell([(comparison, change) for change in comparison.open_outcomes])
-        return f"{text}. About {games:,} games each would tell whether it changes {_topics(comparison.open_outcomes)}."
-    return f"{text}, but makes no difference that matters to who wins or to the game's length."
+        topics = _topics(comparison.open_outcomes)
+        return f"{text}. About {games:,} games each would tell whether it changes {topics} by enough to matter."
+    return f"{text}, but makes no difference that matters to who wins or to the game's length.{_doubt([comparison])}"
 
 
 def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
@@ -111,22 +112,26 @@ def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> F
         subject = f"{subject} ({tried})" if len(values) > 1 else f"{subject}={spell(values[0])}"
     if all(comparison.is_identical for comparison in comparisons):
         if games >= _ENOUGH_IDENTICAL:
-            return Finding(f"{subject} changes nothing at all: all {games:,} games went the same way.", Kind.INERT)
-        text = f"{subject} changes nothing at all in {counted(games, 'game')}"
-        return Finding(f"{text}; about {_ENOUGH_IDENTICAL} games would tell whether it acts now and then.", Kind.OPEN)
+            text = f"{subject} changed nothing with these policies: all {games:,} games went the same way."
+            return Finding(f"{text} {MAY_BE_THE_PLAYERS}", Kind.INERT)
+        text = f"{subject} changed nothing in {counted(games, 'game')}; about {_ENOUGH_IDENTICAL} games would tell"
+        return Finding(f"{text} whether it acts now and then with these policies.", Kind.OPEN)
     unsettled = [(comparison, change) for comparison in comparisons for change in comparison.open_outcomes]
     if unsettled:
         topics, needed = _topics([change for _, change in unsettled]), _games_to_tell(unsettled)
-        return Finding(
-            f"It is open whether {subject} changes {topics}; about {needed:,} games for each variant would tell.",
-            Kind.OPEN,
-        )
+        text = f"It is open whether {subject} changes {topics} by enough to matter"
+        return Finding(f"{text}; about {needed:,} games for each variant would tell.", Kind.OPEN)
     changes = [change for comparison in comparisons for change in comparison.changes.values()]
     is_settled = all(change.verdict is Verdict.NEGLIGIBLE or change.is_outcome for change in changes)
     on = "" if is_settled else " on who wins or on the game's length"
     shares = "each win share" if any(change.measure.family for change in changes) else "the gap between the seats"
-    text = f"{subject} has no effect that matters{on}: {shares} moves by less than 1 point, and the length by less than"
-    return Finding(f"{text} {MEAN_MATTERS:.0%}.", Kind.INERT)
+    text = f"{subject} has no effect that matters{on} with these policies: {shares} moves by less than 1 point"
+    return Finding(f"{text}, and the length by less than {MEAN_MATTERS:.0%}.{_doubt(comparisons)}", Kind.INERT)
+
+
+def _doubt(comparisons: Sequence[Comparison]) -> str:
+    why = next(filter(None, (each.grid.hidden_by(each.variant) for each in comparisons)), "")
+    return why and f" But {why}, which hides a change in who wins."
 
 
 def _games_to_tell(unsettled: Sequence[tuple[Comparison, Change]]) -> int:

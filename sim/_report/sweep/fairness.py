@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Verdict, caution_for
-from sim._report.figures import Figure, amount, decimals, listed, number, percent, plural, rough_percent, span
-from sim._report.measures import POLICY, SEAT, Measure, seats_hide_policies
-from sim._report.sweep.changes import Comparison
+from sim._report.figures import Figure, amount, decimals, listed, number, percent, plural, points, rough_percent, span
+from sim._report.measures import PLAY_EQUALS, POLICY, SEAT, SHARE_MATTERS, Measure, seats_hide_policies
+from sim._report.sweep.changes import Comparison, leader
 from sim._report.sweep.grid import Grid, Variant
 
 
@@ -31,6 +31,23 @@ class Edge:
         return f"{self.measure.phrase} wins {number(size.mean, decimals(size))} points too {how} ({span(size)})"
 
 
+@dataclass(frozen=True)
+class Gap(Edge):
+    """How far the best seat lies above the worst, which can matter though each is close to its fair share."""
+
+    best: Measure
+
+    def __str__(self) -> str:
+        return f"{self.best.phrase} wins {points(self.excess)} more often than the worst seat"
+
+
+def _gap(grid: Grid, variant: Variant) -> Gap:
+    gap = variant.measures["seat_gap"]
+    verdict = grid.judge.verdict(gap, SHARE_MATTERS, variant.games) if gap.low > 0 else Verdict.OPEN
+    # It spans two seats' edges, so it ranks as half its size.
+    return Gap(grid.all_measures["seat_gap"], gap, 2 * SHARE_MATTERS, verdict, leader(variant, grid.families[SEAT]))
+
+
 def _edges(grid: Grid, variant: Variant, family: str) -> list[Edge]:
     found, fair, entries = [], variant.fair_share, len(grid.data["policies"])
     for measure in grid.families[family]:
@@ -40,6 +57,8 @@ def _edges(grid: Grid, variant: Variant, family: str) -> list[Edge]:
             excess, matters = share.less(fair), measure.matters(variant.players)
             verdict = grid.judge.verdict(excess, matters, variant.games, caution_for(share, fair, 1 / seats))
             found.append(Edge(measure, excess, matters, verdict))
+    if family == SEAT and not _real(found) and (gap := _gap(grid, variant)).verdict is Verdict.REAL:
+        found.append(gap)
     return found
 
 
@@ -90,8 +109,14 @@ def _of_family(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Ite
 
 def _nothing_found(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Finding:
     base, noun = grid.base, grid.noun(family)
+    hidden = {variant: why for variant in edges if family != POLICY and (why := grid.hidden_by(variant))}
+    if base in hidden:
+        text = f"these games cannot show whether the {plural(noun)} are even: {hidden[base]}, which hides an advantage."
+        advice = f" {PLAY_EQUALS}" if hidden[base] == grid.skill_in(base) else ""
+        return Finding(grid.of_base(text) + advice, Kind.UNTESTED)
     if _is_even(edges[base]):
         everywhere = not grid.is_single and len(edges) == len(grid.played) and all(map(_is_even, edges.values()))
+        everywhere = everywhere and not hidden
         matters = max(found[0].matters for found in (edges.values() if everywhere else [edges[base]]))
         within = f"each wins within {100 * matters:.2g} {'point' if matters == 0.01 else 'points'} of its fair share"
         if everywhere:
@@ -101,8 +126,17 @@ def _nothing_found(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) ->
     games = max(grid.judge.games_to_tell(edge.excess, edge.matters, base.games) for edge in unsettled)
     reach = max(max(-edge.excess.low, edge.excess.high) for edge in unsettled)
     most = number(100 * reach, 1 if reach < 0.1 else 0)
-    text = f"it is open whether the {plural(noun)} are even: one could be up to {most} points off"
-    return Finding(grid.of_base(f"{text} its fair share. About {games:,} games would tell."), Kind.OPEN)
+    could_be = f"one could be up to {most} points off its fair share"
+    # The tables print these intervals, so the words must not call open what one of them seems to settle.
+    shown = [_gap(grid, base), *unsettled] if family == SEAT else sorted(unsettled, key=lambda edge: -edge.size)
+    apart = next((edge for edge in shown if edge.excess.low > 0 or edge.excess.high < 0), None)
+    if not apart:
+        text = f"it is open whether the {plural(noun)} are even: {could_be}"
+    elif grid.judge.beyond_noise(apart.excess, base.games):
+        text = f"the {plural(noun)} differ: {apart}. It is open whether that is enough to matter: {could_be}"
+    else:
+        text = f"the {plural(noun)} may differ: {apart}, but among this many figures that could be chance"
+    return Finding(grid.of_base(f"{text}. About {games:,} games would tell."), Kind.OPEN)
 
 
 def _with_remedy(grid: Grid, edges: dict[Variant, list[Edge]]) -> str:
@@ -111,7 +145,9 @@ def _with_remedy(grid: Grid, edges: dict[Variant, list[Edge]]) -> str:
     helpful = {}
     for variant, found in edges.items():
         comparison, left = Comparison(grid, variant, grid.base), max(edge.size for edge in found)
-        is_better = _is_even(found) or left < flaw.size / 2
+        is_better = _is_even(found) or (left < flaw.size / 2 and not isinstance(flaw, Gap))
+        if flaw.measure.family != POLICY and grid.hidden_by(variant):
+            continue  # to hide an advantage is not to remove it
         if is_better and comparison.is_real(flaw.measure.name) and not comparison.is_real("unfinished"):
             helpful[comparison] = not _is_even(found), len(variant.differs_in(grid.base)), left
     if not helpful:

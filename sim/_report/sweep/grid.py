@@ -8,9 +8,11 @@ from typing import Any
 
 from sim._report.document import Data
 from sim._report.evidence import Judge
-from sim._report.figures import Figure, are_numbers, counted, plural, spread
-from sim._report.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, describe
+from sim._report.figures import Figure, are_numbers, counted, plural, rough_percent, spread
+from sim._report.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, describe, skill_that_hides
 from sim._spelling import spell
+
+_MOSTLY_UNFINISHED = 0.5
 
 
 class Variant:
@@ -91,6 +93,16 @@ class Grid:
     def moving(self) -> list[str]:
         """The rules that take more than one value."""
         return [rule for rule, values in self.axes.items() if len(values) > 1]
+
+    def hidden_by(self, variant: Variant) -> str:
+        """Why even win shares would say little of this variant's rules, if they would."""
+        if variant.measures["unfinished"].low > _MOSTLY_UNFINISHED:
+            return f"only {rough_percent(1 - variant.measures['unfinished'].mean)} of games have a winner"
+        return self.skill_in(variant)
+
+    def skill_in(self, variant: Variant) -> str:
+        means = {name: figure.mean for name, figure in variant.measures.items()}
+        return skill_that_hides(self.data, means, variant.players) if POLICY in self.families else ""
 
     def noun(self, family: str) -> str:
         return {SEAT: "player" if self.from_position else "seat", POLICY: "policy"}.get(

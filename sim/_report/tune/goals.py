@@ -9,6 +9,7 @@ from sim._report.document import Data
 from sim._report.figures import Figure, amount
 from sim._report.measures import Measure, describe, unit_of_change
 from sim._spelling import spell_rules
+from sim._stats.skill import among_equals
 
 _SIGNS = {"=": "", "<=": "at most ", ">=": "at least "}
 
@@ -22,6 +23,7 @@ class Goal:
     weight: float
     unit: float  # one step of the scale that all goals share
     asked: bool
+    seats_are_dealt: bool
 
     @property
     def wish(self) -> str:
@@ -50,10 +52,21 @@ class Goal:
         if not figure:
             return Figure(math.inf, math.inf, math.inf)
         mean, *ends = (self._off(value) for value in figure)
-        return Figure(mean, 0 if figure.low <= self.target <= figure.high else min(ends), max(ends))
+        least = 0 if figure.low <= self.target <= figure.high else min(ends)
+        if hidden := self.hidden_range(entry):
+            worst = max(*ends, *map(self._off, hidden))
+            return Figure(worst, least, worst)
+        return Figure(mean, least, max(ends))
+
+    def hidden_range(self, entry: Data) -> tuple[float, float] | None:
+        """What the figure may stand for, if unequal policies hide it."""
+        figure = self.figure(entry)
+        if not figure or not self.seats_are_dealt:
+            return None
+        return among_equals(self.measure.name, figure.low, figure.high, means_of(entry))
 
     def is_met(self, entry: Data) -> bool:
-        return self.distance(entry).high <= self.slack
+        return self.distance(entry).high <= self.slack and not self.hidden_range(entry)
 
     def is_missed(self, entry: Data) -> bool:
         return self.distance(entry).low > self.slack
@@ -63,10 +76,16 @@ class Goal:
         return abs(above) if self.sign == "=" else max(0, above if self.sign == "<=" else -above)
 
 
+def means_of(entry: Data) -> dict[str, float]:
+    return {name: figure["mean"] for name, figure in entry["measures"].items()}
+
+
 def goals_of(data: Data) -> list[Goal]:
-    measures = describe(data, data["goals"])
+    measures, dealt = describe(data, data["goals"]), not data.get("fixed_seats")
     return [
-        Goal(measures[name], measures[name].unit or unit_of_change(data, measures[name]), **stored)
+        Goal(
+            measures[name], measures[name].unit or unit_of_change(data, measures[name]), **stored, seats_are_dealt=dealt
+        )
         for name, stored in data["goals"].items()
     ]
 

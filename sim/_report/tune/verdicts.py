@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from sim._report.document import Data, Finding, Kind
 from sim._report.figures import counted, listed
-from sim._report.measures import caption, subject
-from sim._report.tune.goals import Goal, asked_goals, goals_of, miss, rules_of
+from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, caption, skill_that_hides, subject
+from sim._report.tune.goals import Goal, asked_goals, goals_of, means_of, miss, rules_of
 from sim._spelling import spell_rules
 
 
@@ -48,6 +48,9 @@ def _goal(data: Data, goal: Goal) -> Finding:
         return Finding(f"{figures}. {wish}, and is met.", Kind.CLEAR, 1)
     if goal.is_missed(data):
         return Finding(f"{figures}. {wish}, and is missed.", Kind.PROBLEM, 1 + goal.distance(data).mean / goal.unit)
+    if goal.hidden_range(data):
+        skill = skill_that_hides(data, means_of(data), data["rules"]["players"])
+        return Finding(f"{figures}. {wish}, but {skill}, which hides an advantage. {PLAY_EQUALS}", Kind.UNTESTED, 1)
     return Finding(f"{figures}. {wish}; these games cannot tell whether it is met.", Kind.OPEN, 1)
 
 
@@ -83,7 +86,8 @@ def _runners_up(data: Data) -> Iterator[Finding]:
     elif figure.high == best.high == 0:
         yield Finding(f"{rules_of(nearest)} would meet the goals just as well.{others}", Kind.CLEAR)
     elif all(goal.figure(nearest) == goal.figure(data) for goal in goals_of(data)):
-        yield Finding(f"A runner-up, {rules_of(nearest)}, gives exactly the same figures.", Kind.INERT)
+        text = f"A runner-up, {rules_of(nearest)}, gives exactly the same figures."
+        yield Finding(f"{text} {MAY_BE_THE_PLAYERS}" if nearest["measures"] == data["measures"] else text, Kind.INERT)
     else:
         yield Finding(f"The best cannot be told apart from {rules_of(nearest)}.{others}", Kind.OPEN)
 
