@@ -22,6 +22,7 @@ reference: .venv/has-core
 
 error-rates: .venv/has-core
 	$(BIN)/python benchmarks/intervals.py
+	$(BIN)/python benchmarks/searches.py
 	$(BIN)/python benchmarks/gate.py
 
 SWEEPS := stack-limits bribe-rules lockpick-timing melee self-arrest

@@ -1,46 +1,76 @@
-"""How often the 95% intervals hold the truth, and how many games pairing saves: the tables of `docs/statistics.md`."""
+"""How often the 95% intervals hold the truth, and how many games pairing saves: the tables of `docs/statistics.md`.
+
+`python benchmarks/intervals.py [exact] [tails] [pairing]` runs only the parts that are named.
+"""
 
 import statistics
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable
 from typing import Any
+
+import numpy as np
 
 import sim
 from sim._input.scenario import open_scenario
 from sim._spelling import spell_rules
 from sim._stats.intervals import Interval
 from sim._studies.lab import Lab, Means
+from sim._tally import Tally
 
-RUNS = 2000
-SIZES = (10, 100, 2000)
+RUNS = 1000
+SIZES = (10, 100, 300, 2000)
+BATCH, BATCHES = 10, 4000
 PIG_FIRST_SEAT, WITH_HEAD_START_2 = 0.534698, 0.523778
 
 
-def repeated(game: str, games: int, changes: dict[str, Any] | None, **options: Any) -> Iterator[dict[str, Interval]]:
-    lab = Lab(open_scenario(game, options), Means())
-    base, setup = lab.scenario.setup(), lab.scenario.setup(changes)
-    with lab.working():
-        for run in range(RUNS):
-            (tally,) = lab.play([setup], games, first=run * games, base=base if changes else None)
-            yield lab.differences(setup, base, tally) if changes else lab.measures(setup, tally)
+class Case:
+    """A game's measures; with `changes`, their paired differences from the base."""
+
+    def __init__(self, game: str, changes: dict[str, Any] | None, **options: Any) -> None:
+        self.lab = Lab(open_scenario(game, options), Means(jobs=1))
+        self.setup, self.base = self.lab.scenario.setup(changes), self.lab.scenario.setup() if changes else None
+
+    def play(self, games: int, run: int) -> Tally:
+        return self.lab.play([self.setup], games, first=run * games, base=self.base)[0]
+
+    def figures(self, tally: Tally) -> dict[str, Interval]:
+        return self.lab.differences(self.setup, self.base, tally) if self.base else self.lab.measures(self.setup, tally)
+
+    def print_coverage(self, what: str, truths: dict[str, float], tally_of: Callable[[int, int], Tally]) -> None:
+        runs = [[self.figures(tally_of(games, run)) for run in range(RUNS)] for games in SIZES]
+        for name, truth in truths.items():
+            shares = (statistics.mean(run[name].low <= truth <= run[name].high for run in size) for size in runs)
+            print(f"| {what} | `{name}` | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
 
 
-def coverage(what: str, game: str, truths: dict[str, float], changes: Any = None, **options: Any) -> None:
-    runs = [list(repeated(game, games, changes, **options)) for games in SIZES]
-    for name, truth in truths.items():
-        shares = (statistics.mean(run[name].low <= truth <= run[name].high for run in size) for size in runs)
-        print(f"| {what} | `{name}` | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
+def played(what: str, game: str, truths: dict[str, float], changes: Any = None, **options: Any) -> None:
+    case = Case(game, changes, **options)
+    with case.lab.working():
+        case.print_coverage(what, truths, case.play)
 
 
-def long_tails(game: str, changes: dict[str, Any], *names: str) -> None:
-    """With no exact values to go by, the truth is taken from two million other games."""
-    many = sim.sweep(game, {rule: [value] for rule, value in changes.items()}, games="2M", seed=2)
-    coverage(game, game, {name: many.base["measures"][name]["mean"] for name in names})
-    truths = {name: many.variants[0]["versus_base"][name]["mean"] for name in names[:2]}
-    coverage(f"{game}, `{spell_rules(changes)}` less base", game, truths, changes)
+def resampled(game: str, names: Iterable[str], changes: Any = None) -> None:
+    """With no exact values to go by, runs are drawn from a stock of games, whose own means are then the truth."""
+    case, rng = Case(game, changes), np.random.default_rng(1)
+    with case.lab.working():
+        stock = [case.play(BATCH, run) for run in range(BATCHES)]
+    pairs = list(stock[0].products)
+    products = np.array([[each.products[pair] for pair in pairs] for each in stock], dtype=np.int64)
+    ranges = np.array([each.ranges for each in stock], dtype=np.int64)
+
+    def joined(batches: np.ndarray) -> Tally:
+        totals = dict(zip(pairs, products[batches].sum(axis=0).tolist(), strict=True))
+        least, most = ranges[batches, :, 0].min(axis=0).tolist(), ranges[batches, :, 1].max(axis=0).tolist()
+        return Tally(stock[0].base_at, BATCH * len(batches), totals, list(zip(least, most, strict=True)))
+
+    whole = case.figures(joined(np.arange(BATCHES)))
+    what = f"{game}, `{spell_rules(changes)}` less base" if changes else game
+    truths = {name: whole[name].mean for name in names}
+    case.print_coverage(what, truths, lambda games, _: joined(rng.integers(BATCHES, size=games // BATCH)))
 
 
 def saving(game: str, rule: str, value: Any) -> None:
-    results = sim.sweep(game, {rule: [value]}, games=50_000)
+    results = sim.sweep(game, {rule: [value]}, games=50_000, jobs=1)
 
     def variance(entry: dict[str, Any], key: str, name: str) -> float:
         return (entry[key][name]["high"] - entry[key][name]["low"]) ** 2
@@ -54,18 +84,30 @@ def saving(game: str, rule: str, value: Any) -> None:
     print(f"| {game} | `{rule}={value}` | {' | '.join(f'{factor:.1f} ×' for factor in factors)} |", flush=True)
 
 
-if __name__ == "__main__":
-    print(f"| case | measure | {' | '.join(f'{games:,} games' for games in SIZES)} |\n|---|---|---|---|---|")
-    coverage("Pig", "pig", {"win_seat1": PIG_FIRST_SEAT, "seat_gap": 2 * PIG_FIRST_SEAT - 1})
-    change = WITH_HEAD_START_2 - PIG_FIRST_SEAT
-    coverage("Pig, `head_start=2` less base", "pig", {"win_seat1": change, "seat_gap": 2 * change}, {"head_start": 2})
-    # To win at once with a 100-sided die, the second seat needs the first to roll a 1, and not to roll one itself.
-    coverage("Pig, a share of 1%", "pig", {"win_seat2": 1 / 101}, rules={"goal": 2, "sides": 100})
-    coverage("train, 10 days", "train", {"win_seat1": 1 / 6, "seat_gap": 0}, rules={"days": 10})
-    coverage("train, 1 day: many ties", "train", {"win_seat1": 1 / 6, "seat_gap": 0}, rules={"days": 1})
-    long_tails("comploty", {"ransom": 250}, "length", "fees", "massacres", "comeback")
-    long_tails("vendetta", {"stack_limit": 2}, "length", "recalled")
+def print_heading() -> None:
+    print(f"\n| case | measure | {' | '.join(f'{games:,} games' for games in SIZES)} |\n{'|---' * (2 + len(SIZES))}|")
 
+
+def exact() -> None:
+    print_heading()
+    played("Pig", "pig", {"win_seat1": PIG_FIRST_SEAT, "seat_gap": 2 * PIG_FIRST_SEAT - 1})
+    change = WITH_HEAD_START_2 - PIG_FIRST_SEAT
+    played("Pig, `head_start=2` less base", "pig", {"win_seat1": change, "seat_gap": 2 * change}, {"head_start": 2})
+    # To win at once with a 100-sided die, the second seat needs the first to roll a 1, and not to roll one itself.
+    played("Pig, a share of 1%", "pig", {"win_seat2": 1 / 101}, rules={"goal": 2, "sides": 100})
+    played("train, 10 days", "train", {"win_seat1": 1 / 6, "seat_gap": 0}, rules={"days": 10})
+    played("train, 1 day: many ties", "train", {"win_seat1": 1 / 6, "seat_gap": 0}, rules={"days": 1})
+
+
+def tails() -> None:
+    print_heading()
+    resampled("comploty", ["length", "bankruptcies", "fees", "comeback"])
+    resampled("comploty", ["length", "bankruptcies", "fees"], {"ransom": 250})
+    resampled("vendetta", ["length", "recalled"])
+    resampled("vendetta", ["length", "recalled"], {"stack_limit": 2})
+
+
+def pairing() -> None:
     print("\n| game | variant | `win_seat1` | `lead_changes` |\n|---|---|---|---|")
     saving("pig", "head_start", 2)
     saving("vendetta", "stack_limit", 2)
@@ -74,3 +116,12 @@ if __name__ == "__main__":
     saving("train", "lockpick_timing", "after_bribe")
     saving("comploty", "ransom", 250)
     saving("comploty", "melee_by", "value")
+
+
+PARTS = {"exact": exact, "tails": tails, "pairing": pairing}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(PARTS):
+        sys.exit(f"The parts are {', '.join(PARTS)}.")
+    for part in sys.argv[1:] or PARTS:
+        PARTS[part]()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -18,6 +19,7 @@ class Ratio:
     seats: int = 1
     is_share: bool = True
     is_fixed: bool = False  # by the rules, so that equal values in all games are no accident
+    limit: float = field(default=math.inf, compare=False)  # the most that the rules allow in one game
 
 
 @dataclass

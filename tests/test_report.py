@@ -46,7 +46,7 @@ def entry(varied=None, seats=(0.5, 0.5), length=20, games=1_000_000, arm=0.001, 
         "varied": varied or {},
         "rules": {"players": len(seats), **(varied or {})},
         "games": games,
-        "measures": {name: figure(mean, arm) for name, mean in shares.items()},
+        "measures": {name: figure(mean, 2 * arm if name == "seat_gap" else arm) for name, mean in shares.items()},
         "lengths": {"percentiles": percentiles, "bar_width": 1, "bars": [0] * length + [games], **ends},
     }
 
@@ -184,7 +184,7 @@ def test_seats_are_not_called_even_where_one_policy_wins_from_any_seat(bold, is_
     assert ("cannot show whether the seats are even: the policy" in text and "wins 98%" in text) is is_hidden
 
 
-@pytest.mark.parametrize(("seats", "claim"), [((0.55, 0.45), "removes that"), ((0.5, 0.5), "even in every variant")])
+@pytest.mark.parametrize(("seats", "claim"), [((0.55, 0.45), "removes that"), ((0.5, 0.5), "seats are even in every")])
 def test_a_variant_that_hides_the_seats_is_no_remedy(seats, claim):
     for bold in (0.6, 0.98):
         data = results(mixed({"a": 0}, seats, 0.6), mixed({"a": 1}, bold=bold), policies=["bold", "shy"])
@@ -206,9 +206,7 @@ def test_seats_are_not_called_even_where_hardly_a_game_ends():
     ],
 )
 def test_the_words_on_the_seats_agree_with_the_gap_beside_them(share, arm, words):
-    variant = entry(seats=(share, 1 - share), arm=arm)
-    variant["measures"]["seat_gap"] = figure(2 * share - 1, 2 * arm)
-    assert said(results(variant)).startswith(words)
+    assert said(results(entry(seats=(share, 1 - share), arm=arm))).startswith(words)
 
 
 def test_policies_that_clearly_differ_a_little_are_said_to_differ():

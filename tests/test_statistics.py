@@ -3,16 +3,22 @@
 import math
 import statistics
 
+import numpy as np
 import pytest
 import toy
+from SALib.sample import sobol
 from scipy import stats
 from shell import measures_of
 
 import sim
 from sim._engine.replay import play_plainly
 from sim._input.scenario import open_scenario
-from sim._stats.intervals import bounded
+from sim._stats.intervals import Interval, bounded
+from sim._stats.measures import measures
 from sim._studies.lab import Lab, Means
+from sim._studies.robustness import over_draws
+from sim._studies.swings import swings
+from sim._tally import Ratio, Tally
 
 RUNS = 400
 # A true 95% falls below this in one of 300 trials of that many runs.
@@ -31,7 +37,7 @@ def repeated(target, games, changes=None, **options):
 
 def coverage(runs, **truths):
     runs = list(runs)
-    return {name: statistics.mean(r[name].low <= truth <= r[name].high for r in runs) for name, truth in truths.items()}
+    return {name: statistics.mean(bool(r[name].low <= it <= r[name].high) for r in runs) for name, it in truths.items()}
 
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 1), (0, 10), (3, 10), (10, 10), (1, 5000), (2500, 5000)])
@@ -75,6 +81,53 @@ def test_long_tails_and_rare_bursts_are_covered_in_few_games(games, name, policy
 def test_the_seat_gap_of_a_fair_game_reaches_zero(players, games):
     runs = repeated(toy.game, games, rules={"winner": "anyone", "players": players})
     assert min(coverage(runs, seat_gap=0, win_role_cat=1 / players).values()) >= ENOUGH
+
+
+def interval_of(values, **known):
+    products = {(0, 0): len(values), (0, 1): int(values.sum()), (1, 1): int(values @ values)}
+    tally = Tally(0, len(values), products, [(1, 1), (int(values.min()), int(values.max()))])
+    return measures(tally, {"value": Ratio(1, is_share=False, **known)})
+
+
+def test_a_few_hundred_games_allow_for_the_one_in_200_that_runs_to_the_round_limit():
+    many = measures_of(sim.run("comploty", games=200_000, seed=2))
+    truths = {name: many[name]["mean"] for name in ("length", "bankruptcies")}
+    assert min(coverage(repeated("comploty", 200), **truths).values()) >= 0.95
+
+
+def test_a_count_that_is_now_and_then_far_lower_is_covered():
+    runs = np.where(np.random.default_rng(1).random((RUNS, 400)) < 0.005, 0, 3)
+    assert coverage(map(interval_of, runs), value=2.985)["value"] >= 0.95
+
+
+def test_the_round_limit_caps_an_interval_and_many_games_get_the_plain_one():
+    assert interval_of(np.array([8, 9, 10]), limit=10)["value"].high == 10
+    lengths = np.random.default_rng(1).poisson(10, 100_000)
+    found = interval_of(lengths, limit=1000)["value"]
+    assert found.high - found.low == pytest.approx(2 * 1.96 * math.sqrt(10 / 100_000), rel=0.02)
+
+
+@pytest.mark.parametrize("rule", [0, 1])
+def test_a_swing_that_one_value_in_a_hundred_makes_is_covered(rule):
+    # Like the length of Pig by the die's sides and the goal.
+    means = np.outer(2 + 100 / np.arange(1, 99) ** 2, [0.9, 1, 1.1])
+    problem = {"num_vars": 2, "names": ["sides", "goal"], "bounds": [[0, 1]] * 2}
+
+    def study(seed):
+        points = sobol.sample(problem, 128, calc_second_order=False, seed=seed)
+        noise = np.random.default_rng(seed).normal(1, 0.03, (2, len(points)))
+        found = swings(problem["names"], noise * means[tuple((points * means.shape).astype(int).T)], 2)
+        return {key: Interval(**found["rules"][problem["names"][rule]][key]) for key in ("swing", "share")}
+
+    variance = means.var(axis=rule).mean()
+    covered = coverage(map(study, range(1, 101)), swing=math.sqrt(2 * variance), share=variance / means.var())
+    assert min(covered.values()) >= ENOUGH
+
+
+def test_draws_within_noise_leave_open_how_often_a_sign_is_kept():
+    draws = [Interval(2, 1, 3)] * 20 + [Interval(-0.1, -1, 1)] * 20
+    kept = over_draws(Interval(2, 1, 3), draws)["keeps_sign"]
+    assert kept == pytest.approx({"mean": 0.5, "low": 0.321, "high": 1}, abs=0.001)
 
 
 def test_a_rule_with_no_effect_gives_exactly_zero():

@@ -26,7 +26,8 @@ def ratios(build: Build, setup: Setup) -> dict[str, Ratio]:
         found[f"win_{field}_{fold(label)}"] = Ratio(at, at + 1, unit)
     found["tied"] = Ratio(block.TIED)
     found["unfinished"] = Ratio(block.UNFINISHED)
-    found["length"] = Ratio(block.LENGTH, is_share=False, is_fixed=game.lasts is not None)
+    limit = setup.rules[game._limit_rule]
+    found["length"] = Ratio(block.LENGTH, is_share=False, is_fixed=game.lasts is not None, limit=limit)
     if game.standing:
         found["lead_changes"] = Ratio(block.LEAD_CHANGES, is_share=False)
         found["comeback"] = Ratio(block.COMEBACK, block.FINISHED, unit)

@@ -10,8 +10,9 @@ from sim._stats.intervals import TAIL, Interval, bounded, unbounded
 from sim._tally import Ratio, Tally
 
 Ratios = Mapping[str, Ratio]
-# Lengths and counts have long upper tails, of which a few games show only the start. Both figures are from simulation.
-_FEW_GAMES = 200  # with this many, the tail is taken to reach twice as far as it was seen to
+# Lengths and counts have long tails, of which a few games show only the start. These figures are from simulation.
+_FEW_GAMES = 600  # with this many, a tail is taken to reach twice as far as it was seen to
+_FEW_PAIRS = 200  # the same for differences, whose longer tail stands for both
 _BURST = 10  # what a count that has never varied is taken to do when it does
 
 
@@ -33,14 +34,16 @@ def _interval(tally: Tally, ratio: Ratio, value: Estimate, tail: float) -> Inter
     if ratio.is_fixed and least == most:
         return Interval(mean, mean, mean)
     reach = max(1, abs(mean)) if tally.games < 3 else 1
-    above = most + max(reach, _unseen(most - mean, tally.games))
-    interval = unbounded(mean, variance, tally.games, least - reach, above, tail)
+    below, above = least - _unseen(mean - least, tally.games), most + max(reach, _unseen(most - mean, tally.games))
+    below = min(least - reach, max(0, below) if least >= 0 else below)
+    interval = unbounded(mean, variance, tally.games, below, min(above, max(most, ratio.limit)), tail)
+    interval = interval._replace(high=float(min(interval.high, max(most, ratio.limit))))
     return interval._replace(low=max(0.0, interval.low)) if least >= 0 else interval
 
 
-def _unseen(seen: float, games: int) -> float:
+def _unseen(seen: float, games: int, few: int = _FEW_GAMES) -> float:
     """How far a tail may reach that these games showed to reach this far."""
-    return seen * (1 + _FEW_GAMES / games) or _BURST
+    return seen * (1 + few / games) or _BURST
 
 
 def _seat_differences(tally: Tally, ratios: Ratios, *, of_base: bool = False) -> list[Estimate]:
@@ -92,7 +95,8 @@ def versus_base(tally: Tally, ratios: Ratios, base_ratios: Ratios) -> dict[str, 
             # Differences are often rare and large, and then a few games show little of their size on either side.
             own_least, own_most = tally.ranges[ratio.top]
             seen = max(-least, most) or own_most - own_least
-            reach = max(_unseen(seen, tally.games), *(map(abs, (own_least, own_most)) if tally.games < 3 else (1,)))
+            at_least = max(abs(own_least), abs(own_most)) if tally.games < 3 else 1
+            reach = max(_unseen(seen, tally.games, _FEW_PAIRS), at_least)
             found[name] = unbounded(mean, variance, tally.games, min(least - 1, -reach), max(most + 1, reach))
     return found
 

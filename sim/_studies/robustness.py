@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import special
 
 from sim._errors import InputError
+from sim._stats.draws import mean_over_draws
 from sim._stats.intervals import TAIL, Interval, bounded
 from sim._studies.budget import STAGE_GAP
 from sim._studies.grid import Variant
@@ -46,7 +46,7 @@ def compare(
             "games": games,
             "standing_games": _STANDING_FACTOR * games,
             "measures": {
-                name: _signs(standing[at][name], [draw[at][name] for draw in drawn if name in draw[at]])
+                name: over_draws(standing[at][name], [draw[at][name] for draw in drawn if name in draw[at]])
                 for name in names
                 if name in standing[at] and any(name in draw[at] for draw in drawn)
             },
@@ -55,13 +55,12 @@ def compare(
     ]
 
 
-def _signs(standing: Interval, draws: Sequence[Interval]) -> dict[str, Any]:
+def over_draws(standing: Interval, draws: Sequence[Interval]) -> dict[str, Any]:
     sign = np.sign(standing.mean)
-    kept = sum(bool(np.sign(draw.mean) == sign) for draw in draws) / len(draws)
     clear = [np.sign(draw.mean) for draw in draws if draw.low > 0 or draw.high < 0]
     return {
         "difference": standing._asdict(),
-        "keeps_sign": bounded(kept, kept * (1 - kept) / len(draws), len(draws), 0, 1)._asdict(),
+        "keeps_sign": _keeps_sign(sign, draws)._asdict(),
         "clearly_same": sum(bool(each == sign) for each in clear),
         "clearly_opposite": sum(bool(each != sign) for each in clear),
         "average": _average(draws)._asdict(),
@@ -70,11 +69,22 @@ def _signs(standing: Interval, draws: Sequence[Interval]) -> dict[str, Any]:
     }
 
 
+def _keeps_sign(sign: float, draws: Sequence[Interval]) -> Interval:
+    """Noise can turn a draw either way: the low end counts only those that clearly keep it, the high all that may."""
+
+    def share(kept: Sequence[bool]) -> Interval:
+        part = float(np.mean(kept))
+        return bounded(part, part * (1 - part) / len(kept), len(kept), 0, 1)
+
+    means, lows, highs = np.sign(draws).T
+    clearly, maybe = (lows == sign) & (highs == sign), (lows <= sign) & (sign <= highs)
+    misled = TAIL if np.any(np.ptp(draws, axis=1)) else 0  # so many draws can lie clearly on the wrong side
+    low, high = (share(clearly).low - misled) / (1 - misled), share(maybe).high / (1 - misled)
+    return Interval(share(means == sign).mean, max(0.0, low), min(1.0, high))
+
+
 def _average(draws: Sequence[Interval]) -> Interval:
     """Its interval allows for the choice of draws. Where they happen to agree, the noise of play still counts."""
-    means, count = np.array([draw.mean for draw in draws]), len(draws)
-    arm = float(np.linalg.norm([draw.half_width for draw in draws])) / count
-    if count > 1:
-        arm = max(arm, float(-special.stdtrit(count - 1, TAIL) * means.std(ddof=1) / count**0.5))
-    mean = float(means.mean())
-    return Interval(mean, mean - arm, mean + arm)
+    mean, low, high = mean_over_draws(np.array([draw.mean for draw in draws]))
+    arm = float(np.linalg.norm([draw.half_width for draw in draws])) / len(draws)
+    return Interval(mean, min(low, mean - arm), max(high, mean + arm))

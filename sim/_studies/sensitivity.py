@@ -22,6 +22,7 @@ from sim._studies.swings import swings
 
 MAX_COMPARED = 50
 MIN_SAMPLES, MAX_SAMPLES = 16, 4096
+_USUAL_SAMPLES = 128
 
 
 def sensitivity(lab: Lab, assumed: bool, vary_is_factors: bool, samples: int | None) -> dict[str, Any]:
@@ -34,7 +35,13 @@ def sensitivity(lab: Lab, assumed: bool, vary_is_factors: bool, samples: int | N
     if len(compared) > MAX_COMPARED:
         raise InputError(f"sensitivity compares at most {MAX_COMPARED} variants, and [vary] has {len(compared):,}")
     problem = {"num_vars": len(factors), "names": list(factors), "bounds": [[0, 1]] * len(factors)}
-    blocks = _draw(lab, problem, factors, compared, samples or (128 if len(factors) <= 8 else 64))
+    blocks = _draw(lab, problem, factors, compared, samples or (_USUAL_SAMPLES // (1 if len(factors) <= 8 else 2)))
+    thin = [name for name, span in factors.items() if span.count > len(blocks)]
+    if thin and len(blocks) < _USUAL_SAMPLES:
+        lab.note(
+            f"{len(blocks)} draws leave out some values of {', '.join(thin)}. If one of those acts far more than the"
+            f" rest, the swings are too low; --samples {_USUAL_SAMPLES} or more makes that less likely."
+        )
     plays = len(blocks) * (len(factors) + 2) * (2 if compared else 1)
     half = -(-affordable_games(lab, [scenario.setup(block[0]) for block in blocks[:16]], plays) // 2)
 
@@ -51,8 +58,7 @@ def sensitivity(lab: Lab, assumed: bool, vary_is_factors: bool, samples: int | N
     z = z_for(0.05 / (len(names) * len(factors)))
     means = {name: np.array([[each[name].mean for each in found] for found in halves]) for name in names}
     effects = {
-        name: {"is_share": lab.is_share(sample, name), **swings(problem, both, z, scenario.seed)}
-        for name, both in means.items()
+        name: {"is_share": lab.is_share(sample, name), **swings(list(factors), both, z)} for name, both in means.items()
     }
 
     games = min(2_000_000, 2 * half * (len(factors) + 2) // (len(compared) + 1) + 1)

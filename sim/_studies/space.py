@@ -23,6 +23,10 @@ class Span:
     high: float = 0
     whole: bool = False
 
+    @property
+    def count(self) -> float:
+        return len(self.values) or (self.high - self.low + 1 if self.whole else math.inf)
+
     def at(self, part: float) -> Any:
         """The value this far along, from 0 to 1."""
         values = range(int(self.low), int(self.high) + 1) if self.whole else self.values

@@ -3,54 +3,49 @@
 from __future__ import annotations
 
 import math
-import warnings
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from sim._stats.intervals import Z95, Interval
-from sim._studies.space import small_seed
+from sim._stats.draws import mean_over_draws, part_over_draws
+from sim._stats.intervals import Interval
 
 
-def swings(problem: Mapping[str, Any], halves: np.ndarray, z: float, seed: int) -> dict[str, Any]:
-    """Half the halves' difference is pure noise, as much as there is in their mean: its variances are taken off."""
-    mean, noise = halves.mean(axis=0), (halves[0] - halves[1]) / 2
-    (spread, total, margin), (noise_spread, noise_total, noise_margin) = (
-        _sobol(problem, y, seed) for y in (mean, noise)
-    )
-    blocks = halves.reshape(-1, problem["num_vars"] + 2)
+def swings(rules: Sequence[str], halves: np.ndarray, z: float) -> dict[str, Any]:
+    """Jansen's estimate of each rule's total Sobol index, from Saltelli's blocks played in two halves.
+
+    The halves have unrelated luck, so the product of the two stands for a square with the noise of play taken off.
+    """
+    blocks = halves.reshape(2, -1, len(rules) + 2)
+    free = blocks[:, :, [0, -1]]
+    variation = (free - free.mean()).prod(axis=0).mean(axis=1) if np.ptp(free) else np.zeros(blocks.shape[1])
+    spread, noise = float(variation.mean()), float(np.mean((free[0] - free[1]) ** 2)) / 4
     by_rule = {}
-    for at, name in enumerate(problem["names"]):
-        variance, reach = total[at] - noise_total[at], math.hypot(margin[at], noise_margin[at])
-        ends = [max(0.0, float(end)) for end in (variance, variance - reach, max(0, variance) + reach)]
+    for at, name in enumerate(rules, 1):
+        steps = blocks[:, :, at] - blocks[:, :, 0]
+        squares, noise_squares = steps.prod(axis=0), (steps[0] - steps[1]) ** 2 / 4
+        possible = _at_the_peak(squares, blocks[:, :, [0, at]], halves)
+        square = mean_over_draws(squares, possible)
+        # If the rule only dealt other luck, the squares would be the difference of two such noises.
+        by_luck = math.sqrt(2 * float(noise_squares.var()) / len(squares))
         by_rule[name] = {
-            "swing": Interval(*(math.sqrt(2 * end) for end in ends))._asdict(),
-            "share": Interval(*(min(1.0, end / (spread - noise_spread)) for end in ends))._asdict()
-            if spread > 2 * noise_spread
-            else None,
-            "clear": bool(variance > z / Z95 * math.sqrt(2) * noise_margin[at] and variance > noise_total[at] / 2),
+            "swing": Interval(*(math.sqrt(max(0.0, end)) for end in square))._asdict(),
+            "share": part_over_draws(squares / 2, variation, possible / 2)._asdict() if spread > noise else None,
+            "clear": bool(square.mean > max(z * by_luck, noise_squares.mean() / 2)),
             # A swing that is lost in the noise is cut off at 0 too, so that alone does not tell.
-            "inert": bool(np.array_equal(blocks[:, 0], blocks[:, at + 1])),
+            "inert": not steps.any(),
         }
     return {
-        "mean": float(mean.mean()),
-        "spread": math.sqrt(max(0.0, spread - noise_spread)),
-        "noise": math.sqrt(noise_spread),
+        "mean": float(halves.mean()),
+        "spread": math.sqrt(max(0.0, spread)),
+        "noise": math.sqrt(noise),
         "rules": by_rule,
     }
 
 
-def _sobol(problem: Mapping[str, Any], values: np.ndarray, seed: int) -> tuple[float, np.ndarray, np.ndarray]:
-    """The variance, the part of it that each rule has a hand in, and that part's 95% margin."""
-    from SALib.analyze import sobol
-
-    blocks = values.reshape(-1, problem["num_vars"] + 2)
-    spread = float(np.var(blocks[:, [0, -1]]))
-    if np.ptp(blocks[:, [0, -1]]) == 0:  # SALib divides by the variance, yet a rare event may show in between
-        halved = (blocks[:, 1:-1] - blocks[:, :1]) ** 2 / 2
-        return 0.0, halved.mean(axis=0), Z95 * halved.std(axis=0) / math.sqrt(len(blocks))
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        found = sobol.analyze(dict(problem), values, calc_second_order=False, num_resamples=200, seed=small_seed(seed))
-    return spread, np.nan_to_num(found["ST"]) * spread, np.nan_to_num(found["ST_conf"], nan=1.0, posinf=1.0) * spread
+def _at_the_peak(squares: np.ndarray, pairs: np.ndarray, halves: np.ndarray) -> float:
+    """A rule often acts in proportion to the measure, yet may not have been drawn anew where that is largest."""
+    levels = np.abs(pairs).max(axis=2).prod(axis=0)
+    acted = squares != 0
+    return float(np.median(squares[acted] / levels[acted]) * halves.prod(axis=0).max()) if acted.any() else 0.0
