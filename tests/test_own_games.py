@@ -130,7 +130,7 @@ def test_a_decisions_arguments_go_by_their_names(folder):
 
 
 def test_every_run_says_when_compiled_play_differs_from_python(folder):
-    write_game(folder / "game.py", body="g.count.marks += int(100 * 2 ** -roll(g))")
+    write_game(folder / "game.py", body="g.count.marks += ~(roll(g) > 3)")
     for _ in range(2):
         assert "compiled play differs from plain Python" in sim.run("game.py", games=10).notes[0]
 
@@ -180,7 +180,7 @@ if chance(g, 0.1):
         ({"body": "g.row[seat - 1] = 1"}, r"(?s)line 9: IndexError: g.row\[-1\].*sim replay game.py .*--index 0"),
         ({"body": "x = ("}, "this is not valid Python"),
         ({"body": "random.random()", "top": "import random"}, "line 9: .*draw with the kit's"),
-        ({"answer": "return g.secret"}, "line 18: the policy Far reads g.secret, which is hidden"),
+        ({"answer": "return g.secret"}, "line 19: the policy Far reads g.secret, which is hidden"),
         ({"top": "A = [1, 2]", "body": "g.row[0] = (A + A)[1]"}, "line 9: play cannot join, repeat or compare"),
         ({"body": "if roll(g) == 6:\n    bonus = 5\ng.row[0] = bonus"}, r"line 11: UnboundLocalError.*\n.*\nGive"),
         ({"body": "g.row[0] = chance(g, 50)"}, "line 9: .*50% is 0.5"),
@@ -209,7 +209,7 @@ def test_a_fault_is_told_with_its_file_line_and_remedy(folder, parts, message):
         ({"body": "g.row[g.rules.most] = 1"}, "out of bounds"),
         ({"body": "while g.rules.most == 5:\n    pass"}, "this turn never ends"),
         ({"answer": "return 2"}, "2 is too far"),
-        ({"answer": "return min(most, roll(g))"}, "changed the table or drew its dice"),
+        ({"answer": "return min(most, roll(g))"}, "draws the table's dice"),
         ({"top": "seen = []", "body": "seen.append(1)\ng.count.marks = len(seen)"}, "differs between two plays"),
         (
             {"body": "g.place[seat] = 0", "rules": '"idle": Rule(True)'},

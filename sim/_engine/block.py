@@ -53,7 +53,7 @@ def record(g: Table, sheet: Any, row: int, won: int, rounds: int, unit: int, his
     sharing = bit_count(won)
     share = unit if sharing <= 1 else unit // sharing
     sheet[FINISHED, row] = sharing > 0
-    sheet[UNFINISHED, row] = sharing == 0
+    sheet[UNFINISHED, row] = not g.over
     sheet[TIED, row] = sharing > 1
     sheet[LENGTH, row] = rounds
     sheet[COMEBACK, row] = share * bit_count(won & ~history[rounds // 2])

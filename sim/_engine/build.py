@@ -12,14 +12,19 @@ import numpy as np
 
 from sim import kit
 from sim._engine import block, loop, plain
+from sim._engine.faults import caller, warning
 from sim._engine.layout import lay_out
-from sim._engine.plain import Memory, PlainPart
-from sim._engine.policies import completed, refuse_peeking
+from sim._engine.plain import Memory, PlainPart, PublicPart
+from sim._engine.policies import completed, place_of
 from sim._engine.program import Primitive, Program, Snapshot, reachable
+from sim._errors import GameError
 from sim.kit import Game, Policy, _luck
 from sim.kit._policy import is_decision
 
-_PRIMITIVES = (_luck.mix, _luck.output, _luck.scale, _luck.advance, kit.bit_count, kit.lowest_bit, kit.say, plain.reset)
+_PRIMITIVES = (
+    *(_luck.mix, _luck.output, _luck.scale, _luck.advance, _luck.whole, _luck.require_row),
+    *(kit.bit_count, kit.lowest_bit, kit.say, plain.reset, plain.public_view, plain.whole_table),
+)
 
 
 class Build:
@@ -29,37 +34,47 @@ class Build:
         self.game = game
         hooks = [hook for hook in (game.setup, game.round, game.turn, game.standing) if hook]
         reached = [function for hook in hooks for function in reachable(hook)]
-        self.decisions = {function.__name__: function for function in reached if is_decision(function)}
+        self.decisions: dict[str, FunctionType] = {}
+        for question in filter(is_decision, reached):
+            if self.decisions.setdefault(question.__name__, question) is not question:
+                raise GameError(f"{place_of(question)}: two decisions are called {question.__name__}; rename one")
+        self._has_knock_outs = any("out" in function.__code__.co_names for function in reached)
+        # What is doubtful in the game's code but no fault, each with its place, as play or the compiler meets it.
+        self.warnings: dict[str, None] = {}
         self.declared = (*game.policies, *extra)
         self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
         self.layout = lay_out(game, self.policies, list(self.decisions))
-        for policy in self.policies:
-            refuse_peeking(policy, self.layout.hidden)
         self.groups = [(field, label) for field, labels in game.win_rates_by.items() for label in labels]
         self.groups_at = block.GAME_COLUMNS + len(game.counters)
         self.seats_at = self.groups_at + 2 * len(self.groups)
 
     def table(self, words: np.ndarray | None = None) -> PlainPart:
         """A table in plain Python, over these words or over blank ones."""
-        memory = Memory(np.zeros(self.layout.table.words, np.int64) if words is None else words)
+        memory = Memory(np.zeros(self.layout.table.words, np.int64) if words is None else words, self._warn)
         memory.locked = words is not None
         g = PlainPart(memory, self.layout.table, names=[], notes={})
         g.names.extend(seat_names(g.rules.players))
-        vars(g)["_ask"] = functools.partial(self._ask, g)
+        public = PublicPart(memory, self.layout.table, names=g.names, notes=g.notes, _whole=g)
+        vars(g).update(_ask=functools.partial(self._ask, g), _public=public, _whole=g)
+        vars(public)["_ask"] = g._ask
         return g
+
+    def _warn(self, problem: str) -> None:
+        self.warnings[warning(*caller(), problem)] = None
 
     def seat(self, g: PlainPart, seat: int) -> PlainPart:
         """The `self` of the policy in a seat."""
         return getattr(g, self.layout.seat_views[g._seats[seat]._policy])[seat]
 
     def _ask(self, g: PlainPart, decision: str, seat: int, details: tuple[Any, ...]) -> Any:
-        return getattr(self.policies[g._seats[seat]._policy], decision)(self.seat(g, seat), g, *details)
+        return getattr(self.policies[g._seats[seat]._policy], decision)(self.seat(g, seat), g._public, *details)
 
     def engine(self, watch: Callable[..., None] | None = None, as_table: Any = None) -> dict[str, Any]:
         """The functions of `loop` and `block`, with this game in their blanks."""
         game = self.game
         blanks = {
             "HAS_TURNS": game.turn is not None,
+            "HAS_KNOCK_OUTS": self._has_knock_outs,
             "ENDS_AT_LIMIT": game.lasts is not None,
             "SEATS_AT": self.seats_at,
             "setup": game.setup or _no_hook,
@@ -107,11 +122,13 @@ class Build:
         answers: dict[tuple[FunctionType, str], list[int]] = {}
         for number, (policy, view) in enumerate(zip(self.policies, self.layout.seat_views, strict=True)):
             answers.setdefault((getattr(policy, decision), view), []).append(number)
-        lines, scope = [f"_policy = {g}._seats[{seat}]._policy"], {}
-        for (method, view), numbers in answers.items():
-            scope[f"_answer{numbers[0]}"] = method
-            test = f"if {' or '.join(f'_policy == {n}' for n in numbers)}: " if len(scope) < len(answers) else ""
-            lines.append(f"{test}return _answer{numbers[0]}({g}.{view}[{seat}], {', '.join([g, *details])})")
+        lines = [f"_table = _whole_table({g})", f"_policy = _table._seats[{seat}]._policy"]
+        scope: dict[str, Any] = {"_whole_table": plain.whole_table, "_public_view": plain.public_view}
+        arguments = ", ".join(["_public_view(_table)", *details])
+        for at, ((method, view), numbers) in enumerate(answers.items(), 1):
+            scope[f"_answer{at}"] = method
+            test = f"if {' or '.join(f'_policy == {n}' for n in numbers)}: " if at < len(answers) else ""
+            lines.append(f"{test}return _answer{at}(_table.{view}[{seat}], {arguments})")
         function = _generated(f"{decision}({', '.join(question.parameters)})", lines, scope)
         function.__defaults__ = inspect.unwrap(self.decisions[decision]).__defaults__
         return function

@@ -8,6 +8,7 @@ import hashlib
 import logging
 import math
 import sys
+import threading
 import time
 import uuid
 from collections.abc import Callable, Iterator
@@ -39,17 +40,20 @@ def work(wanted: str, program: bytes, task: Task) -> Done:
     """What a worker runs."""
     import pickle
 
-    from sim._engine.native.kernel import kernel
+    from sim._engine.native.kernel import compile_anew, load
 
     if wanted not in _checked:
         if identity() != wanted:
             raise InputError(f"a worker has {identity()}, but this is {wanted}; install the same on both")
         _checked.add(wanted)
-    if program not in _kernels:
-        _kernels[program] = kernel(pickle.loads(program))
+    with _compiling:
+        if program not in _kernels:
+            taken = pickle.loads(program)
+            _kernels[program] = (load(taken) or compile_anew(taken)).play_block
     return perform(_kernels[program], task, new_status())
 
 
+_compiling = threading.Lock()
 _checked: set[str] = set()
 _kernels: dict[bytes, Callable[..., None]] = {}
 

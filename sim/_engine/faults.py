@@ -7,14 +7,17 @@ import dis
 import itertools
 import linecache
 import re
+import sys
 import sysconfig
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from sim._engine.arithmetic import REMEDIES, ArithmeticFault
+from sim._engine.plain import Peek
 from sim._engine.program import Program
 from sim._errors import BrokenRule, GameError, InputError
 
@@ -54,7 +57,7 @@ _IN_COMPILING = (
     (r"variable '\$\w+[.\d]*' cannot be determined", "a value here has no type", "Assign with =, not with :=."),
     (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
     (r"Cannot cast \S+ to row (\w+)", "g.{} is a whole row", "Set its items, or a slice such as [:]."),
-    (r"\._luck|attribute '_luck'", "its first argument is no source of luck", "Pass g, or in a policy self."),
+    (r"attribute '_luck'", "its first argument is no source of luck", "Pass g, or in a policy self."),
     (r"Can't unify return type", "this function returns values of different types", "Return one type on every path."),
     (r"Cannot modify readonly|setitem\(readonly", "a global cannot be changed in play", "Keep it in state=."),
     (r"STORE_GLOBAL", "a global cannot be changed in play", "Keep it in state=."),
@@ -82,15 +85,40 @@ def _message(filename: str, line: int | None, problem: str, remedy: str) -> str:
     return "\n".join(filter(None, [f"{filename}, line {line}: {problem}", source and f"    {source}", remedy]))
 
 
+def warning(filename: str, line: int, problem: str) -> str:
+    return f"{Path(filename).name}, line {line}: {problem}"
+
+
+def caller() -> tuple[str, int]:
+    """The innermost line of the author's that is running now."""
+    places = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(sys._getframe()))
+    return next((place for place in places if is_theirs(place[0])), ("the game", 0))
+
+
+def arithmetic_in_compiled_play(program: Program, problem: str, function: int, site: int) -> str | None:
+    """None if it was in the kit, where only a replay can tell which line called it."""
+    filename, line = program.place(function, site)
+    return _message(filename, line, problem, REMEDIES[problem]) if is_theirs(filename) else None
+
+
 def describe(error: BaseException, remedy: str = "") -> str:
     """An exception in plain Python, placed at the innermost line of the author's code."""
     if isinstance(error, SyntaxError) and error.filename:
         return _message(error.filename, error.lineno, f"this is not valid Python: {error.msg}", "")
-    ours = isinstance(error, InputError | BrokenRule)
+    ours = isinstance(error, InputError | BrokenRule | ArithmeticFault)
     problem = (str(error) or "a requirement failed") if ours else f"{type(error).__name__}: {error}"
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_theirs(frame.filename)]
-    remedy = remedy or _IN_PLAY.get(type(error), "")
+    if isinstance(error, Peek):
+        codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
+        problem = f"{_policy_of(code.co_qualname for code in codes if is_theirs(code.co_filename))} {error}"
+    remedy = remedy or _IN_PLAY.get(type(error)) or REMEDIES.get(problem, "")
     return _message(frames[-1].filename, frames[-1].lineno, problem, remedy) if frames else problem
+
+
+def _policy_of(titles: Iterable[str]) -> str:
+    """The innermost class among these functions' qualified names."""
+    classes = [words[-2] for title in titles if len(words := title.rpartition(">.")[2].split(".")) > 1]
+    return f"the policy {classes[-1]}" if classes else "a policy"
 
 
 def unseen_in_plain_python(error: str, program: Program) -> str:
@@ -149,6 +177,8 @@ def compile_fault(failure: Any) -> GameError:
     problem = re.sub(r"#\d+|Literal\[(\w+)\]\([^)]*\)", lambda match: match[1] or "", problem)
     for technical, plain in (("unicode_type", "str"), ("int64", "int"), ("float64", "float")):
         problem = problem.replace(technical, plain)
-    if not is_theirs(compiling.co_filename):
+    if problem.startswith("a policy "):
+        problem = _policy_of(failure.titles) + problem.removeprefix("a policy")
+    elif not is_theirs(compiling.co_filename):
         problem = f"the kit cannot work with what it is given here: {problem}"
     return GameError(_message(filename, line, problem, remedy))

@@ -14,8 +14,7 @@ from typing import Any
 from sim._errors import GameError
 from sim.kit import Deck, Field, Game, Luck, Policy, Rule
 from sim.kit._policy import members, parameters
-
-MAX_WORDS = 1_000_000
+from sim.kit._state import MAX_WORDS
 
 
 @dataclass(frozen=True)
@@ -40,6 +39,7 @@ class Slot:
     part: Part | None = None
     start: Any = 0
     span: tuple[int, int] | None = None  # of a whole number that was checked before play
+    hidden: bool = False  # from policies
 
     @property
     def item_words(self) -> int:
@@ -64,6 +64,19 @@ class Part:
         self.slots[name] = replace(slot, at=self.words)
         self.words += slot.words
 
+    @property
+    def has_secrets(self) -> bool:
+        return any(slot.hidden for slot in self.slots.values())
+
+    def secret(self, name: str) -> str:
+        """Why a policy may not touch this field of the table; empty if it may."""
+        if name == "_luck":
+            return "draws the table's dice; a policy draws from `self`, as in roll(self)"
+        if name.startswith("_") or self.slots[name].hidden:
+            remedy = "let the game pass what this player may see to the decision"
+            return f"reads {self.label}.{name}, which is hidden; {remedy}"
+        return ""
+
     def add_part(self, name: str, part: Part, *sizes: Size) -> None:
         self.add(name, Slot("part", sizes=sizes, part=part))
 
@@ -73,7 +86,6 @@ class Layout:
     table: Part
     seat_views: tuple[str, ...]  # for each policy, the slot that shows the seats as that policy sees itself
     streams: tuple[str, ...]  # the fields that are sources of chance
-    hidden: frozenset[str]
 
 
 def lay_out(game: Game, policies: Sequence[type[Policy]], decisions: Sequence[str]) -> Layout:
@@ -115,12 +127,7 @@ def lay_out(game: Game, policies: Sequence[type[Policy]], decisions: Sequence[st
     table.changing_words = table.words - fixed_words
     if table.words > MAX_WORDS:
         raise GameError(f"the state holds {table.words:,} numbers at the largest rules; the limit is {MAX_WORDS:,}")
-    return Layout(
-        table,
-        views,
-        streams=tuple(name for name, kept in game.state.items() if not isinstance(kept, Field)),
-        hidden=frozenset(name for name, kept in game.state.items() if not isinstance(kept, Field) or kept.hidden),
-    )
+    return Layout(table, views, tuple(name for name, kept in game.state.items() if not isinstance(kept, Field)))
 
 
 def _rule_slot(rule: Rule) -> Slot:
@@ -132,7 +139,9 @@ def _rule_slot(rule: Rule) -> Slot:
 
 def _field_slot(declared: Field, size: Callable[[int | str], Size]) -> Slot:
     kind = "bool" if isinstance(declared.start, bool) else "int" if isinstance(declared.start, int) else "float"
-    return Slot(kind, sizes=tuple(size(given) for given in declared.sizes), start=declared.start)
+    return Slot(
+        kind, sizes=tuple(size(given) for given in declared.sizes), start=declared.start, hidden=declared.hidden
+    )
 
 
 def _state_slot(name: str, kept: Field | Deck | Luck, size: Callable[[int | str], Size]) -> Slot:
@@ -147,7 +156,7 @@ def _state_slot(name: str, kept: Field | Deck | Luck, size: Callable[[int | str]
         part.add("_cards", Slot("int", sizes=room, start=kept._start + (0,) * (kept._room - len(kept._start))))
         part.add("_pile", Slot("int", sizes=room))
         part.methods = members(Deck, FunctionType)
-    return Slot("part", part=part)
+    return Slot("part", part=part, hidden=True)
 
 
 def _add_seats(

@@ -5,11 +5,12 @@ The capitalised names and the hooks are blanks, which `build.py` fills in for ea
 
 from typing import Any
 
+from sim._engine.arithmetic import NOT_A_NUMBER, ArithmeticFault
 from sim._engine.plain import reset
 from sim.kit import Table, bit_count, lowest_bit, pick
 from sim.kit._luck import STEP, advance, mix, wrap
 
-HAS_TURNS = ENDS_AT_LIMIT = False
+HAS_TURNS = HAS_KNOCK_OUTS = ENDS_AT_LIMIT = False
 setup: Any = None
 play_round: Any = None
 play_turn: Any = None
@@ -54,13 +55,20 @@ def deal_seats(g: Table, start: Table) -> None:
         g._seats[seat].seat = seat
 
 
+def checked_standing(g: Table, seat: int) -> Any:
+    value = standing(g, seat)
+    if value != value or value.imag:
+        raise ArithmeticFault(NOT_A_NUMBER)
+    return value
+
+
 def leaders(g: Table) -> int:
     """The seats with the best standing, as bits. One who is out stands below all others."""
-    best = standing(g, 0)
+    best = checked_standing(g, 0)
     bits = 0 if g.out[0] else 1
     for seat in range(1, g.rules.players):
         if not g.out[seat]:
-            value = standing(g, seat)
+            value = checked_standing(g, seat)
             best = best if bits else value
             # Who leads is a matter of luck, so a branch here would often be mispredicted.
             bits = bits * (value <= best) | (value >= best) << seat
@@ -68,16 +76,25 @@ def leaders(g: Table) -> int:
     return bits
 
 
-def winners(g: Table, best: int) -> int:
-    """The seats that won a game that is over, as bits. If the last players went out together, all share it."""
+def still_in(g: Table, before: int) -> int:
+    """The seats that are in the game, as bits; with none left, those that were `before`."""
+    bits = 0
+    if HAS_KNOCK_OUTS:
+        for seat in range(g.rules.players):
+            bits |= (not g.out[seat]) << seat
+    return bits or before
+
+
+def winners(g: Table, best: int, last_in: int) -> int:
+    """The seats that won a game that is over, as bits. Rivals who went out last, in one turn, share it."""
     bits = 0
     for seat in range(g.rules.players):
         bits |= g._won[seat] << seat
-    return bits or best or (1 << g.rules.players) - 1
+    return bits or best or last_in * (g.rules.players > 1)
 
 
 def play(g: Table, start: Table, key: int, dealt: bool, fresh: bool, history: Any) -> tuple[int, int, int]:
-    """Play from `start` to the end: the winners as bits (0 if unfinished), the rounds begun and the lead changes.
+    """Play from `start` to the end: the winners as bits (0 for none), the rounds begun and the lead changes.
 
     `history[n]` is left holding the leaders after `n` rounds. `fresh` is false when `start` is a position.
     """
@@ -85,6 +102,7 @@ def play(g: Table, start: Table, key: int, dealt: bool, fresh: bool, history: An
     if dealt:
         seed_turn(g, key, TURNS_A_ROUND - 1)
         deal_seats(g, start)
+    last_in = still_in(g, 0)
     if fresh:
         seed_turn(g, key, 0)
         seed_seats(g, key)
@@ -98,6 +116,7 @@ def play(g: Table, start: Table, key: int, dealt: bool, fresh: bool, history: An
         watch(g, ROUND_BEGINS)
         seed_seats(g, key)
         if first_seat == 0:
+            last_in = still_in(g, last_in)
             seed_turn(g, key, 0)
             play_round(g)
             watch(g, TURN_ENDED)
@@ -106,6 +125,7 @@ def play(g: Table, start: Table, key: int, dealt: bool, fresh: bool, history: An
                 if g.over:
                     break
                 if not g.out[seat]:
+                    last_in = still_in(g, last_in)
                     seed_turn(g, key, seat + 1)
                     play_turn(g, seat)
                     watch(g, TURN_ENDED)
@@ -116,7 +136,7 @@ def play(g: Table, start: Table, key: int, dealt: bool, fresh: bool, history: An
         last_leader += sole * (best - last_leader)
     if ENDS_AT_LIMIT:
         g.over = True
-    return winners(g, best) if g.over else 0, rounds, changes
+    return winners(g, best, last_in) if g.over else 0, rounds, changes
 
 
 def policy_entry(g: Table, seats: int) -> int:

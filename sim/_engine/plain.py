@@ -5,13 +5,15 @@ It is as strict as compiled play, so that a fault shows in both and has a traceb
 
 from __future__ import annotations
 
+import functools
 import operator
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from types import MethodType
 from typing import Any
 
 import numpy as np
 
+from sim._engine.arithmetic import LIMIT, OVERFLOW, ArithmeticFault, CheckedArray, check_fraction, dropped_fractions
 from sim._engine.layout import Part, Slot
 from sim._errors import unknown
 from sim.kit import Table
@@ -20,8 +22,9 @@ from sim.kit import Table
 class Memory:
     """The words of one table, and what only Python keeps beside them."""
 
-    def __init__(self, words: np.ndarray) -> None:
+    def __init__(self, words: np.ndarray, warn: Callable[[str], None]) -> None:
         self.words = words
+        self.warn = warn
         self.floats = words.view(np.float64)
         self.texts: dict[int, str] = {}
         self.locked = False
@@ -40,10 +43,15 @@ class Memory:
         if slot.kind == "int":
             if isinstance(value, float | np.floating):
                 raise TypeError(f"{label} holds whole numbers, not {value}; divide with //, or start it as 0.0")
-            self.words[at] = operator.index(bool(value) if isinstance(value, np.bool_) else value)
+            whole = operator.index(bool(value) if isinstance(value, np.bool_) else value)
+            if not -LIMIT <= whole < LIMIT:
+                raise ArithmeticFault(OVERFLOW)
+            self.words[at] = whole
         elif slot.kind == "bool":
             self.words[at] = bool(value)
         elif slot.kind == "float":
+            if value is not slot.start:
+                check_fraction(value, self.floats.item(at))
             self.floats[at] = value
         elif slot.kind == "choice":
             self.words[at] = slot.choices.index(value)
@@ -83,6 +91,11 @@ class PlainRow:
     def __repr__(self) -> str:
         return repr(list(self))
 
+    def _checked(self) -> CheckedArray:
+        view = np.asarray(self).view(CheckedArray)
+        view.on_dropped = functools.partial(self._memory.warn, dropped_fractions(self._label.partition("[")[0]))
+        return view
+
     def _place(self, index: int) -> int:
         if not 0 <= index < self._lengths[0]:
             raise IndexError(f"{self._label}[{index}] is out of bounds: its indexes are 0 to {len(self) - 1}")
@@ -90,7 +103,7 @@ class PlainRow:
 
     def __getitem__(self, index: Any) -> Any:
         if _has_slice(index):
-            return np.asarray(self)[index]
+            return self._checked()[index]
         if isinstance(index, tuple):
             return self[index[0]][index[1:] if len(index) > 2 else index[1]]
         at = self._place(index)
@@ -103,7 +116,7 @@ class PlainRow:
     def __setitem__(self, index: Any, value: Any) -> None:
         if _has_slice(index):
             self._memory.check_writable(self._slot, self._label)
-            np.asarray(self)[index] = value
+            self._checked()[index] = value
         elif isinstance(index, tuple):
             self[index[0]][index[1:] if len(index) > 2 else index[1]] = value
         elif len(self._lengths) > 1:
@@ -160,6 +173,35 @@ class PlainPart(Table):
                 getattr(self, name)._set_starts()
             elif slot.start:
                 setattr(self, name, slot.start)
+
+
+class Peek(Exception):
+    """A policy touched what is hidden from it."""
+
+
+class PublicPart(PlainPart):
+    """The table as a policy sees it."""
+
+    def _slot(self, name: str) -> Slot:
+        slot = super()._slot(name)
+        if secret := self._part.secret(name):
+            raise Peek(secret)
+        return slot
+
+    def __getattr__(self, name: str) -> Any:
+        part = self._slot(name).part
+        if part and part.has_secrets:
+            vars(self)[name] = PublicPart(self._memory, part, self._at + self._part.slots[name].at)
+            return vars(self)[name]
+        return super().__getattr__(name)
+
+
+def public_view(g: Any) -> Any:
+    return g._public
+
+
+def whole_table(g: Any) -> Any:
+    return g._whole
 
 
 def reset(part: Any, original: Any) -> None:

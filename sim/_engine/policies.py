@@ -41,16 +41,6 @@ def completed(policy: type[Policy], default: type[Policy], decisions: Decisions)
     return policy
 
 
-def refuse_peeking(policy: type[Policy], hidden: frozenset[str]) -> None:
-    hidden -= {*parameters(policy), *members(policy, Field | FunctionType)}
-    for function in _reached(policy) if hidden else ():
-        if seen := hidden.intersection(names_in(function.__code__)) - function.__globals__.keys():
-            raise GameError(
-                f"{place_of(function)}: the policy {policy.__name__} reads g.{min(seen)}, which is hidden;"
-                " let the game pass what this player may see to the decision"
-            )
-
-
 def _reached(policy: type[Policy]) -> list[FunctionType]:
     return [function for method in members(policy, FunctionType).values() for function in reachable(method)]
 

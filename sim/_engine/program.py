@@ -1,6 +1,7 @@
 """A snapshot of everything that compiled play depends on: each function that it reaches, and each constant.
 
 The compiler sees nothing else, and the cache is keyed by the snapshot's fingerprint, so the cache cannot go stale.
+A snapshot that holds something whose behaviour cannot be hashed is never cached.
 """
 
 from __future__ import annotations
@@ -11,17 +12,19 @@ import hashlib
 import inspect
 import marshal
 import sys
+import uuid
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, EllipsisType, FunctionType, ModuleType, NoneType
 from typing import Any
 
 import numpy as np
 
-from sim._engine.layout import Part, Slot
+from sim._engine.layout import Part, Size, Slot
 from sim._engine.silence import names_in, silenced
 from sim._errors import OwnDice
 from sim.kit import Policy
+from sim.kit._builtins import BUILTINS
 from sim.kit._policy import is_decision, members
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
@@ -33,6 +36,7 @@ class Function:
     code: CodeType
     defaults: tuple[Any, ...] = ()
     scope: dict[str, Any] = field(default_factory=dict)
+    title: str = ""  # with its class, for messages
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "code": marshal.dumps(self.code)}
@@ -68,11 +72,25 @@ class Program:
     table: Part
     functions: tuple[Function, ...]
     fingerprint: str
+    is_cacheable: bool
+
+    def place(self, function: int, site: int) -> tuple[str, int]:
+        """The file and the line of a site in the function of this number."""
+        code = self.functions[function].code
+        lines = (line for start, end, line in code.co_lines() if start <= site < end and line)
+        return code.co_filename, next(lines, code.co_firstlineno)
+
+
+def site_of(code: CodeType, line: int) -> int:
+    """A line as a place in the bytecode. Cached code outlives edits that only move its lines, so it holds these."""
+    starts = {at: start for start, _, at in code.co_lines() if at and at <= line}
+    return starts[max(starts)] if starts else 0
 
 
 def calls(function: Function) -> list[Function]:
     """The functions that `function` names, once for each mention."""
     named = [function.scope.get(name) for name, _ in _free_names(function.code)]
+    named += [item for value in named if isinstance(value, tuple) for item in value]
     return [value for value in named if isinstance(value, Function)]
 
 
@@ -92,14 +110,17 @@ class Snapshot:
 
     def program(self, entry: Callable[..., Any], table: Part) -> Program:
         taken, part = self.take(entry), self._part(table)
-        return Program(taken, part, tuple(self.functions.values()), fingerprint((taken, part)))
+        known = fingerprint((taken, part))
+        return Program(taken, part, tuple(self.functions.values()), known or uuid.uuid4().hex, known is not None)
 
     def take(self, value: Any, mentioned: tuple[str, ...] = ()) -> Any:
         if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
             value = value.py_func
+        if isinstance(value, FunctionType) and _is_library(value.__module__, value.__globals__):
+            return value
         if isinstance(value, FunctionType):
             value = self._stand_ins.get(value, value)
-        if isinstance(value, FunctionType) and not _is_library(value.__module__, value.__globals__):
+        if isinstance(value, FunctionType):
             return self.functions.get(value) or self._function(value)
         if isinstance(value, ModuleType) and _is_library(value.__name__, vars(value)):
             return Library(value.__name__)
@@ -107,20 +128,27 @@ class Snapshot:
             found = vars(value) if isinstance(value, ModuleType) else members(value, object)
             rest = {name: tuple(other for other in mentioned if other != name) for name in mentioned if name in found}
             return Namespace({name: self.take(found[name], others) for name, others in rest.items()})
-        return _constant(value)
+        if isinstance(value, np.ndarray):
+            return value.copy()
+        if isinstance(value, list) and (array := _as_array(value)) is not None:
+            return array
+        if isinstance(value, list | tuple):  # compiled code cannot read a global list, but it can read a tuple
+            items = [self.take(item, mentioned) for item in value]
+            return getattr(type(value), "_make", tuple)(items)
+        return value
 
     def _function(self, original: FunctionType) -> Function:
         cells = dict(zip(original.__code__.co_freevars, original.__closure__ or (), strict=True))
         scope = {
-            "any": _any,
-            "all": _all,
+            **BUILTINS,
             **original.__globals__,
             **{name: cell.cell_contents for name, cell in cells.items()},
         }
         code = silenced(original.__code__, scope)
-        function = self.functions[original] = Function(code, tuple(map(_constant, original.__defaults__ or ())))
+        function = self.functions[original] = Function(code, title=original.__qualname__.rpartition(">.")[2])
+        mentioned = tuple(names_in(code))
+        function.defaults = self.take(original.__defaults__ or (), mentioned)
         if not is_decision(original):
-            mentioned = tuple(names_in(code))
             for name, line in _free_names(code):
                 if name in scope and name not in function.scope:
                     if _has_own_dice(scope[name], mentioned):
@@ -130,22 +158,7 @@ class Snapshot:
 
     def _part(self, part: Part) -> Part:
         slots = {name: replace(s, part=s.part and self._part(s.part), start=0) for name, s in part.slots.items()}
-        methods = {name: self.take(method) for name, method in part.methods.items()}
-        return Part(part.label, slots, methods, part.words, part.changing_words)
-
-
-def _any(items: Any) -> bool:
-    for item in items:  # noqa: SIM110  # numba has no `any` or `all` of its own
-        if item:
-            return True
-    return False
-
-
-def _all(items: Any) -> bool:
-    for item in items:  # noqa: SIM110
-        if not item:
-            return False
-    return True
+        return replace(part, slots=slots, methods={name: self.take(method) for name, method in part.methods.items()})
 
 
 def _free_names(code: CodeType) -> Iterator[tuple[str, int | None]]:
@@ -177,24 +190,29 @@ def _has_own_dice(value: object, mentioned: tuple[str, ...]) -> bool:
     return home == "random" or home.startswith("numpy.random")
 
 
-def _constant(value: Any) -> Any:
-    """Compiled code cannot read a global list, but it can read the same as an array or a tuple."""
-    if isinstance(value, np.ndarray):
-        return value.copy()
-    if not isinstance(value, list):
-        return value
+def _as_array(items: list[Any]) -> np.ndarray | None:
     try:
-        array = np.array(value)
+        array = np.array(items)
     except ValueError:
-        return tuple(map(_constant, value))
-    return array if array.dtype.kind in "bif" else tuple(map(_constant, value))
+        return None
+    return array if array.dtype.kind in "bif" else None
 
 
-def fingerprint(value: object) -> str:
-    """A hash of what `value` does, whatever file or line it came from."""
+class _Unhashable(Exception):
+    pass
+
+
+_SPELT_OUT = (bool, int, float, complex, str, bytes, range, slice, NoneType, EllipsisType, Size, Primitive, Library)
+
+
+def fingerprint(value: object) -> str | None:
+    """A hash of what `value` does, whatever file or line it came from. None if part of that cannot be seen."""
     digest = hashlib.sha256()
-    for piece in _pieces(value, {}):
-        digest.update(f"{piece}\0".encode(errors="backslashreplace"))
+    try:
+        for piece in _pieces(value, {}):
+            digest.update(f"{piece}\0".encode(errors="backslashreplace"))
+    except _Unhashable:
+        return None
     return digest.hexdigest()[:32]
 
 
@@ -206,13 +224,14 @@ def _pieces(value: Any, seen: dict[int, int]) -> Iterator[object]:
             yield seen[id(value)]
             return
         seen[id(value)] = len(seen)
-    if isinstance(value, Function | Namespace | Part | Slot):
+        inner = value.code, value.defaults, value.scope
+    elif isinstance(value, Namespace | Part | Slot):
         inner = vars(value).values()
     elif isinstance(value, CodeType):
         yield value.co_name, value.co_code, value.co_exceptiontable, value.co_argcount, value.co_kwonlyargcount
         yield value.co_names, value.co_varnames, value.co_freevars, value.co_cellvars
         inner = value.co_consts
-    elif isinstance(value, np.ndarray):
+    elif isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
         yield value.dtype, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
     elif isinstance(value, dict):
         inner = value.items()
@@ -220,14 +239,28 @@ def _pieces(value: Any, seen: dict[int, int]) -> Iterator[object]:
         yield getattr(value, "_fields", ())
         inner = value
     elif isinstance(value, frozenset | set):
-        yield sorted(map(repr, value))
+        inner = sorted(value, key=repr)
+    elif isinstance(value, enum.Enum):
+        inner = value.name, type(value)
     elif isinstance(value, enum.EnumType):
-        yield list(value.__members__.items())
-    elif callable(value) and hasattr(value, "__name__"):
-        yield getattr(value, "__module__", ""), value.__name__
-        yield getattr(value, "_fields", ()), getattr(value, "_field_defaults", ())
-    else:
+        inner = [(name, each.value) for name, each in vars(value)["_member_map_"].items()]
+    elif isinstance(value, type) and issubclass(value, tuple | BaseException):
+        inner = value.__name__, getattr(value, "_fields", ()), getattr(value, "_field_defaults", {})
+    elif (
+        type(value) in _SPELT_OUT or isinstance(value, np.dtype) or type(value).__module__ == "numba.core.types.scalars"
+    ):
         yield repr(value)
+    elif name := _library_name(value):
+        yield name
+    else:
+        raise _Unhashable
     yield len(inner)
     for each in inner:
         yield from _pieces(each, seen)
+
+
+def _library_name(value: Any) -> str | None:
+    """The name of a library's own function or class. One that only wraps a user's code has none."""
+    module, name = getattr(value, "__module__", None) or "numpy", getattr(value, "__name__", "")
+    is_its_own = isinstance(name, str) and getattr(sys.modules.get(module), name, None) is value
+    return f"{module}.{name}" if is_its_own and module.partition(".")[0] in _LIBRARIES - {"__main__"} else None

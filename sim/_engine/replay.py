@@ -39,10 +39,11 @@ def play_plainly(
     hear: Callable[[str], None] | None = None,
     watch: Callable[[PlainPart, int], None] | None = None,
     dress: Callable[[PlainPart], None] | None = None,
+    start: PlainPart | None = None,
 ) -> Outcome:
     """Game `index` of a run. `hear` gets what the game says; `watch` sees the table at each of `loop`'s moments."""
     engine = build.engine(watch)
-    start = start_table(build, setup)
+    start = start or start_table(build, setup)
     g = copy_table(build, start)
     if dress:
         dress(g)
@@ -50,4 +51,4 @@ def play_plainly(
     with listening(hear):
         key = engine["game_key"](wrap(seed), index)
         won, rounds, changes = engine["play"](g, start, key, setup.dealt, setup.fresh, history)
-    return Outcome(g, tuple(seat for seat in range(setup.seats) if won >> seat & 1), rounds, changes)
+    return Outcome(g, tuple(seat for seat in range(setup.seats) if won >> seat & 1), rounds, int(changes))

@@ -17,7 +17,7 @@ import numpy as np
 from sim._engine import block
 from sim._engine.build import Build
 from sim._engine.columns import plan_sheet
-from sim._engine.faults import blaming_the_game, describe, unseen_in_plain_python
+from sim._engine.faults import arithmetic_in_compiled_play, blaming_the_game, describe, unseen_in_plain_python
 from sim._engine.journal import Journal, unbroken
 from sim._engine.replay import play_plainly
 from sim._engine.setup import Setup, start_table
@@ -207,6 +207,8 @@ class Runner:
             setup, message = group.setups[failed.variant], failed.error
             if isinstance(self._workers, PlainPython) and failed.__cause__:
                 message = describe(failed.__cause__)
+            elif failed.arithmetic and (placed := arithmetic_in_compiled_play(self.build.program, *failed.arithmetic)):
+                message = placed
             else:
                 try:
                     play_plainly(self.build, setup, seed, failed.index)

@@ -15,15 +15,19 @@ from sim._engine.faults import describe, is_theirs
 from sim._engine.plain import PlainPart
 from sim._engine.policies import place_of
 from sim._engine.replay import Outcome, play_plainly
-from sim._engine.setup import Setup
+from sim._engine.setup import Setup, start_table
 from sim._errors import BrokenRule, GameError
 
-MOST_LINES_A_TURN = 300_000
+MOST_LINES_A_TURN = 5_000_000
 _is_theirs = functools.cache(is_theirs)
 
 
 class Enough(BaseException):
     """Ends a game that has had its share of lines."""
+
+
+class EndlessTurn(GameError):
+    """A turn ran past `MOST_LINES_A_TURN`."""
 
 
 class Scrutiny:
@@ -34,6 +38,7 @@ class Scrutiny:
         self._most_lines = most_lines
         self.lines = 0
         self._turn_ends_by = MOST_LINES_A_TURN
+        self._start: tuple[Setup, PlainPart] | None = None
 
     def play(
         self,
@@ -54,13 +59,19 @@ class Scrutiny:
             if watch:
                 watch(g, moment)
 
+        # `prepare` is no turn, and may take as long as it needs.
+        if not self._start or self._start[0] is not setup:
+            self._start = setup, start_table(self._build, setup)
         self._turn_ends_by = self.lines + MOST_LINES_A_TURN
         earlier = sys.gettrace()
         sys.settrace(earlier or self._on_call)  # a debugger goes first
         try:
-            return play_plainly(self._build, setup, seed, index, hear=hear, watch=inspect, dress=self._guard)
-        except _EndlessTurn as error:
-            raise GameError(describe(error, "Give the loop an end that it always reaches.")) from None
+            return play_plainly(
+                self._build, setup, seed, index, hear=hear, watch=inspect, dress=self._guard, start=self._start[1]
+            )
+        except _TooManyLines as error:
+            remedy = "Give the loop an end that it always reaches. If it is only long, --no-jit replays it to its end."
+            raise EndlessTurn(describe(error, remedy)) from None
         finally:
             sys.settrace(earlier)
 
@@ -72,7 +83,7 @@ class Scrutiny:
         if self.lines > self._most_lines:
             raise Enough
         if self.lines > self._turn_ends_by:
-            raise _EndlessTurn(f"this turn never ends: it is still going after {MOST_LINES_A_TURN:,} lines")
+            raise _TooManyLines(f"this turn never ends, it seems: it is still going after {MOST_LINES_A_TURN:,} lines")
         return self._on_line
 
     def _guard(self, g: PlainPart) -> None:
@@ -85,12 +96,12 @@ class Scrutiny:
                 method = getattr(self._build.policies[g._seats[seat]._policy], decision)
                 raise GameError(
                     f"{place_of(method)}: {method.__qualname__}"
-                    " changed the table or drew its dice. A policy draws from `self`, and keeps notes in its Fields."
+                    " changed the table. A policy keeps its notes in Fields of its own."
                 )
             return answer
 
         vars(g)["_ask"] = guarded
 
 
-class _EndlessTurn(BrokenRule):
+class _TooManyLines(BrokenRule):
     pass

@@ -77,6 +77,11 @@ def start_table(build: Build, setup: Setup) -> PlainPart:
             setattr(me, name, player.values.get(name, rule.default))
     if build.game.prepare:
         build.game.prepare(g)
+        if any(source._luck for source in (g, *(getattr(g, name) for name in build.layout.streams))):
+            problem = (
+                "prepare draws dice or cards, so every game gets the same draw. For a new one each game, use setup=."
+            )
+            build.warnings[problem] = None
     g._memory.locked = True
     if setup.position:
         setup.position(g)
@@ -92,7 +97,7 @@ def _check_standing(build: Build, start: PlainPart) -> None:
         value = build.game.standing(copy_table(build, start), 0)
     except Exception:  # it may need the game's `setup`, and a real fault shows in play
         return
-    if not isinstance(value, int | float | np.number | np.bool_):
+    if not isinstance(value, int | float | complex | np.number | np.bool_):
         raise GameError(
             f"{place_of(build.game.standing)}: standing must return one number, not {shown(value)}.\n"
             "For a tie-break, put both in it: 100 * points + cards."

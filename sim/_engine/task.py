@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim._engine import block
+from sim._engine.arithmetic import ArithmeticFault
 from sim._engine.columns import Sheet
 from sim._tally import Tally
 
@@ -38,9 +39,9 @@ class Done:
 class PlayFailed(Exception):
     """Game `index` raised an error, under the task's variant in row `variant`."""
 
-    def __init__(self, variant: int, index: int, error: str) -> None:
-        super().__init__(variant, index, error)
-        self.variant, self.index, self.error = variant, index, error
+    def __init__(self, variant: int, index: int, error: str, arithmetic: tuple[str, int, int] | None) -> None:
+        super().__init__(variant, index, error, arithmetic)
+        self.variant, self.index, self.error, self.arithmetic = variant, index, error, arithmetic
 
 
 def new_status() -> np.ndarray:
@@ -66,7 +67,8 @@ def perform(play_block: Callable[..., None], task: Task, status: np.ndarray) -> 
         play_block(*games, *scratch, sums, ranges, lengths, extremes, status)
     except Exception as error:
         where = int(status[block.VARIANT]), int(status[block.INDEX])
-        raise PlayFailed(*where, f"{type(error).__name__}: {error}") from error
+        arithmetic = error.args if isinstance(error, ArithmeticFault) and len(error.args) == 3 else None
+        raise PlayFailed(*where, f"{type(error).__name__}: {error}", arithmetic) from error
     tallies = [
         _tally(task, sums[row], ranges[row], lengths[row], extremes[row].tolist())
         for row in range(sheet.paired, variants)

@@ -9,12 +9,16 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from sim._engine import block
+from sim._engine.arithmetic import dropped_fractions
 from sim._engine.build import Build
-from sim._engine.faults import compile_fault
+from sim._engine.faults import compile_fault, warning
 from sim._engine.task import Done, Task, new_status, perform
+
+if TYPE_CHECKING:
+    from sim._engine.native.kernel import Kernel
 
 Result = TypeVar("Result")
 # How long the main thread sleeps at a time. Windows delivers no Ctrl-C to one that waits without a limit.
@@ -58,22 +62,23 @@ def interruptibly(work: Callable[[], Result], seconds: float = math.inf) -> Resu
     return future.result()
 
 
-def compiled(build: Build, announce: Callable[[], None]) -> tuple[Callable[..., None], bool]:
+def compiled(build: Build, announce: Callable[[], None]) -> tuple[Kernel, bool]:
     """`block.play_block` as machine code, and whether it had to be compiled."""
-    from sim._engine.native.kernel import kernel
+    from sim._engine.native.kernel import compile_anew, load
 
-    program, compiling = build.program, threading.Event()
-
-    def before_compiling() -> None:
-        compiling.set()
+    program = build.program
+    kernel, is_new = load(program), False
+    if kernel is None:
         announce()
-
-    try:
-        return interruptibly(lambda: kernel(program, before_compiling)), compiling.is_set()
-    except BaseException as failure:
-        if not hasattr(failure, "compiling"):
-            raise
-        raise compile_fault(failure) from None
+        try:
+            kernel, is_new = interruptibly(lambda: compile_anew(program)), True
+        except BaseException as failure:
+            if not hasattr(failure, "compiling"):
+                raise
+            raise compile_fault(failure) from None
+    for function, site, label in kernel.dropped_fractions:
+        build.warnings[warning(*program.place(function, site), dropped_fractions(label))] = None
+    return kernel, is_new
 
 
 class Threads:

@@ -18,8 +18,8 @@ from sim._errors import GameError
 from sim._tally import Tally
 
 DIFFERS = (
-    "compiled play differs from plain Python on one seed. Look for a number past 64 bits, a whole number to a negative"
-    " power, ~ on a flag, the order of a set, or a say(...) that changes something"
+    "compiled play differs from plain Python on one seed. Look for ~ on a flag, the order of a set,"
+    " or a say(...) that changes something"
 )
 _GAMES, _LINES = 20, 100_000
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sim._engine.build import Build
 from sim._engine.columns import ratios
@@ -28,6 +28,9 @@ from sim._studies.cross_check import DIFFERS, first_difference
 from sim._tally import Tally
 from sim._version import RESULTS_FORMAT, VERSION
 from sim.kit._policy import policy_about
+
+if TYPE_CHECKING:
+    from sim._engine.native.kernel import Kernel
 
 
 @dataclass(frozen=True)
@@ -61,26 +64,23 @@ class Lab:
         if not means.jit or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
             return PlainPython(self.build)
         with self.watcher.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
-            play_block, is_new = compiled(self.build, announce)
+            kernel, is_new = compiled(self.build, announce)
             if is_new:
-                self._cross_check(play_block, first)
+                self._cross_check(kernel, first)
         if means.cluster is not None:  # compiled here all the same, where a fault in the code is told best
             from sim._engine.cluster import Cluster
 
             return Cluster(means.cluster, self.build.program, means.jobs or usable_cores(), self.watcher.warn)
-        return Threads(play_block, means.jobs or usable_cores())
+        return Threads(kernel.play_block, means.jobs or usable_cores())
 
-    def _cross_check(self, play_block: Callable[..., None], setup: Setup) -> None:
+    def _cross_check(self, kernel: Kernel, setup: Setup) -> None:
         """Code that fails is not kept, so that every run says so until it is mended."""
-        from sim._engine.native.kernel import forget
+        from sim._engine.native.kernel import keep
 
-        try:
-            index = first_difference(self.build, play_block, setup, self.scenario.seed)
-        except PlayFault:
-            forget(self.build.program)
-            raise
-        if index is not None:
-            forget(self.build.program)
+        index = first_difference(self.build, kernel.play_block, setup, self.scenario.seed)
+        if index is None:
+            keep(kernel)
+        else:
             self.note(f"These figures may be wrong: in game {index}, {DIFFERS}. --no-jit plays the code as written.")
 
     def _to_watch(self, setup: Setup, index: int) -> str:
@@ -108,7 +108,10 @@ class Lab:
         self.watcher.warn(message)
 
     def play(self, setups: Sequence[Setup], games: int, **how: Any) -> list[Tally]:
-        return self.runner.play(setups, self.scenario.seed, games, **how)
+        tallies = self.runner.play(setups, self.scenario.seed, games, **how)
+        for warning in [each for each in self.build.warnings if each not in self.notes]:
+            self.note(warning)
+        return tallies
 
     def measures(self, setup: Setup, tally: Tally, tail: float = TAIL) -> dict[str, Interval]:
         return measures(tally, ratios(self.build, setup), tail)

@@ -53,12 +53,16 @@ def replay(lab: Lab, index: int, tell: Callable[[str], None], scrutinised: bool 
     g = outcome.table
     introduce(g)
     names = [g.names[seat] for seat in outcome.winners]
-    verdict = f"{' and '.join(names)} {'wins' if len(names) == 1 else 'share the win'}" if names else "Unfinished"
+    verdict = f"{' and '.join(names)} {'wins' if len(names) == 1 else 'share the win'}"
+    if not names:
+        verdict = "Nobody wins" if g.over else "Unfinished"
     counters = {name: getattr(g.count, name) for name in game.counters}
     tell("")
     tell(f"{verdict} after {outcome.rounds} {game.round_name}{'s' * (outcome.rounds != 1)}.")
     if counters:
         tell(spell_rules(counters))
+    for warning in lab.build.warnings:
+        lab.note(warning)
     return {
         "index": index,
         "winners": [seat + 1 for seat in outcome.winners],

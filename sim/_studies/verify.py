@@ -13,7 +13,7 @@ from sim._engine.faults import blaming_the_game
 from sim._engine.plain import PlainPart
 from sim._engine.replay import Outcome
 from sim._engine.runner import PlayFault
-from sim._engine.scrutiny import Enough, Scrutiny
+from sim._engine.scrutiny import EndlessTurn, Enough, Scrutiny
 from sim._engine.setup import Player, Setup
 from sim._errors import GameError, InputError
 from sim._input.catalogue import find_players, policy_label, split_policy
@@ -48,7 +48,14 @@ class Review:
 
 
 def verify(lab: Lab) -> Review:
-    review, lot = Review(), random.Random(lab.scenario.seed)
+    review = Review()
+    _examine(lab, review)
+    review.warnings += [{"problem": each, "command": command("run", lab.scenario)} for each in lab.build.warnings]
+    return review
+
+
+def _examine(lab: Lab, review: Review) -> None:
+    lot = random.Random(lab.scenario.seed)
     given = grid(lab.scenario)[0].setup
     policies = list(find_players(lab.scenario.game, lab.scenario.game.policies))
     policies += [player for player in lab.scenario.players if player.policy not in lab.scenario.game.policies]
@@ -57,9 +64,11 @@ def verify(lab: Lab) -> Review:
     review.variants = len(setups)
 
     lab.watcher.stage("Playing in plain Python")
-    ended = [_scrutinise(lab, review, setup, _PLAIN_LINES * (20 if setup is given else 1)) for setup in setups]
+    ended = []
+    with contextlib.suppress(EndlessTurn):  # each further one would take as long to find
+        ended = [_scrutinise(lab, review, setup, _PLAIN_LINES * (20 if setup is given else 1)) for setup in setups]
     if review.faults:  # compiled play would meet them again, and cannot be stopped in a loop
-        return review
+        return
     lab.watcher.stage("Playing compiled")
     lab.runner.when_stuck = lambda setup, index: _diagnose(lab, setup, index)
     try:
@@ -69,7 +78,6 @@ def verify(lab: Lab) -> Review:
         _find_idle_rules(lab, review, lot, setups)
     except PlayFault as fault:
         review.fault(str(fault), replay_of(lab.scenario, fault.setup, fault.index))
-    return review
 
 
 def _random_value(rule: Rule, lot: random.Random) -> Any:
@@ -134,6 +142,8 @@ def _scrutinise(lab: Lab, review: Review, setup: Setup, lines: int) -> list[Outc
                 outcomes.append(outcome)
     except GameError as error:
         review.fault(str(error), replay_of(lab.scenario, setup, len(outcomes)))
+        if isinstance(error, EndlessTurn):
+            raise
     except InputError:  # a position that these rules do not fit
         outcomes = []
     lab.watcher.advance(len(outcomes))

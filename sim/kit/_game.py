@@ -70,6 +70,11 @@ class Game:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip():
             raise GameError('a Game begins with its name: Game("my_game", ...)')
+        for argument in ("about", "round_name", "caveat"):
+            if not isinstance(getattr(self, argument), str):
+                raise GameError(f"{argument}= is a text in quotes")
+        if not isinstance(self.lasts, str | None):
+            raise GameError('lasts= is the name of a rule, as in lasts="days"; give the number in that rule')
         _check_table("rules", self.rules, Rule, "Rule(...)")
         _check_table("state", self.state, Field | Deck | Luck, "Field(...), Deck(...) or Luck()")
         _check_table("board", self.board, Field, "Field(...)")
@@ -108,6 +113,8 @@ class Game:
         taken += [name for name in self.counters if _MEASURE_NAMES.fullmatch(name)]
         if taken:
             raise GameError(f"the name '{taken[0]}' is taken by the engine; choose another")
+        if not isinstance(self.win_rates_by, Mapping):
+            raise GameError('win_rates_by= is a dict, such as {"faction": ["elves", "orcs"]}')
         for name, labels in self.win_rates_by.items():
             kept = self.state.get(name)
             if not isinstance(kept, Field) or kept.sizes != ("players",) or type(kept.start) is not int:

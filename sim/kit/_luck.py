@@ -4,11 +4,28 @@ A `source` is the table `g`, a `Luck` field such as `g.wheel`, or a policy's `se
 counter, scrambled by one wide multiplication.
 """
 
+import math
 from typing import Any
 
 WORD = 2**64
 FOLD_MASK = 0x8BB84B93962EACC9
 MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
+
+
+NOT_WHOLE = "it needs a whole number; divide with //, or round with int(...)"
+NOT_A_ROW = "it needs one row, not a grid; give it a row such as grid[0]"
+
+
+def whole(number: Any) -> int:
+    """`number`, which must not be a fraction."""
+    if isinstance(number, float) or not (hasattr(number, "__index__") or number in (True, False)):
+        raise TypeError(f"the kit cannot work with {number!r}: {NOT_WHOLE}")
+    return int(number)
+
+
+def require_row(items: Any) -> None:
+    if not isinstance(items, list | tuple) and len(items) and hasattr(items[0], "__len__"):
+        raise TypeError(f"the kit cannot work with this: {NOT_A_ROW}")
 
 
 def wrap(number: int) -> int:
@@ -37,7 +54,7 @@ def output(counter: int) -> int:
 
 def scale(word: int, count: int) -> int:
     """A uniform word as a number from 0 to `count` - 1. The bias is below `count` in 2^64."""
-    return word % WORD * int(count) >> 64
+    return word % WORD * count >> 64
 
 
 STEP = 0x2D358DCCAA6C78A5
@@ -45,6 +62,7 @@ STEP = 0x2D358DCCAA6C78A5
 
 def pick(source: Any, count: int) -> int:
     """A whole number from 0 to `count` - 1, each as likely."""
+    count = whole(count)
     if count < 1:
         raise ValueError("there is nothing to pick from")
     source._luck = advance(source._luck, 1, STEP)
@@ -58,7 +76,9 @@ def roll(source: Any, sides: int = 6) -> int:
 
 def between(source: Any, low: int, high: int) -> int:
     """A whole number from `low` to `high`, both included."""
-    return low + pick(source, high - low + 1)
+    if high < low:
+        raise ValueError("between(source, low, high) needs low <= high")
+    return whole(low) + pick(source, high - low + 1)
 
 
 def fraction(source: Any) -> float:
@@ -76,10 +96,11 @@ def chance(source: Any, probability: float) -> bool:
 
 def weighted(source: Any, weights: Any) -> int:
     """An index of `weights`, as likely as its weight."""
+    require_row(weights)
     total = 0.0
     for index in range(len(weights)):
-        if weights[index] < 0:
-            raise ValueError("a weight is below 0")
+        if not 0 <= weights[index] < math.inf:
+            raise ValueError("a weight is below 0, or is no finite number")
         total += weights[index]
     if not total > 0:
         raise ValueError("no weight is above 0")
@@ -96,6 +117,7 @@ def weighted(source: Any, weights: Any) -> int:
 
 def shuffle(source: Any, items: Any) -> None:
     """Put `items` in a random order."""
+    require_row(items)
     for index in range(1, len(items)):
         other = pick(source, index + 1)
         items[index], items[other] = items[other], items[index]
@@ -103,6 +125,9 @@ def shuffle(source: Any, items: Any) -> None:
 
 def best_by_lot(source: Any, values: Any) -> int:
     """The index of the greatest of `values`; among equals, one drawn by lot."""
+    require_row(values)
+    if len(values) == 0 or values[0] != values[0]:
+        raise ValueError("there is no best of no numbers")
     best, equals = 0, 1
     for index in range(1, len(values)):
         if values[index] > values[best]:
@@ -111,4 +136,6 @@ def best_by_lot(source: Any, values: Any) -> int:
             equals += 1
             if pick(source, equals) == 0:
                 best = index
+        elif values[index] != values[index]:
+            raise ValueError("one of the values is not a number")
     return best

@@ -21,7 +21,10 @@ def finish(g: Table) -> None:
 
 
 def knock_out(g: Table, seat: int) -> None:
-    """`seat` is out and has no more turns. When one player is left, the game is over and he wins."""
+    """`seat` is out and has no more turns. When one player is left, the game is over and they win.
+
+    If the last rivals go out in one turn, they share the win. A lone player who goes out has lost.
+    """
     g.out[seat] = True
     left = 0
     for other in range(g.rules.players):

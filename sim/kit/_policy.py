@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from sim._errors import within
+from sim._errors import GameError, within
 from sim.kit._rule import Rule
 from sim.kit._state import Field
 
@@ -41,6 +41,8 @@ class Policy:
 def decision(question: Question) -> Question:
     """Mark `question(g, seat, ...)` as one that the policy in `seat` answers. Its body is only a docstring."""
 
+    if not inspect.isfunction(question) or question.__code__.co_argcount < 2:
+        raise GameError("a decision is a function of g and seat, as in: @decision def bids(g, seat, lot)")
     signature = inspect.signature(question)
 
     @functools.wraps(question)

@@ -37,7 +37,7 @@ def cache_file(fingerprint: str) -> Path:
 
 @global_compiler_lock
 def load(path: Path) -> Any:
-    """The compile result in `path`; None if it is missing or damaged."""
+    """What `save` put in `path`; None if it is missing or damaged."""
     try:
         stored = path.read_bytes()
     except OSError:
@@ -49,16 +49,17 @@ def load(path: Path) -> Any:
         path.touch()
     rtsys.initialize(cpu_target.target_context)
     try:
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored[_SUM_BYTES:]))
+        reduced, remarks = pickle.loads(stored[_SUM_BYTES:])
+        return CompileResult._rebuild(cpu_target.target_context, *reduced), remarks
     except Exception:
         return None
 
 
-def save(path: Path, result: Any) -> None:
+def save(path: Path, result: Any, remarks: object) -> None:
     if result.library.has_dynamic_globals:
         return
     # The functions' environments stay out: only code that touches Python objects needs them.
-    payload = pickle.dumps((*result._reduce()[:-1], ()))
+    payload = pickle.dumps(((*result._reduce()[:-1], ()), remarks))
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         write_atomically(path, _checksum(path, payload) + payload)

@@ -9,10 +9,12 @@ from __future__ import annotations
 import importlib
 import operator
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
+import numpy as np
 from llvmlite import binding
 from numba import types
 from numba.core import compiler, cpu, errors, ir, typing, utils
@@ -23,13 +25,17 @@ from numba.core.registry import cpu_target
 from numba.extending import register_model, typeof_impl
 
 from sim._engine.native import primitives
+from sim._engine.native.arithmetic import CheckedCompiler
+from sim._engine.native.choices import FunctionValue
 from sim._engine.native.parts import AddressModel, PartType
-from sim._engine.native.rows import WORD, check_store
-from sim._engine.program import Function, Library, Namespace, Primitive, Program, calls
+from sim._engine.native.rows import WORD, RowType, check_store
+from sim._engine.program import Function, Library, Namespace, Primitive, Program, calls, site_of
 
 # Inlining is what makes play fast, but each copy of a function costs compile time. These are sizes of bytecode.
 _ALWAYS_INLINED = 700
 _INLINED_COPIES = 4000
+
+_ROUNDING = (np.floor, np.ceil, np.trunc, np.rint, np.round, np.zeros, np.ones, operator.floordiv)
 
 _VECTOR, _MATRIX, _CUBE = (types.Array(types.int64, dimensions, "C") for dimensions in (1, 2, 3))
 # The arguments of `block.play_block`.
@@ -61,8 +67,9 @@ class _WholeGame(JITCodeLibrary):
 class _Helper:
     """A function of the program, compiled once for each set of argument types that it is called with."""
 
-    def __init__(self, function: FunctionType, inlined: bool) -> None:
+    def __init__(self, function: FunctionType, title: str, inlined: bool) -> None:
         self.function = function
+        self.title = title
         self.inlined = inlined
         self.compiled: dict[tuple[Any, ...], Any] = {}
 
@@ -73,11 +80,14 @@ class _Helper:
                 self.compiled[arguments] = self._translate(arguments)
             except Exception as error:
                 self.compiled[arguments] = error
+            except CompileFailure as failure:
+                failure.titles.insert(0, self.title)
+                raise
         result = self.compiled[arguments]
         if result is None:
             raise errors.TypingError(f"«{self.function.__name__} calls itself, which play cannot; use a loop»")
         if isinstance(result, Exception):
-            raise CompileFailure(self.function, result)
+            raise CompileFailure(self, result)
         return result
 
     def _translate(self, arguments: tuple[Any, ...]) -> Any:
@@ -98,12 +108,13 @@ class _Helper:
 class CompileFailure(BaseException):
     """Carries the first error, in the innermost function, past numba's handlers, which would bury it."""
 
-    def __init__(self, function: FunctionType, error: Exception) -> None:
-        self.compiling = function.__code__
+    def __init__(self, helper: _Helper, error: Exception) -> None:
+        self.compiling = helper.function.__code__
+        self.titles = [helper.title]  # of the functions that led there
         self.error = error
 
 
-class _HelperType(types.Callable):
+class _HelperType(FunctionValue):
     """A `_Helper` as numba sees it; with an `owner`, one that is bound to a policy or a deck."""
 
     def __init__(self, helper: _Helper, owner: PartType | None = None) -> None:
@@ -155,7 +166,8 @@ def _flags(function: FunctionType) -> Any:
 
 def _compile(function: FunctionType, arguments: tuple[Any, ...], flags: Any, library: Any = None) -> Any:
     contexts = cpu_target.typing_context, cpu_target.target_context
-    return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library=library)
+    pipeline = compiler.Compiler if _is_engine(function) else CheckedCompiler
+    return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library, pipeline)
 
 
 def _check_assignments(typed: Any) -> None:
@@ -172,11 +184,25 @@ def _check_operators(typed: Any) -> None:
     """A global list is compiled as a read-only array, on which numba would work item by item."""
     steps = (step for block in typed.blocks.values() for step in block.find_exprs())
     for step in steps:
-        if step.op == "arrayexpr" or (step.op in ("binop", "inplace_binop") and step.fn is not operator.contains):
+        if step.op in ("binop", "inplace_binop") and step.fn is not operator.contains:
             sides = (typed.typemap[side.name] for side in step.list_vars())
             if any(isinstance(side, types.Array) and not side.mutable for side in sides):
                 problem = "play cannot join, repeat or compare a global list or array"
                 raise errors.TypingError(f"«{problem}; do it at the top of the file, or use tuples»", loc=step.loc)
+
+
+def _dropped_fractions(typed: Any) -> Iterator[tuple[int, str]]:
+    """The lines that put fractions in an array or a slice of whole numbers, unless they round them first."""
+    rounded: set[str] = set()
+    for step in (step for block in typed.blocks.values() for step in block.body):
+        if isinstance(step, ir.Assign) and isinstance(made := step.value, ir.Expr) and made.op in ("call", "binop"):
+            by = made.fn if made.op == "binop" else getattr(typed.typemap[made.func.name], "typing_key", None)
+            rounded |= {step.target.name} if by in _ROUNDING else set()
+        elif isinstance(step, ir.SetItem | ir.StaticSetItem) and step.value.name not in rounded:
+            row, value = typed.typemap[step.target.name], typed.typemap[step.value.name]
+            is_whole = isinstance(getattr(row, "item", getattr(row, "dtype", None)), types.Integer)
+            if is_whole and isinstance(getattr(value, "dtype", value), types.Float):
+                yield step.loc.line, f"g.{row.field}" if isinstance(row, RowType) else "the array"
 
 
 class _Linker:
@@ -199,7 +225,18 @@ class _Linker:
             module = ModuleType("namespace")
             vars(module).update({name: self.link(inner) for name, inner in value.scope.items()})
             return module
+        if isinstance(value, tuple):
+            return getattr(type(value), "_make", tuple)(map(self.link, value))
         return value
+
+    def dropped_fractions(self) -> list[tuple[int, int, str]]:
+        """For each place: its function's number, its site, and what it writes to."""
+        return [
+            (self._program.functions.index(taken), site_of(taken.code, line), label)
+            for taken, helper in self._helpers.items()
+            for result in helper.compiled.values()
+            for line, label in _dropped_fractions(result.type_annotation)
+        ]
 
     def _size(self, function: Function) -> int:
         if function not in self._sizes:
@@ -215,10 +252,12 @@ class _Linker:
         # The module's name must be one that any process can import, to load the code from the cache.
         scope: dict[str, Any] = {"__name__": __package__}
         cells = tuple(CellType() for _ in taken.code.co_freevars)
-        function = FunctionType(taken.code, scope, None, taken.defaults or None, cells)
+        function = FunctionType(taken.code, scope, None, None, cells)
+        vars(function)["number"] = self._program.functions.index(taken)
         # Symbols carry the fingerprint, since code from several builds meets in one process.
         function.__qualname__ = f"{taken.code.co_name}_{len(self._helpers)}_{self._program.fingerprint[:12]}"
-        helper = self._helpers[taken] = _Helper(function, self._inlined(taken))
+        helper = self._helpers[taken] = _Helper(function, taken.title, self._inlined(taken))
+        function.__defaults__ = self.link(taken.defaults) or None
         scope.update({name: self.link(value) for name, value in taken.scope.items()})
         for name, cell in zip(taken.code.co_freevars, cells, strict=True):
             cell.cell_contents = scope[name]
@@ -226,11 +265,12 @@ class _Linker:
 
 
 @global_compiler_lock
-def compile_program(program: Program) -> Any:
-    """numba's result for the program's entry, which releases the GIL. Raises `CompileFailure`."""
-    entry = _Linker(program).link(program.entry).function
+def compile_program(program: Program) -> tuple[Any, list[tuple[int, int, str]]]:
+    """numba's result, which releases the GIL, and where fractions are dropped. Raises `CompileFailure`."""
+    linker = _Linker(program)
+    entry = linker.link(program.entry).function
     flags = _flags(entry)
     flags.release_gil = True
     library = _WholeGame(cpu_target.target_context.codegen(), entry.__qualname__)
     library.enable_object_caching()
-    return _compile(entry, _BLOCK, flags, library)
+    return _compile(entry, _BLOCK, flags, library), linker.dropped_fractions()

@@ -2,35 +2,45 @@
 
 from __future__ import annotations
 
-import contextlib
 import threading
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from sim._engine.native import cache
 from sim._engine.program import Program
 
-_loaded: dict[str, Any] = {}
+_loaded: dict[str, tuple[Any, list[tuple[int, int, str]]]] = {}
 _lock = threading.Lock()
 
 
-def kernel(program: Program, before_compiling: Callable[[], None] = lambda: None) -> Callable[..., None]:
+@dataclass(frozen=True)
+class Kernel:
+    program: Program
+    result: Any
+    dropped_fractions: list[tuple[int, int, str]]
+
+    @property
+    def play_block(self) -> Callable[..., None]:
+        return self.result.entry_point
+
+
+def load(program: Program) -> Kernel | None:
     with _lock:
-        if program.fingerprint not in _loaded:
-            path = cache.cache_file(program.fingerprint)
-            result = cache.load(path)
-            if result is None:
-                from sim._engine.native.compiler import compile_program
-
-                before_compiling()
-                result = compile_program(program)
-                cache.save(path, result)
-            _loaded[program.fingerprint] = result
-        return _loaded[program.fingerprint].entry_point
+        if program.fingerprint not in _loaded and (stored := cache.load(cache.cache_file(program.fingerprint))):
+            _loaded[program.fingerprint] = stored
+        return Kernel(program, *_loaded[program.fingerprint]) if program.fingerprint in _loaded else None
 
 
-def forget(program: Program) -> None:
-    """So that the next run compiles it again."""
-    with _lock, contextlib.suppress(OSError):
-        _loaded.pop(program.fingerprint, None)
-        cache.cache_file(program.fingerprint).unlink()
+def compile_anew(program: Program) -> Kernel:
+    from sim._engine.native.compiler import compile_program
+
+    return Kernel(program, *compile_program(program))
+
+
+def keep(kernel: Kernel) -> None:
+    """Only code that has passed its checks is kept, so that a warm cache hides nothing that a cold one shows."""
+    if kernel.program.is_cacheable:
+        with _lock:
+            _loaded[kernel.program.fingerprint] = kernel.result, kernel.dropped_fractions
+            cache.save(cache.cache_file(kernel.program.fingerprint), kernel.result, kernel.dropped_fractions)

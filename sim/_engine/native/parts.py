@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import operator
 from collections.abc import Callable
@@ -30,11 +31,22 @@ class ChoiceType(types.Type):
 
 
 class PartType(Reference):
-    def __init__(self, part: Part, method_type: Callable[[Any, PartType], Any]) -> None:
+    """With `whole`, it is that part as a policy sees it: the same words, of which the hidden ones cannot be named."""
+
+    def __init__(self, part: Part, method_type: Callable[[Any, PartType], Any], whole: PartType | None = None) -> None:
         self.part = part
         self.method_type = method_type
-        self._inner = {name: PartType(slot.part, method_type) for name, slot in part.slots.items() if slot.part}
+        self.whole = whole
+        self._inner: dict[str, PartType]
+        if whole:
+            self._inner = {name: each.public if each.part.has_secrets else each for name, each in whole._inner.items()}
+        else:
+            self._inner = {name: PartType(slot.part, method_type) for name, slot in part.slots.items() if slot.part}
         super().__init__(f"{part.label}#{next(_serials)}")
+
+    @functools.cached_property
+    def public(self) -> PartType:
+        return PartType(self.part, self.method_type, self)
 
     def field_type(self, name: str) -> Any:
         slot = self.part.slots[name]
@@ -70,6 +82,8 @@ class _Fields(AttributeTemplate):
         if name in part.methods:
             return owner.method_type(part.methods[name], owner)
         if name in part.slots:
+            if owner.whole and (secret := part.secret(name)):
+                raise errors.TypingError(f"«a policy {secret}»")
             return owner.field_type(name)
         if name in ("names", "notes"):
             raise errors.TypingError(f"«g.{name} is for say(...) alone; compiled play has no texts»")

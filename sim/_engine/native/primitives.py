@@ -7,11 +7,11 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, errors
 from numba.extending import intrinsic
 
 from sim._engine.native.rows import WORD
-from sim.kit._luck import FOLD_MASK, MIXERS, wrap
+from sim.kit._luck import FOLD_MASK, MIXERS, NOT_A_ROW, NOT_WHOLE, wrap
 
 _WIDE = ir.IntType(128)
 
@@ -48,8 +48,8 @@ def _lowest_bit(builder: Any, bits: Any) -> Any:
 
 
 def _on_words(generate: Callable[..., Any], *given: Any) -> Any:
-    if not all(isinstance(each, types.Integer | types.Boolean) for each in given):
-        return None
+    if not all(isinstance(each, types.Integer | types.Boolean | types.IntEnumMember) for each in given):
+        raise errors.TypingError(f"«{NOT_WHOLE}»")
     return types.int64(*[types.int64] * len(given)), lambda context, builder, sig, args: generate(builder, *args)
 
 
@@ -90,6 +90,32 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 @intrinsic
 def say(typing: Any, text: Any) -> Any:
     return types.none(text), _nothing
+
+
+def _first(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return args[0]
+
+
+@intrinsic
+def whole(typing: Any, number: Any) -> Any:
+    return _on_words(lambda builder, word: word, number)
+
+
+@intrinsic
+def require_row(typing: Any, items: Any) -> Any:
+    if getattr(items, "ndim", 1) > 1 or len(getattr(items, "strides", ())) > 1:
+        raise errors.TypingError(f"«{NOT_A_ROW}»")
+    return types.none(items), _nothing
+
+
+@intrinsic
+def public_view(typing: Any, table: Any) -> Any:
+    return table.public(table), _first
+
+
+@intrinsic
+def whole_table(typing: Any, table: Any) -> Any:
+    return (table.whole or table)(table), _first
 
 
 @intrinsic

@@ -222,11 +222,6 @@ def _set_slice(row: Any, index: Any, value: Any) -> Any:
     return set_slice if _is_sliced(row, index) else None
 
 
-@overload(sum, strict=False)
-def _sum(row: Any) -> Any:
-    return (lambda row: sum(_as_array(row))) if isinstance(row, RowType) else None
-
-
 @overload(operator.contains, strict=False)
 def _contains(row: Any, value: Any) -> Any:
     return (lambda row, value: value in _as_array(row)) if isinstance(row, RowType) else None

@@ -1,0 +1,107 @@
+"""The kit refuses nonsense, compiled and in plain Python alike."""
+
+import pytest
+from shell import sim_json
+
+import sim
+from sim.kit import Deck, Field, Game, Rule, decision
+
+IN_PLAY = {
+    "g.deck.discard(-1)": "this is no card",
+    "g.deck.add(-1)": "this is no card",
+    "g.deck.add(1, -2)": "copies must be 0 or more",
+    "g.deck.add(1, 2)": "more room=",
+    "[g.deck.discard(0) for _ in range(4)]": "discard pile is full",
+    "roll(g, 0)": "nothing to pick",
+    "between(g, 3, 2)": "low <= high",
+    "chance(g, math.nan)": "from 0 to 1",
+    "weighted(g, (1.0, math.inf))": "no finite number",
+    "weighted(g, (1.0, -1.0))": "below 0",
+    "best_by_lot(g, g.grid[0, :0])": "no best of no numbers",
+    "best_by_lot(g, (1.0, math.nan))": "not a number",
+    "nth_bit(6, -1)": "counts from 0",
+    "win(g, -1)": "out of bounds",
+    "knock_out(g, 2)": "out of bounds",
+}
+BY_TYPE = {
+    "roll(g, 2.5)": "needs a whole number",
+    "between(g, 0.5, 2.5)": "needs a whole number",
+    "bit_count(2.0)": "needs a whole number",
+    "g.deck.discard(1.5)": "needs a whole number",
+    "shuffle(g, g.grid[:])": "one row, not a grid",
+}
+GAME = """\
+import math
+from sim.kit import *
+def play(g):
+    finish(g)
+{}
+RULES = {{"players": Rule(2, range=(2, 2)), "case": Rule(0, range=(0, 99))}}
+game = Game("kit", rules=RULES, state={{"deck": Deck([0, 1], room=3), "grid": Field(0, 2, 2)}}, round=play)
+"""
+
+
+@pytest.mark.parametrize("jit", [True, False])
+def test_a_value_that_makes_no_sense_stops_the_run(folder, jit):
+    lines = [f"    if g.rules.case == {at}: {call}" for at, call in enumerate(IN_PLAY, 1)]
+    (folder / "kit.py").write_text(GAME.format("\n".join(lines)))
+    sim.run("kit.py", games=1, jit=jit)
+    for at, problem in enumerate(IN_PLAY.values(), 1):
+        with pytest.raises(sim.InputError, match=f"line {4 + at}: .*{problem}"):
+            sim.run("kit.py", rules={"case": at}, games=1, jit=jit)
+
+
+@pytest.mark.parametrize("jit", [True, False])
+@pytest.mark.parametrize("call", BY_TYPE)
+def test_a_wrong_kind_of_value_is_named(folder, call, jit):
+    (folder / "kit.py").write_text(GAME.format(f"    {call}"))
+    with pytest.raises(sim.InputError, match=f"line 5: .*{BY_TYPE[call]}"):
+        sim.run("kit.py", games=1, jit=jit)
+
+
+PLAYERS = {"players": Rule(2, range=(2, 2))}
+
+
+@pytest.mark.parametrize(
+    ("declare", "problem"),
+    [
+        (lambda: Deck([1], room=10**8), "at most 500,000 cards"),
+        (lambda: Deck(range(10**12)), "at most 500,000 cards"),
+        (lambda: Deck([1], room=2.5), "room= is a whole number"),
+        (lambda: Deck(52), r"Deck\(range\(52\)\)"),
+        (lambda: Field(2**63), "fit 64 bits"),
+        (lambda: Field(0, True), "sizes are whole numbers"),
+        (lambda: decision(lambda g: None), "function of g and seat"),
+        (lambda: Game("x", rules=PLAYERS, round=print, lasts=10), "name of a rule"),
+        (lambda: Game("x", rules=PLAYERS, round=print, win_rates_by=["a"]), "is a dict"),
+    ],
+)
+def test_a_declaration_that_makes_no_sense_is_refused_at_once(declare, problem):
+    with pytest.raises(sim.InputError, match=problem):
+        declare()
+
+
+PREPARED = """\
+from sim.kit import *
+def prepare(g):
+    for _ in range(512 * 700):
+        total = 1
+    g.owns[0, 0] = {first}
+def turn(g, seat):
+    g.owns[seat, pick(g, 3)] += pick(g, 2)
+def standing(g, seat):
+    return g.owns[seat, :].sum()
+RULES = {{"players": Rule(2, range=(2, 2)), "days": Rule(9, range=(1, 9))}}
+game = Game("goods", rules=RULES, state={{"owns": Field(0, "players", 3)}}, prepare=prepare, turn=turn,
+            standing=standing, lasts="days")
+"""
+
+
+def test_a_long_prepare_and_a_standing_from_numpy_are_replayed(folder):
+    (folder / "goods.py").write_text(PREPARED.format(first=0))
+    assert sim_json("replay", "goods.py")["length"] == 9
+
+
+def test_dice_in_prepare_are_noted(folder):
+    (folder / "goods.py").write_text(PREPARED.format(first="roll(g)"))
+    assert "every game gets the same draw" in sim.run("goods.py", games=1, jit=False).notes[0]
