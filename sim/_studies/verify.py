@@ -16,7 +16,7 @@ from sim._engine.runner import PlayFault
 from sim._engine.scrutiny import EndlessTurn, Enough, Scrutiny
 from sim._engine.setup import Player, Setup
 from sim._errors import GameError, InputError
-from sim._input.catalogue import find_players, policy_label, split_policy
+from sim._input.catalogue import find_players, policy_label, split_policy, told_apart
 from sim._spelling import spell
 from sim._studies.budget import turns_in
 from sim._studies.commands import command, replay_of
@@ -57,8 +57,9 @@ def verify(lab: Lab) -> Review:
 def _examine(lab: Lab, review: Review) -> None:
     lot = random.Random(lab.scenario.seed)
     given = grid(lab.scenario)[0].setup
-    policies = list(find_players(lab.scenario.game, lab.scenario.game.policies))
-    policies += [player for player in lab.scenario.players if player.policy not in lab.scenario.game.policies]
+    game = lab.scenario.game
+    own = [player for player in lab.scenario.players if player.policy not in game.policies]
+    policies = list(told_apart(game, [*find_players(game, game.policies), *own]))
     setups = [given, *(lab.scenario.setup(players=[player]) for player in policies)]
     setups += [_random_setup(lab, lot, policies) for _ in range(_VARIANTS)]
     review.variants = len(setups)
