@@ -120,6 +120,7 @@ def test_a_swing_that_one_value_in_a_hundred_makes_is_covered(rule):
         return {key: Interval(**found["rules"][problem["names"][rule]][key]) for key in ("swing", "share")}
 
     variance = means.var(axis=rule).mean()
+    assert rule or study(1)["swing"].low > 0
     covered = coverage(map(study, range(1, 101)), swing=math.sqrt(2 * variance), share=variance / means.var())
     assert min(covered.values()) >= ENOUGH
 

@@ -25,6 +25,17 @@ def mean_over_draws(values: np.ndarray, possible: float = -math.inf) -> Interval
     return unbounded(float(values.mean()), float(values.var()) / len(values), len(values), *_extremes(values, possible))
 
 
+def square_over_draws(squares: np.ndarray, possible: float = -math.inf) -> Interval:
+    """For values that only noise makes negative. One huge draw does not put the low end at 0, as Student's would."""
+    found, positive = mean_over_draws(squares, possible), np.maximum(squares, 0)
+    if not np.ptp(positive):
+        return found
+    mean, variance = float(positive.mean()), float(positive.var(ddof=1)) / len(squares)
+    arm = mean - float(special.gammaincinv(mean**2 / variance, TAIL)) * variance / mean
+    noise = mean_over_draws(squares - positive)
+    return found._replace(low=max(found.low, found.mean - math.hypot(arm, noise.mean - noise.low)))
+
+
 def part_over_draws(parts: np.ndarray, wholes: np.ndarray, possible: float) -> Interval:
     """The total of `parts` over that of `wholes`, from 0 to 1. The one more draw adds to just one of the two."""
     t = float(-special.stdtrit(len(parts) - 1, TAIL))
@@ -36,4 +47,5 @@ def part_over_draws(parts: np.ndarray, wholes: np.ndarray, possible: float) -> I
 
     mean = min(1.0, max(0.0, float(parts.sum() / wholes.sum())))
     low, high = end(0, max(0.0, _extremes(wholes)[1]), -1), end(max(0.0, _extremes(parts, possible)[1]), 0, 1)
+    low = max(low, square_over_draws(parts).low / mean_over_draws(wholes).high)
     return Interval(mean, max(0.0, min(mean, low)), min(1.0, max(mean, high)))

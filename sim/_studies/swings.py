@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sim._stats.draws import mean_over_draws, part_over_draws
+from sim._stats.draws import part_over_draws, square_over_draws
 from sim._stats.intervals import Interval
 
 
@@ -26,7 +26,7 @@ def swings(rules: Sequence[str], halves: np.ndarray, z: float) -> dict[str, Any]
         steps = blocks[:, :, at] - blocks[:, :, 0]
         squares, noise_squares = steps.prod(axis=0), (steps[0] - steps[1]) ** 2 / 4
         possible = _at_the_peak(squares, blocks[:, :, [0, at]], halves)
-        square = mean_over_draws(squares, possible)
+        square = square_over_draws(squares, possible)
         # If the rule only dealt other luck, the squares would be the difference of two such noises.
         by_luck = math.sqrt(2 * float(noise_squares.var()) / len(squares))
         by_rule[name] = {
