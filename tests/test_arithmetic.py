@@ -122,3 +122,25 @@ def test_verify_warns_of_dropped_fractions(folder):
     (folder / "interest.py").write_text(INTEREST)
     (warning,) = sim_json("verify", "interest.py", "--set", "debt=0", "--games", 5)["warnings"]
     assert "line 3: g.cash holds whole numbers" in warning["problem"]
+
+
+GROWTH = """\
+from sim.kit import *
+def grown(cash):
+    return cash * 1e20
+def play(g):
+    if g.rules.kept: g.cash = grown(g.cash)
+    cash = 1.0
+    for _ in range(20 * (not g.rules.kept)): cash = grown(cash)
+    g.count.rich = cash > 0
+RULES = {"players": Rule(2, range=(2, 2)), "years": Rule(1, range=(1, 20)), "kept": Rule(True)}
+game = Game("growth", rules=RULES, state={"cash": Field(1.0)}, counters={"rich": ""}, round=play, lasts="years")
+"""
+
+
+@pytest.mark.parametrize(("rules", "line"), [({"years": 20}, 5), ({"kept": False}, 7)])
+def test_a_fraction_that_grows_step_by_step_is_caught(folder, rules, line):
+    (folder / "growth.py").write_text(GROWTH)
+    sim.run("growth.py", games=1)
+    with pytest.raises(sim.InputError, match=f"line {line}: .*{TOO_LARGE}"):
+        sim.run("growth.py", rules=rules, games=1)

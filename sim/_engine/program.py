@@ -73,6 +73,7 @@ class Program:
     functions: tuple[Function, ...]
     fingerprint: str
     is_cacheable: bool
+    has_vast_constants: bool
 
     def place(self, function: int, site: int) -> tuple[str, int]:
         """The file and the line of a site in the function of this number."""
@@ -110,8 +111,11 @@ class Snapshot:
 
     def program(self, entry: Callable[..., Any], table: Part) -> Program:
         taken, part = self.take(entry), self._part(table)
-        known = fingerprint((taken, part))
-        return Program(taken, part, tuple(self.functions.values()), known or uuid.uuid4().hex, known is not None)
+        functions = tuple(self.functions.values())
+        own = [each for original, each in self.functions.items() if not str(original.__module__).startswith("sim.kit")]
+        is_vast = _is_vast([table, *((each.code, each.defaults, each.scope) for each in own)])
+        known = fingerprint((taken, part, is_vast))
+        return Program(taken, part, functions, known or uuid.uuid4().hex, known is not None, is_vast)
 
     def take(self, value: Any, mentioned: tuple[str, ...] = ()) -> Any:
         if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
@@ -188,6 +192,21 @@ def _has_own_dice(value: object, mentioned: tuple[str, ...]) -> bool:
         return "random" in mentioned
     home = value.__name__ if isinstance(value, ModuleType) else type(getattr(value, "__self__", value)).__module__
     return home == "random" or home.startswith("numpy.random")
+
+
+def _is_vast(value: Any) -> bool:
+    """Whether there is a constant in it from which one sum or product can make infinity or NaN."""
+    if isinstance(value, float | np.floating | np.ndarray):
+        return np.asarray(value).dtype.kind == "f" and not np.all(np.abs(value) < 1e30)
+    if isinstance(value, str):  # as in math.inf and float("inf")
+        return value.lower().lstrip("+-") in ("inf", "infinity", "nan", "finfo", "float_info")
+    if isinstance(value, CodeType):
+        value = value.co_consts + value.co_names
+    elif isinstance(value, Namespace | Part | Slot):
+        value = vars(value)
+    return isinstance(value, dict | tuple | list) and any(
+        map(_is_vast, value.values() if isinstance(value, dict) else value)
+    )
 
 
 def _as_array(items: list[Any]) -> np.ndarray | None:

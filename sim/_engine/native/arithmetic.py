@@ -1,5 +1,9 @@
 """Checked arithmetic: where numba would wrap round or go on with NaN, a game's code stops.
 
+Checking each sum and product of fractions would cost a fifth of a policy's speed. Infinity and NaN pass through those,
+so they are looked for where a fraction is stored or goes round a loop. A program that has a vast or infinite constant
+can make them in one step, and is checked at every one.
+
 Only the lowering of our own functions changes, so other numba code in the process is left as it is.
 """
 
@@ -7,6 +11,7 @@ from __future__ import annotations
 
 import math
 import operator
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
@@ -17,7 +22,7 @@ from numba.core import ir as numba_ir
 from numba.core.compiler_machinery import register_pass
 
 from sim._engine.arithmetic import LIMIT, NEGATIVE_POWER, NEGATIVE_SHIFT, NOT_A_NUMBER, OVERFLOW, ArithmeticFault
-from sim._engine.native.rows import WORD, RowType
+from sim._engine.native.rows import WORD, Reference, RowType
 from sim._engine.program import site_of
 
 _DOUBLE = ir.DoubleType()
@@ -39,6 +44,7 @@ _GROWING: dict[Any, Any] = {
     **{f"array.{each.__name__}": each for each in (np.sum, np.prod, np.cumsum, np.cumprod)},
 }
 _TO_WHOLE = (int, round, math.floor, math.ceil, math.trunc, np.int64)
+_PASSING_ON = (operator.add, operator.sub, operator.mul, operator.neg)
 _CHOOSING = (min, max, abs, float)  # give one of their arguments, so they make nothing new
 
 
@@ -67,9 +73,46 @@ def _largest(values: Any) -> float:
     return np.abs(np.append(values, 0.0)).max()
 
 
+class _Flow:
+    """Which variables of a function go round a loop, and which may hold a result that has not been checked."""
+
+    def __init__(self, function: Any, typemap: Any) -> None:
+        self._sources: dict[str, set[str]] = defaultdict(set)
+        self._fresh: set[str] = set()
+        for step in (step for block in function.blocks.values() for step in block.find_insts(numba_ir.Assign)):
+            name, value = step.target.name, step.value
+            if isinstance(typemap[name], types.Integer | types.Boolean | Reference | RowType):
+                continue
+            if isinstance(value, numba_ir.Var):
+                self._sources[name].add(value.name)
+            elif isinstance(value, numba_ir.Expr):
+                self._sources[name].update(each.name for each in value.list_vars())
+                is_ours = value.op == "call" and not isinstance(typemap[value.func.name], types.Function)
+                if is_ours or value.op in ("binop", "inplace_binop"):
+                    self._fresh.add(name)
+            elif isinstance(value, numba_ir.Arg):
+                self._fresh.add(name)
+
+    def _origins(self, name: str) -> set[str]:
+        found, left = set[str](), [name]
+        while left:
+            new = self._sources[left.pop()] - found
+            found |= new
+            left += new
+        return found
+
+    def goes_round(self, name: str) -> bool:
+        return name in self._fresh and name in self._origins(name)
+
+    def is_unchecked(self, name: str) -> bool:
+        return bool(self._fresh & {name, *self._origins(name)})
+
+
 class _CheckedLower(lowering.Lower):
     def init(self) -> None:
         super().init()
+        self._flow = _Flow(self.func_ir, self.fndesc.typemap)
+        self._checks_each_step = self.func_ir.func_id.func.has_vast_constants
         self._exits: dict[tuple[str, int], Any] = {}
 
     def _stop_if(self, condition: Any, problem: str) -> None:
@@ -109,7 +152,9 @@ class _CheckedLower(lowering.Lower):
         elif has_array and _is_numeric(result_type) and getattr(_item(result_type), "signed", False):
             self._check_whole_arrays(function, operands, _item(result_type))
         result = super().lower_expr(resty, expr)
-        if _is_numeric(resty) and isinstance(_item(resty), types.Float) and function not in _CHOOSING:
+        by_whole = function is operator.truediv and isinstance(self.typeof(operands[-1].name), types.Integer)
+        can_wait = (function in _PASSING_ON or by_whole) and not has_array and not self._checks_each_step
+        if _is_numeric(resty) and isinstance(_item(resty), types.Float) and function not in _CHOOSING and not can_wait:
             self._check_fractions(result, resty, operands)
         return result
 
@@ -210,10 +255,19 @@ class _CheckedLower(lowering.Lower):
                     all_finite = builder.and_(all_finite, builder.not_(self._reaches(value, math.inf)))
             self._stop_if(all_finite, OVERFLOW)
 
-    def lower_inst(self, inst: Any) -> Any:
+    def lower_inst(self, inst: Any) -> None:
         if isinstance(inst, numba_ir.SetItem | numba_ir.StaticSetItem):
             self._check_store(inst.target, inst.value)
-        return super().lower_inst(inst)
+        is_store = isinstance(inst, numba_ir.SetItem | numba_ir.StaticSetItem | numba_ir.SetAttr)
+        if is_store and self._flow.is_unchecked(inst.value.name):
+            self._check_late(inst.value)
+        super().lower_inst(inst)
+        if isinstance(inst, numba_ir.Assign) and self._flow.goes_round(inst.target.name):
+            self._check_late(inst.target)
+
+    def _check_late(self, variable: Any) -> None:
+        if isinstance(self.typeof(variable.name), types.Float) and not self._checks_each_step:
+            self._stop_if(self._reaches(self.loadvar(variable.name), math.inf), OVERFLOW)
 
     def _check_store(self, target: Any, value: Any) -> None:
         """An array of whole numbers would cut a value that is too large for it."""

@@ -253,7 +253,9 @@ class _Linker:
         scope: dict[str, Any] = {"__name__": __package__}
         cells = tuple(CellType() for _ in taken.code.co_freevars)
         function = FunctionType(taken.code, scope, None, None, cells)
-        vars(function)["number"] = self._program.functions.index(taken)
+        vars(function).update(
+            number=self._program.functions.index(taken), has_vast_constants=self._program.has_vast_constants
+        )
         # Symbols carry the fingerprint, since code from several builds meets in one process.
         function.__qualname__ = f"{taken.code.co_name}_{len(self._helpers)}_{self._program.fingerprint[:12]}"
         helper = self._helpers[taken] = _Helper(function, taken.title, self._inlined(taken))
