@@ -1,10 +1,15 @@
-"""The kit refuses nonsense, compiled and in plain Python alike."""
+"""The kit refuses nonsense, compiled and in plain Python alike, and its luck is unbiased."""
+
+from collections import Counter
+from types import SimpleNamespace
 
 import pytest
+from scipy import stats
 from shell import sim_json
 
 import sim
-from sim.kit import Deck, Field, Game, Rule, decision
+from sim.kit import Deck, Field, Game, Rule, best_by_lot, decision, shuffle, weighted
+from sim.kit._luck import mix
 
 IN_PLAY = {
     "g.deck.discard(-1)": "this is no card",
@@ -105,3 +110,32 @@ def test_a_long_prepare_and_a_standing_from_numpy_are_replayed(folder):
 def test_dice_in_prepare_are_noted(folder):
     (folder / "goods.py").write_text(PREPARED.format(first="roll(g)"))
     assert "every game gets the same draw" in sim.run("goods.py", games=1, jit=False).notes[0]
+
+
+def source(seed):
+    return SimpleNamespace(_luck=mix(seed))
+
+
+def test_shuffle_gives_every_order_equally_often():
+    luck, orders = source(1), Counter()
+    for _ in range(24_000):
+        shuffle(luck, items := [0, 1, 2, 3])
+        orders[tuple(items)] += 1
+    assert len(orders) == 24
+    assert stats.chisquare(list(orders.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize("weights", [(1, 0, 3, 6), (0.0, 0.25, 0.5, 0.0), (1e-9, 2e-9)])
+def test_weighted_follows_the_weights(weights):
+    luck = source(2)
+    drawn = Counter(weighted(luck, weights) for _ in range(20_000))
+    assert sorted(drawn) == [index for index, weight in enumerate(weights) if weight]
+    expected = [20_000 * weights[index] / sum(weights) for index in drawn]
+    assert stats.chisquare(list(drawn.values()), expected).pvalue > 0.001
+
+
+def test_best_by_lot_favours_none_of_the_best():
+    luck = source(3)
+    drawn = Counter(best_by_lot(luck, (5, 2, 5, 5, 4)) for _ in range(9000))
+    assert sorted(drawn) == [0, 2, 3]
+    assert stats.chisquare(list(drawn.values())).pvalue > 0.001
