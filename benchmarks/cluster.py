@@ -11,7 +11,7 @@ from distributed import Client
 
 import sim
 from sim._engine import runner
-from sim._engine.cluster import Cluster
+from sim._engine.execute.cluster import Cluster
 
 TASKS = 500
 

@@ -11,11 +11,11 @@ from typing import Any
 import numpy as np
 
 import sim
+from sim._formatting import format_rules
 from sim._input.scenario import open_scenario
-from sim._spelling import spell_rules
+from sim._model.tally import Tally
 from sim._stats.intervals import Interval
-from sim._studies.lab import Lab, Means
-from sim._tally import Tally
+from sim._studies.context import ExecutionOptions, StudyContext
 
 RUNS = 1000
 SIZES = (10, 100, 300, 2000)
@@ -27,14 +27,21 @@ class Case:
     """A game's measures; with `changes`, their paired differences from the base."""
 
     def __init__(self, game: str, changes: dict[str, Any] | None, **options: Any) -> None:
-        self.lab = Lab(open_scenario(game, options), Means(jobs=1))
-        self.setup, self.base = self.lab.scenario.setup(changes), self.lab.scenario.setup() if changes else None
+        self.context = StudyContext(open_scenario(game, options), ExecutionOptions(jobs=1))
+        self.config, self.base = (
+            self.context.scenario.config(changes),
+            self.context.scenario.config() if changes else None,
+        )
 
     def play(self, games: int, run: int) -> Tally:
-        return self.lab.play([self.setup], games, first=run * games, base=self.base)[0]
+        return self.context.play([self.config], games, first=run * games, base=self.base)[0]
 
     def figures(self, tally: Tally) -> dict[str, Interval]:
-        return self.lab.differences(self.setup, self.base, tally) if self.base else self.lab.measures(self.setup, tally)
+        return (
+            self.context.differences(self.config, self.base, tally)
+            if self.base
+            else self.context.measures(self.config, tally)
+        )
 
     def print_coverage(self, what: str, truths: dict[str, float], tally_of: Callable[[int, int], Tally]) -> None:
         runs = [[self.figures(tally_of(games, run)) for run in range(RUNS)] for games in SIZES]
@@ -45,14 +52,14 @@ class Case:
 
 def played(what: str, game: str, truths: dict[str, float], changes: Any = None, **options: Any) -> None:
     case = Case(game, changes, **options)
-    with case.lab.working():
+    with case.context.working():
         case.print_coverage(what, truths, case.play)
 
 
 def resampled(game: str, names: Iterable[str], changes: Any = None) -> None:
     """With no exact values to go by, runs are drawn from a stock of games, whose own means are then the truth."""
     case, rng = Case(game, changes), np.random.default_rng(1)
-    with case.lab.working():
+    with case.context.working():
         stock = [case.play(BATCH, run) for run in range(BATCHES)]
     pairs = list(stock[0].products)
     products = np.array([[each.products[pair] for pair in pairs] for each in stock], dtype=np.int64)
@@ -64,7 +71,7 @@ def resampled(game: str, names: Iterable[str], changes: Any = None) -> None:
         return Tally(stock[0].base_at, BATCH * len(batches), totals, list(zip(least, most, strict=True)))
 
     whole = case.figures(joined(np.arange(BATCHES)))
-    what = f"{game}, `{spell_rules(changes)}` less base" if changes else game
+    what = f"{game}, `{format_rules(changes)}` less base" if changes else game
     truths = {name: whole[name].mean for name in names}
     case.print_coverage(what, truths, lambda games, _: joined(rng.integers(BATCHES, size=games // BATCH)))
 

@@ -16,10 +16,10 @@ from SALib.sample import sobol
 
 from sim._input.scenario import open_scenario
 from sim._stats.intervals import Interval, bounded
+from sim._stats.sobol import swings
+from sim._studies.context import ExecutionOptions, StudyContext
 from sim._studies.exploit import exploit
-from sim._studies.lab import Lab, Means
 from sim._studies.robustness import over_draws
-from sim._studies.swings import swings
 from sim._studies.tournament import tournament
 from sim._studies.tune import tune
 from sim.kit import Game, Policy, Rule, chance, decision, pick, win
@@ -68,12 +68,12 @@ def held(label: str) -> int:
     return int(label.partition("=")[2])
 
 
-def tournament_claims(lab: Lab) -> Claims:
+def tournament_claims(context: StudyContext) -> Claims:
     def truths(own: int, rival: int) -> dict[str, float]:
         win, lead = (part / (2 * own + 2 * rival) for part in (own, own - rival))
         return {"win": win, "as_newcomer": own / (own + 3 * rival), "lead": lead}
 
-    found = tournament(lab)
+    found = tournament(context)
     for match in found["match_ups"]:
         for key, truth in truths(held(match["policy"]), held(match["against"])).items():
             yield f"a match-up's `{key}`", match[key], truth
@@ -83,15 +83,15 @@ def tournament_claims(lab: Lab) -> Claims:
         yield f"the ranking's `{key}`", entry[key], truth
 
 
-def exploit_claims(lab: Lab) -> Claims:
-    found = exploit(lab, [], 3)
+def exploit_claims(context: StudyContext) -> Claims:
+    found = exploit(context, [], 3)
     truth = held(found["policy"]) / (held(found["policy"]) + 3 * held(found["usual"]["policy"]))
     yield "`win`", found["win"], truth
     yield "`gain`", found["gain"], truth - 1 / 4
 
 
-def tune_claims(lab: Lab) -> Claims:
-    found = tune(lab, 200, None)
+def tune_claims(context: StudyContext) -> Claims:
+    found = tune(context, 200, None)
     for name, truth in {"win_seat1": 1 / 4, "seat_gap": 0, "prize": 1.99 * found["rules"]["stake"]}.items():
         yield f"`{name}`", found["measures"][name], truth
 
@@ -114,14 +114,14 @@ def print_heading(sizes: tuple[int, ...], unit: str) -> None:
 def played() -> None:
     """Whole searches of a raffle, whose true figures are plain fractions."""
 
-    def cover(case: str, claims: Callable[[Lab], Claims], **options: Any) -> None:
-        lab = Lab(open_scenario(RAFFLE, options), Means(jobs=1))
+    def cover(case: str, claims: Callable[[StudyContext], Claims], **options: Any) -> None:
+        context = StudyContext(open_scenario(RAFFLE, options), ExecutionOptions(jobs=1))
 
         def study(games: int, seed: int) -> Claims:
-            lab.scenario = replace(lab.scenario, games=games, seed=seed)
-            yield from claims(lab)
+            context.scenario = replace(context.scenario, games=games, seed=seed)
+            yield from claims(context)
 
-        with lab.working():
+        with context.working():
             print_coverage(case, [[study(games, seed) for seed in range(STUDIES)] for games in GAMES])
 
     print_heading(GAMES, "games")
@@ -154,10 +154,12 @@ def cover_swings(case: str, means: np.ndarray, noise: np.ndarray | float) -> Non
 
 def pig_lengths() -> tuple[np.ndarray, np.ndarray]:
     """The mean length for each die and goal, and its standard error in 200 games. Three sides make it far longer."""
-    lab = Lab(open_scenario("pig", {}), Means(jobs=1))
-    setups = [lab.scenario.setup({"sides": sides, "goal": goal}) for sides in range(3, 101) for goal in (90, 100, 110)]
-    with lab.working():
-        found = [lab.measures(*each)["length"] for each in zip(setups, lab.play(setups, 20_000), strict=True)]
+    context = StudyContext(open_scenario("pig", {}), ExecutionOptions(jobs=1))
+    configs = [
+        context.scenario.config({"sides": sides, "goal": goal}) for sides in range(3, 101) for goal in (90, 100, 110)
+    ]
+    with context.working():
+        found = [context.measures(*each)["length"] for each in zip(configs, context.play(configs, 20_000), strict=True)]
     return np.reshape([each.mean for each in found], (-1, 3)), np.reshape([10 * each.error for each in found], (-1, 3))
 
 

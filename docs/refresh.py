@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 from typing import Any
 
+from sim._formatting import format_value
 from sim._input.catalogue import find_game
 from sim._input.declared import declared
-from sim._spelling import spell
 from sim.games import NAMES
 
 PAGES = Path(__file__).parent / "games"
@@ -22,7 +22,7 @@ def policy_tables(policies: list[dict[str, Any]]) -> str:
     for policy in policies:
         for each in policy["parameters"]:
             key = each["name"], each["allowed"], each["about"]
-            shared.setdefault(key, []).append(f"{policy['name']} {spell(each['default'])}")
+            shared.setdefault(key, []).append(f"{policy['name']} {format_value(each['default'])}")
     rows = [[f"`{name}`", ", ".join(defaults), allowed, about] for (name, allowed, about), defaults in shared.items()]
     return f"{plays}\n{table(['parameter', 'defaults', 'allowed', 'meaning'], rows)}"
 
@@ -30,7 +30,8 @@ def policy_tables(policies: list[dict[str, Any]]) -> str:
 def refreshed(name: str) -> str:
     game = declared(find_game(name))
     rules = [
-        [f"`{r['name']}`", f"`{spell(r['default'])}`", r["allowed"], r["origin"], r["about"]] for r in game["rules"]
+        [f"`{r['name']}`", f"`{format_value(r['default'])}`", r["allowed"], r["origin"], r["about"]]
+        for r in game["rules"]
     ]
     tables = {
         "rules": table(["rule", "default", "allowed", "origin", "meaning"], rules),

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
 
-from sim._errors import InputError, within
+from sim._errors import InputError, error_context
 from sim._results import Results, Verdict
 
 if TYPE_CHECKING:
@@ -40,21 +40,21 @@ class Options(TypedDict, total=False):
 
 def run(target: Target, **options: Unpack[Options]) -> Results:
     """Play one set of rules. `target` is a game's name, a scenario or game file, or a `Game`."""
-    from sim._conduct import conduct, request
+    from sim._run import request, run_study
     from sim._studies.sweep import run
 
-    return conduct(request(target, options).unvaried(), run)
+    return run_study(request(target, options).unvaried(), run)
 
 
 def sweep(target: Target, vary: Mapping[str, Any] | None = None, **options: Unpack[Options]) -> Results:
     """Play every combination of the values in `vary`, and compare each with the base on the same luck."""
-    from sim._conduct import conduct, request
+    from sim._run import request, run_study
     from sim._studies.sweep import sweep
 
     asked = request(target, options, vary=vary)
     if not asked.scenario.vary and not asked.scenario.path:
         raise InputError("a sweep needs a rule to vary, as in --vary players=2..4; `sim rules GAME` lists them")
-    return conduct(asked, sweep)
+    return run_study(asked, sweep)
 
 
 def check(
@@ -71,29 +71,29 @@ def check(
 
 def tournament(target: Target, **options: Unpack[Options]) -> Results:
     """Play each of `policies` against each; with fewer than two, the game's own as well. Gives `ranking`."""
-    from sim._conduct import conduct, request
+    from sim._run import request, run_study
     from sim._studies.tournament import tournament
 
-    return conduct(request(target, options, without=["precision"]).unvaried(), tournament)
+    return run_study(request(target, options, without=["precision"]).unvaried(), tournament)
 
 
 def exploit(
     target: Target, *, candidates: Sequence[Any] = (), trials: int | None = None, **options: Unpack[Options]
 ) -> Results:
     """Search the game's policies, or `candidates`, for what wins most against `policies`. Gives `policy` and `win`."""
-    from sim._conduct import conduct, request
-    from sim._input.catalogue import find_players, told_apart
+    from sim._input.catalogue import find_policies, with_distinct_labels
+    from sim._run import request, run_study
     from sim._studies.exploit import DEFAULT_TRIALS, exploit
 
     asked = request(target, options, without=["precision"]).unvaried()
-    with within(asked.label("candidates")):
-        players = find_players(asked.scenario.game, [candidates] if isinstance(candidates, str) else candidates)
+    with error_context(asked.label("candidates")):
+        players = find_policies(asked.scenario.game, [candidates] if isinstance(candidates, str) else candidates)
     game, table = asked.scenario.game, asked.scenario.players
-    everyone = told_apart(game, [*table, *(players or find_players(game, game.policies))])
+    everyone = with_distinct_labels(game, [*table, *(players or find_policies(game, game.policies))])
     asked = replace(asked, scenario=replace(asked.scenario, players=everyone[: len(table)]))
     players = everyone[len(table) :] if players else ()
     count = asked.count("trials", trials, 1, 10_000) or DEFAULT_TRIALS
-    return conduct(asked, exploit, also=players, candidates=players, trials=count)
+    return run_study(asked, exploit, also=players, candidates=players, trials=count)
 
 
 def tune(
@@ -106,13 +106,13 @@ def tune(
     **options: Unpack[Options],
 ) -> Results:
     """Search the values in `vary` for the rules that come closest to `goals`. Gives `rules` and `measures`."""
-    from sim._conduct import conduct, request
     from sim._folder import TUNED
     from sim._input.writing import tuned_scenario
+    from sim._run import request, run_study
     from sim._studies.tune import DEFAULT_TRIALS, tune
 
     asked = request(target, options, without=["precision"], vary=vary, goals=goals)
-    return conduct(
+    return run_study(
         asked,
         tune,
         writes={TUNED: lambda found, folder: tuned_scenario(asked.scenario, found.varied, found.command, folder)},
@@ -133,9 +133,9 @@ def sensitivity(
 
     A scenario's `[vary]`, and with `assumed` also `vary`, is compared under each draw of them. Gives `comparisons`.
     """
-    from sim._conduct import conduct, request
+    from sim._run import request, run_study
     from sim._studies.sensitivity import MAX_SAMPLES, MIN_SAMPLES, sensitivity
 
     asked = request(target, options, without=["precision"], vary=vary)
     count = asked.count("samples", samples, MIN_SAMPLES, MAX_SAMPLES)
-    return conduct(asked, sensitivity, assumed=assumed, vary_is_factors=bool(vary) and not assumed, samples=count)
+    return run_study(asked, sensitivity, assumed=assumed, vary_is_factors=bool(vary) and not assumed, samples=count)

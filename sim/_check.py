@@ -10,8 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from sim._conduct import request, watched
-from sim._errors import InputError, within
+from sim._errors import InputError, error_context
 from sim._files import MARK, probe_writing, write_atomically
 from sim._folder import holding_file, refuse_read_only, writing_to
 from sim._input.baseline import baseline_path, baseline_text, read_baseline
@@ -19,8 +18,9 @@ from sim._input.stored import NewerFormat
 from sim._input.text import decode, parse_toml, read_bytes
 from sim._input.values import game_count
 from sim._results import Verdict
+from sim._run import closing_progress, request
+from sim._studies.context import StudyContext
 from sim._studies.gate import Gate, not_compared, overall
-from sim._studies.lab import Lab
 from sim._version import RESULTS_FORMAT
 
 _NOT_TAKEN = ("precision", "out", "resume", "title")
@@ -29,7 +29,7 @@ _SCENARIO_SIGNS = {"policies", "tolerance", "vary", "expect"}
 
 
 def check(targets: Sequence[Any], update: bool, tolerance: Any, options: Mapping[str, Any]) -> Verdict:
-    with within("--games" if options.get("_shell") else "games"):
+    with error_context("--games" if options.get("_shell") else "games"):
         games = None if options.get("games") is None else game_count(options["games"])
     paths = list(dict.fromkeys(path for target in targets for path in _scenarios(Path(target))))
     if not paths:
@@ -37,13 +37,13 @@ def check(targets: Sequence[Any], update: bool, tolerance: Any, options: Mapping
     gates = []
     for path in paths:
         asked = request(path, {**options, "games": None}, without=_NOT_TAKEN, tolerance=tolerance)
-        gates.append(Gate(Lab(asked.scenario, asked.means)))
+        gates.append(Gate(StudyContext(asked.scenario, asked.execution)))
     baselines = [_baseline(gate, path, update) for gate, path in zip(gates, paths, strict=True)]
 
     scenarios = []
     for gate, path, (stored, olds) in zip(gates, paths, baselines, strict=True):
         held = holding_file(baseline_path(path)) if update else contextlib.nullcontext()
-        with held, watched(gate.lab.watcher), gate.lab.working():
+        with held, closing_progress(gate.context.progress), gate.context.working():
             if update:
                 baseline, tallies = gate.new_baseline(games or 0)
                 with writing_to(baseline_path(path)):

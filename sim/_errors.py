@@ -26,7 +26,7 @@ class BrokenRule(Exception):
 
 
 @contextmanager
-def within(place: object) -> Iterator[None]:
+def error_context(place: object) -> Iterator[None]:
     """Put the file, option or variant at fault in front of any `InputError` raised inside."""
     try:
         yield
@@ -34,7 +34,7 @@ def within(place: object) -> Iterator[None]:
         raise type(error)(f"{place}: {error}") from None
 
 
-def fold(name: str) -> str:
+def normalize_name(name: str) -> str:
     """A name without what people vary in it: letter case, outer spaces, and `-` or a space for `_`."""
     return "_".join(name.casefold().replace("-", " ").split())
 
@@ -49,8 +49,8 @@ def shown(value: object) -> str:
 
 def unknown(name: object, known: Iterable[str], kind: str) -> str:
     """The message for a name that is not known, with the nearest one that is."""
-    folded = {fold(each): each for each in known}
-    nearest = difflib.get_close_matches(fold(str(name)[:100]), folded, n=1, cutoff=0.5)
+    folded = {normalize_name(each): each for each in known}
+    nearest = difflib.get_close_matches(normalize_name(str(name)[:100]), folded, n=1, cutoff=0.5)
     hint = f" Did you mean '{folded[nearest[0]]}'?" if nearest else ""
     allowed = f"Allowed: {', '.join(folded.values())}." if folded else "There are none."
     return f"unknown {kind} {shown(name)}.{hint} {allowed}"
@@ -62,7 +62,7 @@ def lookup(name: object, known: Collection[str], kind: str) -> str:
         if name in known:
             return name
         for each in known:
-            if fold(each) == fold(name):
+            if normalize_name(each) == normalize_name(name):
                 return each
     raise InputError(unknown(name, known, kind))
 

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from sim._engine.runner import Watcher
+from sim._engine.execute.runner import Progress
 from sim._errors import printable
 
 _LOG_SECONDS = 5
 _LOG_BAR = 24
 
 
-class ProgressBar(Watcher):
+class ProgressBar(Progress):
     """A live bar on a terminal; in a log, a line with a bar every few seconds."""
 
     def __init__(self, *, show_bar: bool) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim import _folder
-from sim._errors import InputError, within
+from sim._errors import InputError, error_context
 from sim._version import RESULTS_FORMAT
 
 if TYPE_CHECKING:
@@ -90,7 +90,7 @@ def load(folder: str | os.PathLike[str]) -> Results:
         if not stored:
             raise InputError(f"{path}: it holds no {_folder.RESULTS}; give a folder that --out wrote")
         path = stored[0]
-    with within(path):
+    with error_context(path):
         data = read_json(path, "results", RESULTS_FORMAT, _MAX_BYTES)
         check_results(data)
     return Results(data, path)

@@ -12,7 +12,7 @@ import typer
 
 from sim._cli.gate import CHECK_FAILED
 from sim._cli.main import print_file
-from sim._cli.options import MEANS, AsJson, Target, taking
+from sim._cli.options import EXECUTION, AsJson, Target, shared_options
 from sim._errors import OwnDice, printable
 
 new = typer.Typer(no_args_is_help=True, help="Print a commented file to start from.")
@@ -26,7 +26,7 @@ def _open(target: str) -> Any:
 
 
 @new.command("game")
-@taking()
+@shared_options()
 def new_game(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """A small game, whole: sim new game race > race.py"""
     from sim._input.starters import starting_game
@@ -35,7 +35,7 @@ def new_game(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
 
 
 @new.command("policy")
-@taking()
+@shared_options()
 def new_policy(target: Target) -> None:
     """A policy with each of the game's decisions: sim new policy pig > mine.py"""
     from sim._input.starters import starting_policy
@@ -44,7 +44,7 @@ def new_policy(target: Target) -> None:
 
 
 @new.command("scenario")
-@taking()
+@shared_options()
 def new_scenario(target: Target) -> None:
     """A scenario with each of the game's rules: sim new scenario pig > fair.toml"""
     from sim._input.writing import starting_scenario
@@ -52,23 +52,23 @@ def new_scenario(target: Target) -> None:
     print_file(starting_scenario(_open(target)))
 
 
-@taking("rules", "policies", "seed", "games", *MEANS)
+@shared_options("rules", "policies", "seed", "games", *EXECUTION)
 def verify(target: Target, as_json: AsJson = False, **options: Any) -> None:
     """Is this game's code sound enough to trust its figures?
 
     It plays random legal rules and policies, and exits with 1 if it finds a fault.
     """
-    from sim._conduct import request, watched
+    from sim._run import closing_progress, request
     from sim._studies.commands import command
-    from sim._studies.lab import Lab
+    from sim._studies.context import StudyContext
     from sim._studies.verify import Review, verify
 
     with contextlib.redirect_stdout(sys.stderr):
         asked = request(target, options).unvaried()
         try:
-            lab = Lab(asked.scenario, asked.means)
-            with watched(lab.watcher), lab.working():
-                review = verify(lab)
+            context = StudyContext(asked.scenario, asked.execution)
+            with closing_progress(context.progress), context.working():
+                review = verify(context)
         except OwnDice as error:
             review = Review([{"problem": str(error), "command": command("replay", asked.scenario)}])
     if as_json:

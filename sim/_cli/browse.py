@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sim._cli.options import AsJson, Target, taking
+from sim._cli.options import AsJson, Target, shared_options
 from sim._errors import InputError, printable
 
 
@@ -28,7 +28,7 @@ def _print_list(title: str, rows: Iterable[Sequence[str]]) -> None:
     console.print(Padding(table, (0, 0, 1, 2), expand=False))
 
 
-@taking()
+@shared_options()
 def games(as_json: AsJson = False) -> None:
     """List the games."""
     from sim._input.catalogue import find_game, game_names
@@ -46,12 +46,12 @@ def games(as_json: AsJson = False) -> None:
         print("`sim rules GAME` lists a game's rules and policies.")
 
 
-@taking("rules")
+@shared_options("rules")
 def rules(target: Target, as_json: AsJson = False, **options: Any) -> None:
     """List a game's rules, policies and counters."""
+    from sim._formatting import format_value
     from sim._input.declared import declared
     from sim._input.scenario import open_scenario
-    from sim._spelling import spell
 
     with contextlib.redirect_stdout(sys.stderr):
         scenario = open_scenario(target, {"rules": options.get("rules")}, as_flags=True)
@@ -61,9 +61,9 @@ def rules(target: Target, as_json: AsJson = False, **options: Any) -> None:
         return
 
     def line(rule: dict[str, Any]) -> str:
-        now = f"{spell(rule['value'])} here; " if rule["value"] != rule["default"] else ""
+        now = f"{format_value(rule['value'])} here; " if rule["value"] != rule["default"] else ""
         origin = f"; {rule['origin']}" if "origin" in rule else ""
-        return f"{rule['about']}\n{now}default {spell(rule['default'])}; {rule['allowed']}{origin}".strip()
+        return f"{rule['about']}\n{now}default {format_value(rule['default'])}; {rule['allowed']}{origin}".strip()
 
     _print_list(f"{game['name']}: {game['about']}\n\nRules", [(rule["name"], line(rule)) for rule in game["rules"]])
     rows = []

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 
 import sim
-from sim._cli.options import MEANS, ONE_GAME, AsJson, taking
+from sim._cli.options import EXECUTION, ONE_GAME, AsJson, shared_options
 from sim._errors import InputError
 from sim._files import MARK, probe_writing, write_atomically
 from sim._folder import holding_file, is_ours, refuse_read_only, writing_to
@@ -19,7 +19,7 @@ from sim._folder import holding_file, is_ours, refuse_read_only, writing_to
 CHECK_FAILED = 1
 
 
-@taking(*ONE_GAME, "games", *MEANS)
+@shared_options(*ONE_GAME, "games", *EXECUTION)
 def check(
     scenarios: Annotated[list[Path], typer.Argument(metavar="SCENARIO...", help="Scenario files, or folders of them.")],
     update: Annotated[

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from sim._cli.main import ending_cleanly
-from sim._errors import within
+from sim._errors import error_context
 
 Target = Annotated[
     str, typer.Argument(metavar="TARGET", help="A game's name, a scenario (.toml) or a game of your own (.py).")
@@ -45,8 +45,8 @@ _OPTIONS = {
 _REPEATABLE = ("rules", "vary", "policies")
 
 ONE_GAME = ("rules", "policies", "fixed_seats", "seed", "position", "day", "orders")
-MEANS = ("jobs", "cluster", "no_jit")
-STUDY = (*ONE_GAME, "games", *MEANS, "title", "out", "resume")
+EXECUTION = ("jobs", "cluster", "no_jit")
+STUDY = (*ONE_GAME, "games", *EXECUTION, "title", "out", "resume")
 
 
 def _parameter(keyword: str) -> inspect.Parameter:
@@ -59,7 +59,7 @@ def _parameter(keyword: str) -> inspect.Parameter:
     )
 
 
-def taking(*keywords: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+def shared_options(*keywords: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """Make a function a command that also takes these shared options, as its `**options`."""
 
     def decorate(function: Callable[..., None]) -> Callable[..., None]:
@@ -84,7 +84,7 @@ def _for_the_api(shared: dict[str, Any]) -> dict[str, Any]:
 
     options = {keyword: value for keyword, value in shared.items() if value not in (None, False, [])}
     for keyword in options.keys() & {"rules", "vary"}:
-        with within(_OPTIONS[keyword][0]):
+        with error_context(_OPTIONS[keyword][0]):
             options[keyword] = assignments(options[keyword], "rule")
     if options.pop("no_jit", False):
         options["jit"] = False

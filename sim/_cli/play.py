@@ -13,11 +13,11 @@ import typer
 
 import sim
 from sim._cli.main import print_file
-from sim._cli.options import ONE_GAME, STUDY, AsJson, Target, taking
-from sim._errors import InputError, printable, within
+from sim._cli.options import ONE_GAME, STUDY, AsJson, Target, shared_options
+from sim._errors import InputError, error_context, printable
 
 if TYPE_CHECKING:
-    from sim._studies.lab import Lab
+    from sim._studies.context import StudyContext
 
 
 def present(study: Callable[..., sim.Results], as_json: bool, *arguments: Any, **options: Any) -> None:
@@ -44,19 +44,19 @@ def _print(results: sim.Results, as_json: bool) -> None:
         show(results._data)
 
 
-@taking(*STUDY, "precision")
+@shared_options(*STUDY, "precision")
 def run(target: Target, as_json: AsJson = False, **options: Any) -> None:
     """How does this one set of rules play?"""
     present(sim.run, as_json, target, **options)
 
 
-@taking(*STUDY, "precision", "vary")
+@shared_options(*STUDY, "precision", "vary")
 def sweep(target: Target, as_json: AsJson = False, **options: Any) -> None:
     """What does each variant of the rules change?"""
     present(sim.sweep, as_json, target, _files_anyway=not as_json, **options)
 
 
-@taking()
+@shared_options()
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that --out wrote.")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the report here instead.")] = None,
@@ -76,16 +76,16 @@ def report(
     present(redraw, as_json)
 
 
-def _lab(target: str, options: dict[str, Any], **own: Any) -> Lab:
-    from sim._conduct import request
-    from sim._studies.lab import Lab
+def _context(target: str, options: dict[str, Any], **own: Any) -> StudyContext:
+    from sim._run import request
+    from sim._studies.context import StudyContext
 
     with contextlib.redirect_stdout(sys.stderr):
         asked = request(target, options, **own).unvaried()
-    return Lab(asked.scenario, asked.means)
+    return StudyContext(asked.scenario, asked.execution)
 
 
-@taking(*ONE_GAME, "games", "jobs", "no_jit")
+@shared_options(*ONE_GAME, "games", "jobs", "no_jit")
 def replay(
     target: Target,
     index: Annotated[str, typer.Option(metavar="N", help="Which game of the run, counted from 0.")] = "0",
@@ -94,21 +94,21 @@ def replay(
 ) -> None:
     """What happened in that one game?"""
     from sim._input.values import MAX_INDEX, whole_number
-    from sim._studies import story
+    from sim._studies import replay as story
 
-    with within("--index"):
+    with error_context("--index"):
         number = whole_number(index, 0, MAX_INDEX)
-    lab, scrutinised = _lab(target, options), options.get("jit", True)
+    context, checked = _context(target, options), options.get("jit", True)
     if as_json:
         lines: list[str] = []
         with contextlib.redirect_stdout(sys.stderr):
-            ending = story.replay(lab, number, lines.append, scrutinised)
+            ending = story.replay(context, number, lines.append, checked)
         print(json.dumps({**ending, "lines": lines}, indent=1))
     else:
-        story.replay(lab, number, lambda line: print(printable(line)), scrutinised)
+        story.replay(context, number, lambda line: print(printable(line)), checked)
 
 
-@taking(*ONE_GAME)
+@shared_options(*ONE_GAME)
 def referee(
     target: Target,
     announce: Annotated[
@@ -122,14 +122,14 @@ def referee(
 
     What happened goes to standard error and the new state to standard output, so `> state.txt` keeps the state alone.
     """
-    from sim._studies import story
+    from sim._studies import replay as story
 
-    lab = _lab(target, options, announcements=announce)
-    day: Any = story.referee(lab)
+    context = _context(target, options, announcements=announce)
+    day: Any = story.referee(context)
     if as_json:
         print(json.dumps(day, indent=1))
         return
     ending = [f"The game is over. Won by: {', '.join(day['winners'])}."] if day["winners"] else []
-    heading = f"{lab.scenario.game.round_name.capitalize()} {day['round']}"
+    heading = f"{context.scenario.game.round_name.capitalize()} {day['round']}"
     print(printable("\n".join([heading, *day["events"], *ending, ""])), file=sys.stderr, flush=True)
     print_file(printable(day["state"].rstrip("\n")) + "\n")

@@ -7,14 +7,14 @@ from typing import Annotated, Any
 import typer
 
 import sim
-from sim._cli.options import STUDY, AsJson, Target, taking
+from sim._cli.options import STUDY, AsJson, Target, shared_options
 from sim._cli.play import present
-from sim._errors import within
+from sim._errors import error_context
 
 Trials = Annotated[str | None, typer.Option(metavar="N", help="How many to try; each gets --games games.")]
 
 
-@taking(*STUDY)
+@shared_options(*STUDY)
 def tournament(target: Target, as_json: AsJson = False, **options: Any) -> None:
     """Which policy is strongest?
 
@@ -23,7 +23,7 @@ def tournament(target: Target, as_json: AsJson = False, **options: Any) -> None:
     present(sim.tournament, as_json, target, _files_anyway=not as_json, **options)
 
 
-@taking(*STUDY)
+@shared_options(*STUDY)
 def exploit(
     target: Target,
     candidate: Annotated[
@@ -43,7 +43,7 @@ def exploit(
     )
 
 
-@taking(*STUDY, "vary")
+@shared_options(*STUDY, "vary")
 def tune(
     target: Target,
     goal: Annotated[
@@ -58,12 +58,12 @@ def tune(
     """Which rules come closest to what I want?"""
     from sim._input.goals import split_goals
 
-    with within("--goal"):
+    with error_context("--goal"):
         options["goals"] = split_goals(goal) if goal else None
     present(sim.tune, as_json, target, trials=trials, max_changes=max_changes, _files_anyway=not as_json, **options)
 
 
-@taking(*STUDY, "vary")
+@shared_options(*STUDY, "vary")
 def sensitivity(
     target: Target,
     assumed: Annotated[

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import bdb
-import dis
-import itertools
 import linecache
 import re
 import sys
@@ -13,12 +11,8 @@ import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import CodeType
-from typing import Any
 
-from sim._engine.arithmetic import REMEDIES, ArithmeticFault
-from sim._engine.plain import Peek
-from sim._engine.program import Program
+from sim._engine.errors import REMEDIES, ArithmeticFault, Peek
 from sim._errors import BrokenRule, GameError, InputError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -26,7 +20,7 @@ _NOT_THEIRS = (str(_PACKAGE / "_"), str(_PACKAGE / "kit"), "<engine", "<frozen",
 _LIBRARY = re.compile(r"[\\/](numba|numpy|llvmlite|scipy)[\\/]")
 _STANDARD = sysconfig.get_path("stdlib")
 
-_IN_PLAY: dict[type, str] = {
+USUAL_REMEDIES: dict[type, str] = {
     IndexError: "Check the index and the size. A Field's indexes run from 0, and its -1 does not wrap round.",
     UnboundLocalError: "Give the variable a value before the `if` or the loop that sets it.",
     ZeroDivisionError: "Guard the division for the case that the divisor is 0.",
@@ -35,51 +29,15 @@ _IN_PLAY: dict[type, str] = {
     ModuleNotFoundError: "Put the module beside this file, or install it.",
     BrokenRule: "Mend the policy so that it gives only allowed answers, or the rule if that is wrong.",
 }
-_RETURN_ALWAYS = "Return a value on every path, in every policy; use False or -1 for none."
-_PLAIN_ONLY = "Play compiles numbers, flags, tuples, loops and functions; keep the rest in say(...) or prepare=."
-# What numba says, what that means, and the usual remedy.
-_IN_COMPILING = (
-    (r"«(.*?)»", "{}", ""),
-    (r"name '(\w+)' is not defined", "the name '{}' is not defined", _IN_PLAY[NameError]),
-    (
-        r"Untyped global name '(\w+)'",
-        "compiled play cannot use '{}'",
-        "Make it a number, a tuple or a list of numbers.",
-    ),
-    (
-        r"Cannot unify (\S+) and (\S+) for '(\w+)",
-        "a variable is {} in one place and {} in another: '{}'",
-        "Give each variable one type; use -1 for none.",
-    ),
-    (r"Cannot capture the non-constant", "play cannot pass on a lambda that uses local names", "Write a `for` loop."),
-    (r"Invalid use of getiter", "play cannot loop over this", "Loop over a range, a tuple, a list or a row."),
-    (r"yield in a closure", "play cannot compile `(... for ...)`", "Write a `for` loop, or put it in [ ] as a list."),
-    (r"variable '\$\w+[.\d]*' cannot be determined", "a value here has no type", "Assign with =, not with :=."),
-    (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
-    (r"Cannot cast \S+ to row (\w+)", "g.{} is a whole row", "Set its items, or a slice such as [:]."),
-    (r"attribute '_luck'", "its first argument is no source of luck", "Pass g, or in a policy self."),
-    (r"Can't unify return type", "this function returns values of different types", "Return one type on every path."),
-    (r"Cannot modify readonly|setitem\(readonly", "a global cannot be changed in play", "Keep it in state=."),
-    (r"STORE_GLOBAL", "a global cannot be changed in play", "Keep it in state=."),
-    (
-        r"(?i)(?:\(|, |cast |type )(none|Optional)\b|none to ",
-        "a value here can be None, since a function ends without `return`",
-        _RETURN_ALWAYS,
-    ),
-    (r"Unknown attribute '(\w+)' of type row", "a row has no .{}", "Use sum(row) or max(row), or row[:] for an array."),
-    (r"Unknown attribute '(\w+)' of type ([^\s(]+)", "there is no .{} on a {} in compiled play", _PLAIN_ONLY),
-    (r">>> (?:static_)?[gs]etitem\((row \w+)[^\n]*float", "an index of {} is a fraction", "Divide with //, not /."),
-    (r">>> ([^\n]+)", "compiled play cannot do {}", "Check the types of the values. " + _PLAIN_ONLY),
-)
 
 
-def is_theirs(filename: str) -> bool:
+def is_user_code(filename: str) -> bool:
     """Whether a file is a game's or a policy's, and not the engine's or a library's."""
     standard = filename.startswith(_STANDARD) and "site-packages" not in filename
     return not (filename.startswith(_NOT_THEIRS) or standard or _LIBRARY.search(filename))
 
 
-def _message(filename: str, line: int | None, problem: str, remedy: str) -> str:
+def message_at(filename: str, line: int | None, problem: str, remedy: str) -> str:
     linecache.checkcache(filename)
     source = linecache.getline(filename, line or 0).strip()
     return "\n".join(filter(None, [f"{filename}, line {line}: {problem}", source and f"    {source}", remedy]))
@@ -92,57 +50,31 @@ def warning(filename: str, line: int, problem: str) -> str:
 def caller() -> tuple[str, int]:
     """The innermost line of the author's that is running now."""
     places = ((frame.f_code.co_filename, line) for frame, line in traceback.walk_stack(sys._getframe()))
-    return next((place for place in places if is_theirs(place[0])), ("the game", 0))
-
-
-def arithmetic_in_compiled_play(program: Program, problem: str, function: int, site: int) -> str | None:
-    """None if it was in the kit, where only a replay can tell which line called it."""
-    filename, line = program.place(function, site)
-    return _message(filename, line, problem, REMEDIES[problem]) if is_theirs(filename) else None
+    return next((place for place in places if is_user_code(place[0])), ("the game", 0))
 
 
 def describe(error: BaseException, remedy: str = "") -> str:
     """An exception in plain Python, placed at the innermost line of the author's code."""
     if isinstance(error, SyntaxError) and error.filename:
-        return _message(error.filename, error.lineno, f"this is not valid Python: {error.msg}", "")
+        return message_at(error.filename, error.lineno, f"this is not valid Python: {error.msg}", "")
     ours = isinstance(error, InputError | BrokenRule | ArithmeticFault)
     problem = (str(error) or "a requirement failed") if ours else f"{type(error).__name__}: {error}"
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_theirs(frame.filename)]
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_user_code(frame.filename)]
     if isinstance(error, Peek):
         codes = (frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__))
-        problem = f"{_policy_of(code.co_qualname for code in codes if is_theirs(code.co_filename))} {error}"
-    remedy = remedy or _IN_PLAY.get(type(error)) or REMEDIES.get(problem, "")
-    return _message(frames[-1].filename, frames[-1].lineno, problem, remedy) if frames else problem
+        problem = f"{policy_among(code.co_qualname for code in codes if is_user_code(code.co_filename))} {error}"
+    remedy = remedy or USUAL_REMEDIES.get(type(error)) or REMEDIES.get(problem, "")
+    return message_at(frames[-1].filename, frames[-1].lineno, problem, remedy) if frames else problem
 
 
-def _policy_of(titles: Iterable[str]) -> str:
+def policy_among(titles: Iterable[str]) -> str:
     """The innermost class among these functions' qualified names."""
     classes = [words[-2] for title in titles if len(words := title.rpartition(">.")[2].split(".")) > 1]
     return f"the policy {classes[-1]}" if classes else "a policy"
 
 
-def unseen_in_plain_python(error: str, program: Program) -> str:
-    """Compiled play alone refuses None where a value is wanted, so the fault is likely a missing `return`."""
-    suspects = [
-        each.code for each in program.functions if is_theirs(each.code.co_filename) and _may_fall_off(each.code)
-    ]
-    if "got None" not in error or not suspects:
-        return f"{error} (in compiled play alone; --no-jit plays the code as written)"
-    problem = f"{suspects[0].co_name} returns a value on some paths, and None on others"
-    return _message(suspects[0].co_filename, suspects[0].co_firstlineno, problem, _RETURN_ALWAYS)
-
-
-def _may_fall_off(code: CodeType) -> bool:
-    gives_none = {
-        step.argval is None if step.opname == "RETURN_CONST" else (before.opname, before.argval) == ("LOAD_CONST", None)
-        for before, step in itertools.pairwise(dis.get_instructions(code))
-        if step.opname in ("RETURN_VALUE", "RETURN_CONST")
-    }
-    return len(gives_none) == 2
-
-
 @contextmanager
-def blaming_the_game() -> Iterator[None]:
+def game_error_context() -> Iterator[None]:
     """Round a call into a game's hooks: its refusals pass, and any other exception becomes a `GameError`."""
     try:
         yield
@@ -150,35 +82,3 @@ def blaming_the_game() -> Iterator[None]:
         raise
     except Exception as error:
         raise GameError(describe(error)) from error
-
-
-def _being_typed(error: BaseException) -> list[tuple[str, int]]:
-    """numba's frames know which calls it was typing, even where the error itself does not."""
-    owners = (frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__))
-    return [(loc.filename, loc.line) for each in owners if (loc := getattr(each, "loc", None)) and loc.line]
-
-
-def compile_fault(failure: Any) -> GameError:
-    """From a `CompileFailure`: the last line of the author's that numba was typing, and what it found there."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(failure.error))
-    compiling, own = failure.compiling, getattr(failure.error, "loc", None)
-    places = [*_being_typed(failure), (compiling.co_filename, compiling.co_firstlineno), *_being_typed(failure.error)]
-    mentioned = re.findall(rf"{re.escape(compiling.co_filename)} \((\d+)\)", text)
-    places += [(compiling.co_filename, int(line)) for line in mentioned[:1]]
-    places += [(own.filename, own.line)] if own and own.line else []
-    filename, line = next((place for place in reversed(places) if is_theirs(place[0])), places[-1])
-
-    lines = [each.strip() for each in text.splitlines() if each.strip() and not each.startswith("Failed in")]
-    problem, remedy = (lines or [type(failure.error).__name__])[0][:200], _PLAIN_ONLY
-    for pattern, meaning, advice in _IN_COMPILING:
-        if found := re.search(pattern, text):
-            problem, remedy = meaning.format(*found.groups()), advice
-            break
-    problem = re.sub(r"#\d+|Literal\[(\w+)\]\([^)]*\)", lambda match: match[1] or "", problem)
-    for technical, plain in (("unicode_type", "str"), ("int64", "int"), ("float64", "float")):
-        problem = problem.replace(technical, plain)
-    if problem.startswith("a policy "):
-        problem = _policy_of(failure.titles) + problem.removeprefix("a policy")
-    elif not is_theirs(compiling.co_filename):
-        problem = f"the kit cannot work with what it is given here: {problem}"
-    return GameError(_message(filename, line, problem, remedy))

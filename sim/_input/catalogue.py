@@ -13,12 +13,12 @@ from types import ModuleType
 from typing import Any
 
 from sim import games
-from sim._engine.faults import blaming_the_game
-from sim._engine.setup import Player
-from sim._errors import GameError, InputError, fold, lookup, shown, within
+from sim._engine.config import PolicySpec
+from sim._engine.faults import game_error_context
+from sim._errors import GameError, InputError, error_context, lookup, normalize_name, shown
+from sim._formatting import format_value
 from sim._input.modules import run_file
 from sim._input.values import assignments, split_commas
-from sim._spelling import spell
 from sim.kit import Game, Policy
 from sim.kit._policy import parameters, policy_name
 from sim.kit._rule import checked_values
@@ -38,13 +38,13 @@ def find_game(source: str) -> Game:
     """`source` is a game's name, or the path of its file."""
     if is_python_file(source):
         return _game_in(run_file(Path(source)), source)
-    if fold(source) in games.NAMES:
-        return importlib.import_module(f"{games.__name__}.{fold(source)}").game
+    if normalize_name(source) in games.NAMES:
+        return importlib.import_module(f"{games.__name__}.{normalize_name(source)}").game
     try:
         name = lookup(source, game_names(), "game")
     except InputError as error:
         raise InputError(f"{error} Or give a scenario (.toml) or a game of your own (.py).") from None
-    with within(f"the installed game {name}"), blaming_the_game():
+    with error_context(f"the installed game {name}"), game_error_context():
         found = entry_points(group=ENTRY_POINTS)[name].load()
     return found if isinstance(found, Game) else _game_in(found, f"the installed game {name}")
 
@@ -77,17 +77,17 @@ def split_policy(text: str) -> tuple[str, str]:
 
 def policy_label(name: str, values: dict[str, Any]) -> str:
     """As `--policy` takes it."""
-    return ":".join(filter(None, [name, ",".join(f"{key}={spell(value)}" for key, value in values.items())]))
+    return ":".join(filter(None, [name, ",".join(f"{key}={format_value(value)}" for key, value in values.items())]))
 
 
-def find_players(game: Game, given: Sequence[Any]) -> tuple[Player, ...]:
+def find_policies(game: Game, given: Sequence[Any]) -> tuple[PolicySpec, ...]:
     """Each of `given` is a `Policy` class, or a text such as `hold:at=25` or `mine.py:at=25`."""
     known = {policy_name(policy): policy for policy in game.policies}
     files: dict[Path, type[Policy]] = {}
     players = []
     for each in given:
         if isinstance(each, type) and issubclass(each, Policy):
-            players.append(Player(each, {}, policy_name(each)))
+            players.append(PolicySpec(each, {}, policy_name(each)))
             continue
         if not isinstance(each, str):
             raise InputError(f"the policy {shown(each)} is not allowed; give a name such as {next(iter(known))!r}")
@@ -98,11 +98,11 @@ def find_players(game: Game, given: Sequence[Any]) -> tuple[Player, ...]:
         else:
             name = lookup(name, known, "policy")
             policy = known[name]
-        with within(f"policy {name}"):
+        with error_context(f"policy {name}"):
             pairs = assignments(split_commas(written, before_names=True) if written else [], "parameter")
             values = checked_values(parameters(policy), pairs, "parameter")
-        players.append(Player(policy, values, policy_label(name, values)))
-    return told_apart(game, players)
+        players.append(PolicySpec(policy, values, policy_label(name, values)))
+    return with_distinct_labels(game, players)
 
 
 def distinct_names(game: Game, policies: Sequence[type[Policy]]) -> dict[type[Policy], str]:
@@ -117,7 +117,7 @@ def distinct_names(game: Game, policies: Sequence[type[Policy]]) -> dict[type[Po
     return names
 
 
-def told_apart(game: Game, players: Sequence[Player]) -> tuple[Player, ...]:
+def with_distinct_labels(game: Game, players: Sequence[PolicySpec]) -> tuple[PolicySpec, ...]:
     """The players of one study, such that one label always means one policy. Results are keyed by their labels."""
     sources = [split_policy(player.label)[0] for player in players]
     by_name = [player.policy for player, source in zip(players, sources, strict=True) if not is_python_file(source)]

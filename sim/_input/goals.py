@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from sim._errors import InputError, fold, shown
+from sim._errors import InputError, normalize_name, shown
 from sim.kit._rule import exact_number, number_hint
 
 _FORM = "write length=30, seat_gap<=0.02 or length>=20, and :2 after it for twice the weight"
@@ -43,7 +43,7 @@ def split_goals(texts: Iterable[str]) -> dict[str, str]:
         found = re.fullmatch(r"([^<>=]+)([<>=].*)", str(text), re.DOTALL)
         if not found:
             raise InputError(f"{shown(text)} is not allowed; {_FORM}")
-        if fold(found[1]) in goals:
+        if normalize_name(found[1]) in goals:
             raise InputError(f"{found[1]} is given twice; give it once")
-        goals[fold(found[1])] = found[2]
+        goals[normalize_name(found[1])] = found[2]
     return goals

@@ -17,8 +17,8 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from sim._engine.faults import describe, is_theirs
-from sim._errors import GameError, within
+from sim._engine.faults import describe, is_user_code
+from sim._errors import GameError, error_context
 from sim._input.text import read_bytes, read_text
 
 _importing = threading.RLock()
@@ -29,7 +29,7 @@ _imports: dict[str, list[str]] = {}
 
 class _FreshLoader(importlib.machinery.SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        with within(self.path):
+        with error_context(self.path):
             source = read_text(Path(self.path))
         _digests[self.path] = hashlib.sha256(source.encode()).hexdigest()
         # No time stamp: the lines that errors quote and the compiler reads are then always these.
@@ -65,11 +65,11 @@ def _is_ours(name: str) -> bool:
 
 
 def _is_users(filename: str) -> bool:
-    return is_theirs(filename) and not {"site-packages", "dist-packages"} & set(Path(filename).parts)
+    return is_user_code(filename) and not {"site-packages", "dist-packages"} & set(Path(filename).parts)
 
 
 def run_file(path: Path) -> ModuleType:
-    with within(path):
+    with error_context(path):
         read_bytes(path)
     path = path.resolve()
     name = f"_sim_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sim._errors import BrokenRule, InputError, fold, lookup, within
+from sim._errors import BrokenRule, InputError, error_context, lookup, normalize_name
 from sim._input.text import parse_toml, read_text
 from sim.kit import Deck, Entry, Field, Game, Table, Texts
 from sim.kit._rule import checked_values
@@ -26,7 +26,7 @@ class Position:
 
 
 def read_position(game: Game, path: Path) -> Position:
-    with within(path):
+    with error_context(path):
         return parse_position(game, read_text(path), str(path), is_toml=path.suffix.lower() == ".toml")
 
 
@@ -38,24 +38,24 @@ def parse_position(game: Game, text: str, source: str, *, is_toml: bool) -> Posi
         notes = document.pop("notes", {})
     top = Entry(document)
     named, rules, seats = top.get("game", game.name), top._take("rules") or {}, top._take("seat")
-    if fold(named) != fold(game.name):
+    if normalize_name(named) != normalize_name(game.name):
         raise InputError(f"this is a position of {named!r}, not of {game.name!r}")
     if not isinstance(rules, dict):
         raise InputError("rules must be a table: [rules]")
     if not isinstance(seats, list) or not seats or not all(isinstance(seat, dict) for seat in seats):
         raise InputError("a position needs one [[seat]] table for each player")
-    with within("[rules]"):
+    with error_context("[rules]"):
         rules = checked_values(game.rules, rules, "rule")
     if rules.get("players", len(seats)) != len(seats):
         raise InputError(f"[rules] has players = {rules['players']}, but there are {len(seats)} [[seat]] tables")
-    with within("the number of seats"):
+    with error_context("the number of seats"):
         rules |= checked_values(game.rules, {"players": len(seats)}, "rule")
     return Position(source, rules, document, seats, notes)
 
 
 def place(game: Game, position: Position, g: Table, next_round: int | None = None) -> None:
     """Write the position onto a prepared table, and refuse it unless the game's invariants hold."""
-    with within(position.source):
+    with error_context(position.source):
         if g.rules.players != len(position.seats):
             raise InputError(f"the position has {len(position.seats)} seats, but the rule players is {g.rules.players}")
         top = Entry(position.table)
@@ -89,12 +89,12 @@ def _place_turn(game: Game, g: Table, top: Entry, seats: Sequence[Entry], next_r
     for seat, entry in enumerate(seats):
         g.names[seat] = entry.get("name", "") or g.names[seat]
         g.out[seat] = entry.get("out", False)
-    if len({fold(name) for name in g.names}) < len(seats):
+    if len({normalize_name(name) for name in g.names}) < len(seats):
         raise InputError("two seats have one name")
     if len(seats) - sum(g.out) < min(2, len(seats)):
         raise InputError("the game is over already: fewer than two players are in it")
 
-    key = game.round_name if fold(game.round_name) in top._values else "round"
+    key = game.round_name if normalize_name(game.round_name) in top._values else "round"
     written = top.get(key, 1, range=(1, 10**7))
     g.round = (next_round or written) - 1
     if g.round >= g.rules._round_limit:
@@ -103,7 +103,7 @@ def _place_turn(game: Game, g: Table, top: Entry, seats: Sequence[Entry], next_r
     if game.turn:
         mover = top._take("to_move")
         if isinstance(mover, str) and not mover.strip().isdigit():
-            with within("to_move"):
+            with error_context("to_move"):
                 g._first_seat = g.names.index(lookup(mover, g.names, "player"))
         else:
             g._first_seat = top.get("to_move", 1, range=(1, len(seats))) - 1

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from sim._engine.faults import blaming_the_game
-from sim._engine.setup import Player, Setup
-from sim._errors import InputError, fold, lookup, shown, within
+from sim._engine.config import PolicySpec, VariantConfig
+from sim._engine.faults import game_error_context
+from sim._errors import InputError, error_context, lookup, normalize_name, shown
 from sim._input import values
-from sim._input.catalogue import find_game, find_players, is_python_file, split_policy
+from sim._input.catalogue import find_game, find_policies, is_python_file, split_policy
 from sim._input.goals import Goal, read_goal
 from sim._input.position import Position, place, read_position, texts_of
 from sim._input.text import parse_toml, read_text
@@ -38,7 +38,7 @@ class Scenario:
 
     game: Game
     source: str  # the game's name or file, as a command takes it
-    players: tuple[Player, ...]
+    players: tuple[PolicySpec, ...]
     path: Path | None = None
     title: str = ""
     games: int | None = None
@@ -62,14 +62,16 @@ class Scenario:
     def given_rules(self) -> dict[str, Any]:
         return {**(self.position.rules if self.position else {}), **self.rules}
 
-    def setup(self, changes: Mapping[str, Any] | None = None, players: Sequence[Player] = ()) -> Setup:
+    def config(self, changes: Mapping[str, Any] | None = None, players: Sequence[PolicySpec] = ()) -> VariantConfig:
         """The variant with these rules changed, and perhaps another line-up. Refused if the game forbids it."""
-        with blaming_the_game():
+        with game_error_context():
             rules = self.game._full_rules({**self.given_rules, **(changes or {})})
         if self.position and rules["players"] != len(self.position.seats):
             seats = len(self.position.seats)
             raise InputError(f"players={rules['players']} is not allowed: {self.position.source} has {seats} seats")
-        return Setup(rules, tuple(players or self.players), self.fixed_seats, self._start, fresh=not self.position)
+        return VariantConfig(
+            rules, tuple(players or self.players), self.fixed_seats, self._start, fresh=not self.position
+        )
 
     @functools.cached_property
     def _start(self) -> Callable[[Table], None] | None:
@@ -77,10 +79,10 @@ class Scenario:
             if self.position:
                 place(self.game, self.position, g, self.day)
             if self.announcements:
-                with within("--announce"):
+                with error_context("--announce"):
                     texts_of(self.game, "it").read_announcements(g, self.announcements)
             if self.orders:
-                with within(self.orders[0]):
+                with error_context(self.orders[0]):
                     texts_of(self.game, "--orders").read_orders(g, self.orders[1])
 
         return start if self.position or self.orders or self.announcements else None
@@ -109,14 +111,14 @@ def open_scenario(target: Any, options: Mapping[str, Any], *, as_flags: bool = F
 
 
 def read_scenario(path: Path) -> Scenario:
-    with within(path):
+    with error_context(path):
         return replace(parse_scenario(read_text(path), path.parent), path=path)
 
 
 def parse_scenario(text: str, folder: Path) -> Scenario:
     document: dict[str, Any] = {}
     for written, value in parse_toml(text).items():
-        if fold(written) == "seat":
+        if normalize_name(written) == "seat":
             raise InputError("this is a position, not a scenario; give it with --from")
         key = lookup(written, _KEYS, "table" if isinstance(value, dict) else "key")
         if key in document:
@@ -128,13 +130,15 @@ def parse_scenario(text: str, folder: Path) -> Scenario:
     if not isinstance(source, str):
         raise InputError('it needs a line such as game = "pig", or game = "mygame.py", above any [table]')
     source = str(_beside(folder, source)) if is_python_file(source.strip()) else source.strip()
-    with within("game"):
+    with error_context("game"):
         scenario = _bare(find_game(source), source)
     return _overlaid(scenario, document, lambda key: f"[{key}]" if isinstance(document[key], dict) else key, folder)
 
 
 def _bare(game: Game, source: str) -> Scenario:
-    return Scenario(game, source if is_python_file(source) else fold(source), find_players(game, game.policies[:1]))
+    return Scenario(
+        game, source if is_python_file(source) else normalize_name(source), find_policies(game, game.policies[:1])
+    )
 
 
 def _beside(folder: Path, given: object) -> Path:
@@ -147,7 +151,7 @@ def _beside(folder: Path, given: object) -> Path:
 def _overlaid(scenario: Scenario, given: Mapping[str, Any], label: Callable[[str], str], folder: Path) -> Scenario:
     # A rule that is set is no longer varied, unless it is varied here too: so the rules go first.
     for key in sorted(given, key=lambda key: key != "rules"):
-        with within(label(key)):
+        with error_context(label(key)):
             scenario = replace(scenario, **_read_key(scenario, key, given[key], folder))
     return scenario
 
@@ -160,14 +164,14 @@ def _read_key(scenario: Scenario, key: str, value: Any, folder: Path) -> dict[st
         return {"position": read_position(game, _beside(folder, value))}
     if key == "orders":
         texts_of(game, "this")
-        with within(path := _beside(folder, value)):
+        with error_context(path := _beside(folder, value)):
             return {"orders": (str(path), read_text(path))}
     if key == "policies":
         listed = [value] if isinstance(value, str | type | os.PathLike) else value
         if not isinstance(listed, list | tuple) or not 0 < len(listed) <= 100:
             raise InputError(f'give a list of policies, such as ["{policy_name(game.policies[0])}"]')
         return {
-            "players": find_players(game, [_policy_beside(folder, each) for each in listed]),
+            "players": find_policies(game, [_policy_beside(folder, each) for each in listed]),
             "names_policies": True,
         }
     if not isinstance(value, Mapping):
@@ -182,8 +186,8 @@ def _read_key(scenario: Scenario, key: str, value: Any, folder: Path) -> dict[st
         axes = _read_table(value, lambda name: lookup(name, game.rules, "rule"), _axis_reader(game))
         return {"vary": {**{name: axis for name, axis in scenario.vary.items() if name not in axes}, **axes}}
     if key == "goals":
-        return {key: {**scenario.goals, **_read_table(value, fold, lambda _, given: read_goal(given))}}
-    return {key: _read_table(value, fold, _limits if key == "expect" else _relative_tolerance)}
+        return {key: {**scenario.goals, **_read_table(value, normalize_name, lambda _, given: read_goal(given))}}
+    return {key: _read_table(value, normalize_name, _limits if key == "expect" else _relative_tolerance)}
 
 
 def _refuse_misplaced(game: Game, table: Mapping[str, Any]) -> None:
@@ -205,7 +209,7 @@ def _read_table(table: Mapping[str, Any], name_of: Callable[[str], str], read: C
         name = name_of(written)
         if name in found:
             raise InputError(f"{name} is given twice; give it once")
-        with within(name):
+        with error_context(name):
             found[name] = read(name, value)
     return found
 

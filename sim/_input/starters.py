@@ -14,8 +14,8 @@ from string import Template
 from types import FunctionType
 
 from sim import games
-from sim._engine.build import Build
-from sim._errors import InputError, fold, shown
+from sim._engine.compile.build import Build
+from sim._errors import InputError, normalize_name, shown
 from sim._input.catalogue import ENTRY_POINTS, is_python_file
 from sim._input.scenario import Scenario
 from sim.kit import Field, Rule
@@ -79,7 +79,7 @@ def _import_lines(source: str) -> list[str]:
     if not is_python_file(source):
         if source in games.NAMES:
             return [f"from {games.__name__}.{source} import game"]
-        entry = next(each for each in entry_points(group=ENTRY_POINTS) if fold(each.name) == source)
+        entry = next(each for each in entry_points(group=ENTRY_POINTS) if normalize_name(each.name) == source)
         return [f"from {entry.module} import {entry.attr or 'game'} as game"]
     path = Path(source)
     if path.resolve().parent == Path.cwd().resolve() and path.stem.isidentifier() and not keyword.iskeyword(path.stem):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from sim._errors import InputError, fold, shown, warn
-from sim._spelling import spell
+from sim._errors import InputError, normalize_name, shown, warn
+from sim._formatting import format_value
 from sim.kit import Rule
 from sim.kit._rule import exact_number, number_hint, refuse_thousands
 
@@ -65,7 +65,7 @@ def assignments(texts: Iterable[str], kind: str) -> dict[str, str]:
         name, equals, value = (piece.strip() for piece in text.partition("="))
         if not name or not equals or not value:
             raise InputError(f"{shown(text)} is not allowed; write {kind}=value")
-        if fold(name) in map(fold, found):
+        if normalize_name(name) in map(normalize_name, found):
             raise InputError(f"the {kind} {name} is given twice; give it once")
         found[name] = value
     return found
@@ -139,7 +139,7 @@ def _joined(rule: Rule, pieces: Sequence[Any]) -> Sequence[Any]:
         raise InputError(f"give 1 to {MAX_VARIANTS:,} values")
     values = [value for part in parts for value in part]
     seen: set[str] = set()
-    for word in map(spell, values):
+    for word in map(format_value, values):
         if word in seen:
             raise InputError(f"the value {word} is given twice; give it once")
         seen.add(word)
@@ -166,10 +166,10 @@ def _pieces(rule: Rule, text: str) -> list[str]:
 
 def _choices_with_commas(rule: Rule, text: str) -> list[str]:
     """A choice may itself hold a comma or brackets. Empty unless the text is made of whole choices."""
-    known, words, found = set(map(fold, rule.choices)), text.split(","), []
+    known, words, found = set(map(normalize_name, rule.choices)), text.split(","), []
     longest = 1 + max(choice.count(",") for choice in rule.choices)
     while words:
-        count = next((n for n in range(1, longest + 1) if fold(",".join(words[:n])) in known), 0)
+        count = next((n for n in range(1, longest + 1) if normalize_name(",".join(words[:n])) in known), 0)
         if not count:
             return []
         found.append(",".join(words[:count]).strip())

@@ -52,9 +52,9 @@ def cells(figures: Sequence[Figure | None], unit: str = "", *, signed: bool = Fa
 
     def cell(figure: Figure) -> Cell:
         text = number(figure.mean, places, signed=signed) + unit
-        if not figure.arm:
+        if not figure.half_width:
             return Cell(text)
-        ends, margin = span(figure, places, signed=signed), number(max(figure.arm, 10**-places), places)
+        ends, margin = span(figure, places, signed=signed), number(max(figure.half_width, 10**-places), places)
         return Cell(text, ends, f"({ends})" if is_lopsided else f"±{margin}")
 
     return [cell(figure) if figure else Cell("-") for figure in figures]

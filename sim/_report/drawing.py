@@ -137,7 +137,7 @@ def _heat_map(chart: HeatMap, canvas: Canvas) -> None:
     means = np.array([_columns(row)[0] for row in chart.values])
     known = [figure for row in chart.values for figure in row if figure]
     # The scale is never finer than the noise, which would paint chance as a pattern.
-    noise = float(np.median([figure.arm for figure in known])) or 1e-3
+    noise = float(np.median([figure.half_width for figure in known])) or 1e-3
     least, most = np.nanmin(means), np.nanmax(means)
     norm, colours = Normalize(least, max(most, least + 4 * noise)), _RISING
     if chart.centre is not None:

@@ -9,8 +9,8 @@ from enum import Enum
 
 from scipy import special
 
+from sim._formatting import round_up
 from sim._report.figures import Figure
-from sim._spelling import round_up
 from sim._stats.intervals import Z95, z_for
 
 FALSE_ALARMS = 0.05
@@ -47,10 +47,10 @@ class Judge:
 
     def games_to_tell(self, difference: Figure, matters: float, games: int) -> int:
         """Enough to show a difference that just matters, or to rule one out."""
-        is_borderline = difference.arm < abs(difference.mean) < matters
+        is_borderline = difference.half_width < abs(difference.mean) < matters
         to_rule_out = max(matters - abs(difference.mean), matters / 10) if is_borderline else matters / 2
         to_show = matters * Z95 / z_for(FALSE_ALARMS / 2 / self.comparisons)
-        return round_up(games * max(2, (difference.arm / min(to_rule_out, to_show)) ** 2))
+        return round_up(games * max(2, (difference.half_width / min(to_rule_out, to_show)) ** 2))
 
 
 def caution_for(share: Figure, expected: float, most: float = 1) -> float:

@@ -22,7 +22,7 @@ class Figure(NamedTuple):
         return cls(stored["mean"], stored["low"], stored["high"])
 
     @property
-    def arm(self) -> float:
+    def half_width(self) -> float:
         """The longer of the two."""
         return max(self.high - self.mean, self.mean - self.low)
 
@@ -44,10 +44,10 @@ class Figure(NamedTuple):
 
 def decimals(*figures: Figure) -> int:
     """As many as the widest interval bears out."""
-    arm = max(figure.arm for figure in figures)
-    if arm == 0:
+    half_width = max(figure.half_width for figure in figures)
+    if half_width == 0:
         return 0 if all(figure.mean == round(figure.mean) for figure in figures) else 1
-    return 0 if arm >= 3 else min(4, max(1, math.ceil(-math.log10(arm / 0.8))))
+    return 0 if half_width >= 3 else min(4, max(1, math.ceil(-math.log10(half_width / 0.8))))
 
 
 def number(value: float, places: int = 0, *, signed: bool = False) -> str:
@@ -62,7 +62,7 @@ def span(figure: Figure, places: int | None = None, *, signed: bool = False) -> 
 
 def amount(figure: Figure, unit: str = "") -> str:
     """As in "2.1 points (1.9 to 2.3)", where the unit is " points"."""
-    return number(figure.mean, decimals(figure)) + unit + (f" ({span(figure)})" if figure.arm else "")
+    return number(figure.mean, decimals(figure)) + unit + (f" ({span(figure)})" if figure.half_width else "")
 
 
 def percent(share: Figure) -> str:

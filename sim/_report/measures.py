@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from sim._errors import fold
+from sim._errors import normalize_name
 from sim._report.document import Data
 from sim._report.figures import plural, rough_percent
 from sim._stats.skill import ENOUGH_OPEN, openness
@@ -94,7 +94,7 @@ def skill_that_hides(data: Data, means: Mapping[str, float], seats: int) -> str:
 def describe(data: Data, names: Iterable[str]) -> dict[str, Measure]:
     """With the seats together at the front, even those that only a later variant has."""
     groups = {
-        f"win_{field}_{fold(label)}": (field, label)
+        f"win_{field}_{normalize_name(label)}": (field, label)
         for field, labels in data["about"]["groups"].items()
         for label in labels
     }

@@ -7,9 +7,9 @@ import io
 from typing import Any
 
 from sim._errors import printable
+from sim._formatting import format_value
 from sim._report.document import Data
 from sim._report.studies import study_of
-from sim._spelling import spell
 
 
 def rows(data: Data) -> list[dict[str, Any]]:
@@ -30,4 +30,4 @@ def _field(value: object) -> object:
     if isinstance(value, str):
         # A spreadsheet would take these for formulas.
         return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)
-    return spell(value) if isinstance(value, bool) else value
+    return format_value(value) if isinstance(value, bool) else value

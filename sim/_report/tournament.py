@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from sim._formatting import format_value
 from sim._report.basis import basis
 from sim._report.charts import Dots, HeatMap, Mark
 from sim._report.document import Cell, Command, Data, Finding, Kind, Section, Study, Table, cells
 from sim._report.evidence import Judge
 from sim._report.figures import Figure, counted, listed, percent, points, rough_percent, some
 from sim._report.policies import short_names
-from sim._spelling import spell
 
 _MOST_MAPPED = 12
 _MANY_UNFINISHED = 0.05
@@ -241,7 +241,7 @@ def _basis(data: Data) -> Section:
         f"One policy beats another if it leads by over {100 * data['lead_that_matters']:.2g} points a seat, and beyond"
         " noise after allowing for all match-ups."
     )
-    rules = {name: spell(value) for name, value in data["rules"].items()}
+    rules = {name: format_value(value) for name, value in data["rules"].items()}
     return basis(data, rules, [("Seating", seating), ("Findings", method)], names=league.names)
 
 

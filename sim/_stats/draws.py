@@ -31,9 +31,9 @@ def square_over_draws(squares: np.ndarray, possible: float = -math.inf) -> Inter
     if not np.ptp(positive):
         return found
     mean, variance = float(positive.mean()), float(positive.var(ddof=1)) / len(squares)
-    arm = mean - float(special.gammaincinv(mean**2 / variance, TAIL)) * variance / mean
+    half_width = mean - float(special.gammaincinv(mean**2 / variance, TAIL)) * variance / mean
     noise = mean_over_draws(squares - positive)
-    return found._replace(low=max(found.low, found.mean - math.hypot(arm, noise.mean - noise.low)))
+    return found._replace(low=max(found.low, found.mean - math.hypot(half_width, noise.mean - noise.low)))
 
 
 def part_over_draws(parts: np.ndarray, wholes: np.ndarray, possible: float) -> Interval:

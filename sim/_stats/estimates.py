@@ -4,40 +4,40 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sim._tally import ONE, Ratio, Tally
+from sim._model.tally import ONE, Ratio, Tally
 
 
 @dataclass(frozen=True)
 class Estimate:
     """`top / bottom`. One game's part in its error is its columns times `weights`, over `bottom` squared."""
 
-    top: int
-    bottom: int
+    numerator: int
+    denominator: int
     weights: dict[int, int]
     games: float  # those that bear on it
 
     @property
     def mean(self) -> float:
-        return self.top / self.bottom
+        return self.numerator / self.denominator
 
     def variance(self, tally: Tally) -> float:
         weights = self.weights.items()
-        return sum(u * v * tally.product(a, b) for a, u in weights for b, v in weights) / self.bottom**4
+        return sum(u * v * tally.product(a, b) for a, u in weights for b, v in weights) / self.denominator**4
 
     def __sub__(self, other: Estimate) -> Estimate:
-        weights = {column: weight * other.bottom**2 for column, weight in self.weights.items()}
+        weights = {column: weight * other.denominator**2 for column, weight in self.weights.items()}
         for column, weight in other.weights.items():
-            weights[column] = weights.get(column, 0) - weight * self.bottom**2
-        top = self.top * other.bottom - other.top * self.bottom
-        return Estimate(top, self.bottom * other.bottom, weights, min(self.games, other.games))
+            weights[column] = weights.get(column, 0) - weight * self.denominator**2
+        numerator = self.numerator * other.denominator - other.numerator * self.denominator
+        return Estimate(numerator, self.denominator * other.denominator, weights, min(self.games, other.games))
 
 
 def estimate(tally: Tally, ratio: Ratio, *, of_base: bool = False) -> Estimate | None:
     """None if no game bears on the measure, as with comebacks when none finished."""
     shift = tally.base_at if of_base else 0
-    top, bottom = ratio.top + shift, ONE if ratio.bottom == ONE else ratio.bottom + shift
-    total, count, scale = tally.product(top), tally.product(bottom), ratio.unit * ratio.seats
+    numerator, denominator = ratio.numerator + shift, ONE if ratio.denominator == ONE else ratio.denominator + shift
+    total, count, scale = tally.product(numerator), tally.product(denominator), ratio.unit * ratio.seats
     if count == 0:
         return None
-    weights = {top: count * scale, bottom: -total * scale}
-    return Estimate(total, count * scale, weights, count**2 / tally.product(bottom, bottom))
+    weights = {numerator: count * scale, denominator: -total * scale}
+    return Estimate(total, count * scale, weights, count**2 / tally.product(denominator, denominator))

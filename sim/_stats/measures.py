@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Mapping
 
+from sim._model.tally import Ratio, Tally
 from sim._stats.estimates import Estimate, estimate
 from sim._stats.intervals import TAIL, Interval, bounded, unbounded
-from sim._tally import Ratio, Tally
 
 Ratios = Mapping[str, Ratio]
 # Lengths and counts have long tails, of which a few games show only the start. These figures are from simulation.
@@ -30,7 +30,7 @@ def _interval(tally: Tally, ratio: Ratio, value: Estimate, tail: float) -> Inter
     mean, variance = value.mean, value.variance(tally)
     if ratio.is_share:
         return bounded(mean, variance, value.games, 0, 1 / ratio.seats, tail)
-    least, most = tally.ranges[ratio.top]
+    least, most = tally.ranges[ratio.numerator]
     if ratio.is_fixed and least == most:
         return Interval(mean, mean, mean)
     reach = max(1, abs(mean)) if tally.games < 3 else 1
@@ -79,7 +79,9 @@ def versus_base(tally: Tally, ratios: Ratios, base_ratios: Ratios) -> dict[str, 
         if own and base:
             differences[name] = own - base
     variances = {name: difference.variance(tally) for name, difference in differences.items()}
-    same_games = ratios == base_ratios and not any(variances.values()) and not any(d.top for d in differences.values())
+    same_games = (
+        ratios == base_ratios and not any(variances.values()) and not any(d.numerator for d in differences.values())
+    )
 
     found = {}
     for name, difference in differences.items():
@@ -91,9 +93,9 @@ def versus_base(tally: Tally, ratios: Ratios, base_ratios: Ratios) -> dict[str, 
         elif ratio.is_share:
             found[name] = bounded(mean, variance, difference.games, -1, 1)
         else:
-            least, most = tally.ranges[2 * tally.base_at + ratio.top]
+            least, most = tally.ranges[2 * tally.base_at + ratio.numerator]
             # Differences are often rare and large, and then a few games show little of their size on either side.
-            own_least, own_most = tally.ranges[ratio.top]
+            own_least, own_most = tally.ranges[ratio.numerator]
             seen = max(-least, most) or own_most - own_least
             at_least = max(abs(own_least), abs(own_most)) if tally.games < 3 else 1
             reach = max(_unseen(seen, tally.games, _FEW_PAIRS), at_least)

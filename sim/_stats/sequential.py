@@ -74,5 +74,5 @@ def limit_verdict(clear: Interval, sure: Interval, least: float, most: float) ->
 
 def games_to_settle_limit(clear: Interval, sure: Interval, least: float, most: float, games: int) -> float:
     margin = min(abs(clear.mean - least), abs(clear.mean - most))
-    arm = (clear if least <= clear.mean <= most else sure).half_width
-    return games * (arm / margin) ** 2 if margin else math.inf
+    half_width = (clear if least <= clear.mean <= most else sure).half_width
+    return games * (half_width / margin) ** 2 if margin else math.inf

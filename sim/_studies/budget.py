@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sim._engine.block import LENGTH
-from sim._engine.setup import Setup
-from sim._spelling import round_up
-from sim._studies.lab import Lab
-from sim._tally import Tally
+from sim._engine.config import VariantConfig
+from sim._engine.kernel.block import LENGTH
+from sim._formatting import round_up
+from sim._model.tally import Tally
+from sim._studies.context import StudyContext
 
 # About a minute on two cores, for a game whose turns are as costly as the costliest built-in one's.
 TURNS = 400_000_000
@@ -19,24 +19,24 @@ STAGE_GAP = 2**42
 _STOPPED = "The search stopped early, as its games were long. With --games it plays all of its trials."
 
 
-def turns_in(setups: Sequence[Setup], tallies: Sequence[Tally]) -> int:
+def turns_in(configs: Sequence[VariantConfig], tallies: Sequence[Tally]) -> int:
     """A game's set-up and tally count as four turns."""
-    return sum(t.product(LENGTH) * setup.seats + 4 * t.games for setup, t in zip(setups, tallies, strict=True))
+    return sum(t.product(LENGTH) * config.seats + 4 * t.games for config, t in zip(configs, tallies, strict=True))
 
 
-def is_spent(lab: Lab, turns: int) -> bool:
+def is_spent(context: StudyContext, turns: int) -> bool:
     """Whether a search must stop early, as some values make games drag. If so, its reader is told."""
-    if lab.scenario.games or turns <= TURNS:
+    if context.scenario.games or turns <= TURNS:
         return False
-    if _STOPPED not in lab.notes:
-        lab.note(_STOPPED)
+    if _STOPPED not in context.notes:
+        context.note(_STOPPED)
     return True
 
 
-def affordable_games(lab: Lab, like: Sequence[Setup], plays: float) -> int:
+def affordable_games(context: StudyContext, like: Sequence[VariantConfig], plays: float) -> int:
     """The games for each of this many plays of such setups, if `--games` does not say."""
-    if lab.scenario.games:
-        return lab.scenario.games
-    lab.watcher.stage("Sizing the study")
-    turns_a_game = turns_in(like, lab.play(like, _PILOT_GAMES)) / (len(like) * _PILOT_GAMES)
+    if context.scenario.games:
+        return context.scenario.games
+    context.progress.stage("Sizing the study")
+    turns_a_game = turns_in(like, context.play(like, _PILOT_GAMES)) / (len(like) * _PILOT_GAMES)
     return round_up(min(_MOST_GAMES, max(_FEWEST_GAMES, TURNS / plays / turns_a_game)))

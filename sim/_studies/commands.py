@@ -7,25 +7,25 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim._engine.setup import Setup
+from sim._engine.config import VariantConfig
+from sim._formatting import format_value
 from sim._input.scenario import Scenario
 from sim._input.values import Steps
-from sim._spelling import spell
 
 
-def spell_axis(values: Sequence[Any]) -> str:
+def format_axis(values: Sequence[Any]) -> str:
     if isinstance(values, Steps):
         return f"{values[0]}..{values[-1]}" + (f":{values.step}" if values.step != 1 else "")
-    return ",".join(map(spell, values))
+    return ",".join(map(format_value, values))
 
 
 def command(name: str, scenario: Scenario, *more: object) -> str:
     """It spells everything out, so it holds whatever becomes of the scenario's file."""
     words = ["sim", name, scenario.source]
     for rule, value in scenario.rules.items():
-        words += ["--set", f"{rule}={spell(value)}"]
+        words += ["--set", f"{rule}={format_value(value)}"]
     for rule, values in scenario.vary.items():
-        words += ["--vary", f"{rule}={spell_axis(values)}"]
+        words += ["--vary", f"{rule}={format_axis(values)}"]
     if scenario.names_policies or name != "tournament":
         for player in scenario.players:
             words += ["--policy", player.label]
@@ -47,6 +47,6 @@ def replay_command(scenario: Scenario, *more: object) -> str:
     return command("replay", replace(scenario, rules=rules, vary={}, games=None, precision=None), *more)
 
 
-def replay_of(scenario: Scenario, setup: Setup, index: int) -> str:
-    changed = {name: value for name, value in setup.rules.items() if value != scenario.game.rules[name].default}
-    return replay_command(replace(scenario, rules=changed, vary={}, players=setup.players), "--index", index)
+def replay_of(scenario: Scenario, config: VariantConfig, index: int) -> str:
+    changed = {name: value for name, value in config.rules.items() if value != scenario.game.rules[name].default}
+    return replay_command(replace(scenario, rules=changed, vary={}, players=config.players), "--index", index)

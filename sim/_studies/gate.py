@@ -6,19 +6,19 @@ import math
 from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
-from sim._engine.columns import ratios
-from sim._engine.setup import Player
-from sim._errors import InputError, fold, lookup, within
+from sim._engine.config import PolicySpec
+from sim._engine.execute.columns import ratios
+from sim._errors import InputError, error_context, lookup, normalize_name
+from sim._formatting import format_rules, round_up
 from sim._input.baseline import out_of_date
 from sim._input.catalogue import distinct_names, policy_label
 from sim._input.values import MAX_GAMES
-from sim._spelling import round_up, spell_rules
+from sim._model.tally import Tally
 from sim._stats import sequential
 from sim._stats.intervals import Z95, Interval
 from sim._stats.sequential import FAIL, OPEN, PASS, Figure
+from sim._studies.context import StudyContext
 from sim._studies.grid import Variant, grid
-from sim._studies.lab import Lab
-from sim._tally import Tally
 from sim.kit._policy import parameters, policy_name
 
 DEFAULT_RELATIVE_TOLERANCE = 0.05
@@ -37,18 +37,18 @@ def is_drift_share(name: str) -> bool:
 class Gate:
     """One scenario, with its variants and the names in its `[expect]` and `[watch]` checked."""
 
-    def __init__(self, lab: Lab) -> None:
-        self.lab, self.scenario = lab, lab.scenario
-        self.variants = grid(lab.scenario)
-        self._setups = [variant.setup for variant in self.variants]
-        names = [lab.measure_names(setup) for setup in self._setups]
+    def __init__(self, context: StudyContext) -> None:
+        self.context, self.scenario = context, context.scenario
+        self.variants = grid(context.scenario)
+        self._configs = [variant.config for variant in self.variants]
+        names = [context.measure_names(config) for config in self._configs]
         known = list(dict.fromkeys(name for listed in names for name in listed))
         watchable = [name for name in known if not is_drift_share(name) and name != "seat_gap"]
-        with within(f"{self.scenario.path}: [expect]"):
+        with error_context(f"{self.scenario.path}: [expect]"):
             self._expect = {lookup(name, known, "measure"): ends for name, ends in self.scenario.expect.items()}
             for name, ends in self._expect.items():
-                lab.check_targets(self._setups[0], name, [end for end in ends if end is not None])
-        with within(f"{self.scenario.path}: [watch]"):
+                context.check_targets(self._configs[0], name, [end for end in ends if end is not None])
+        with error_context(f"{self.scenario.path}: [watch]"):
             watch = self.scenario.watch.items()
             self._watch = {lookup(name, [*watchable, "default"], "measure to watch"): part for name, part in watch}
         self._questions = sum(len(listed) + len(self._expect) for listed in names)
@@ -62,7 +62,7 @@ class Gate:
 
     def _named(self, variant: Variant) -> list[str]:
         """The measures that `[watch]` asks for by name."""
-        return [name for name in self.lab.measure_names(variant.setup) if self._watch.get(name)]
+        return [name for name in self.context.measure_names(variant.config) if self._watch.get(name)]
 
     def _allowed(self, name: str, old: Figure) -> float | None:
         """How far a measure may move; None if it is not watched."""
@@ -77,13 +77,15 @@ class Gate:
         return max(part * abs(old.mean), self._resolution * old.error, tolerance)
 
     def _figures(self, variant: Variant, tally: Tally) -> dict[str, Figure]:
-        found = self.lab.measures(variant.setup, tally)
+        found = self.context.measures(variant.config, tally)
         return {name: Figure(each.mean, each.error, tally.games) for name, each in found.items() if name != "seat_gap"}
 
     def _extend(self, tallies: list[Tally], which: Iterable[int], games: int) -> None:
         which = list(which)
         done = tallies[which[0]].games
-        later = self.lab.play([self._setups[at] for at in which], games - done, first=done, shaped_for=self._setups)
+        later = self.context.play(
+            [self._configs[at] for at in which], games - done, first=done, shaped_for=self._configs
+        )
         for at, tally in zip(which, later, strict=True):
             tallies[at].add(tally)
 
@@ -98,13 +100,17 @@ class Gate:
         wanted = {at: max(games, at_least) for at, games in wanted.items()}
         while wanted:
             games = min(wanted.values())
-            self.lab.watcher.stage(f"Storing {self.scenario.path}", (games - tallies[min(wanted)].games) * len(wanted))
+            self.context.progress.stage(
+                f"Storing {self.scenario.path}", (games - tallies[min(wanted)].games) * len(wanted)
+            )
             self._extend(tallies, wanted, games)
             short = {at: self._shortfall(self.variants[at], tallies[at]) for at in wanted}
             wanted = {at: min(most, round_up(games * by * 1.02)) for at, (by, _) in short.items() if by > 1}
             if wanted and games >= most:
                 name = short[min(wanted)][1]
-                self.lab.note(f"{games:,} games are too few to watch {name} this closely; checks of it may stay open.")
+                self.context.note(
+                    f"{games:,} games are too few to watch {name} this closely; checks of it may stay open."
+                )
                 break
         entries = [self._baseline_entry(variant, tally) for variant, tally in zip(self.variants, tallies, strict=True)]
         for variant, entry in zip(self.variants, entries, strict=True):
@@ -124,7 +130,7 @@ class Gate:
             "game": scenario.game.name,
             "policies": [policy_label(names[player.policy], _all_values(player)) for player in scenario.players],
             "fixed_seats": scenario.fixed_seats,
-            "rules": {name: value for name, value in self._setups[0].rules.items() if name not in scenario.vary},
+            "rules": {name: value for name, value in self._configs[0].rules.items() if name not in scenario.vary},
         }
 
     def _baseline_entry(self, variant: Variant, tally: Tally) -> dict[str, Any]:
@@ -141,13 +147,13 @@ class Gate:
         stored = {_key(entry["varied"]): entry for entry in baseline["variants"]}
         ours = [_key(variant.varied) for variant in self.variants]
         problem = ""
-        if fold(baseline["game"]) != fold(self.scenario.game.name):
+        if normalize_name(baseline["game"]) != normalize_name(self.scenario.game.name):
             problem = f"it is of the game {baseline['game']}"
         elif odd := sorted(stored.keys() ^ set(ours)):
             problem = f"its variants no longer match: only one side has {odd[-1] or 'no varied rule'}"
         else:
             for key, variant in zip(ours, self.variants, strict=True):
-                shares = {name for name in self.lab.measure_names(variant.setup) if _is_place(name)}
+                shares = {name for name in self.context.measure_names(variant.config) if _is_place(name)}
                 if odd := sorted(shares ^ set(filter(_is_place, stored[key]["measures"]))):
                     problem = f"its seats or policies no longer match: only one side has {odd[0]}"
         if problem:
@@ -171,7 +177,7 @@ class Gate:
 
     def _left_out(self, variant: Variant, tally: Tally, old: Mapping[str, Figure]) -> list[Row]:
         """The watched measures that lack a figure on one side, or on both."""
-        names, new = self.lab.measure_names(variant.setup), self._figures(variant, tally)
+        names, new = self.context.measure_names(variant.config), self._figures(variant, tally)
         return [
             {"measure": name, "reason": GONE if name not in names else NO_GAMES if name not in new else NOT_STORED}
             for name in dict.fromkeys([*old, *names])
@@ -213,7 +219,7 @@ class Gate:
         tallies = [Tally() for _ in self.variants]
         rows: list[dict[tuple[str, str], Row]] = [{} for _ in self.variants]
         left = list(range(len(tallies)))
-        self.lab.watcher.stage(f"Checking {self.scenario.path}")
+        self.context.progress.stage(f"Checking {self.scenario.path}")
         for games in looks:
             self._extend(tallies, left, games)
             for at in left:
@@ -253,10 +259,10 @@ class Gate:
             if name in old and (allowed := self._allowed(name, old[name])):
                 found.append(_drift_row(name, old[name], new, allowed, tail))
         if self._expect:
-            clear, sure = (self.lab.measures(variant.setup, tally, each) for each in (sequential.CLEAR_TAIL, tail))
-            columns = ratios(self.lab.build, variant.setup)
-            for name in filter(self.lab.measure_names(variant.setup).__contains__, self._expect):
-                steady = enough and name in columns and len(set(tally.ranges[columns[name].top])) == 1
+            clear, sure = (self.context.measures(variant.config, tally, each) for each in (sequential.CLEAR_TAIL, tail))
+            columns = ratios(self.context.build, variant.config)
+            for name in filter(self.context.measure_names(variant.config).__contains__, self._expect):
+                steady = enough and name in columns and len(set(tally.ranges[columns[name].numerator])) == 1
                 found.append(_limit_row(name, clear.get(name), sure.get(name), self._expect[name], tally.games, steady))
         return found
 
@@ -322,17 +328,17 @@ def _rounded(figure: Figure) -> dict[str, float]:
     return {"mean": round(figure.mean, digits), "error": round(figure.error, digits)}
 
 
-def _all_values(player: Player) -> dict[str, Any]:
+def _all_values(player: PolicySpec) -> dict[str, Any]:
     """Defaults too, so that one changed in the code is listed beside the drift."""
     return {name: player.values.get(name, rule.default) for name, rule in parameters(player.policy).items()}
 
 
 def _key(varied: Mapping[str, Any]) -> str:
-    return spell_rules(dict(sorted(varied.items())))
+    return format_rules(dict(sorted(varied.items())))
 
 
 def _place(variant: Variant) -> str:
-    return f" in the variant {spell_rules(variant.varied)}" if variant.varied else ""
+    return f" in the variant {format_rules(variant.varied)}" if variant.varied else ""
 
 
 def _is_place(name: str) -> bool:

@@ -12,8 +12,8 @@ from sim._errors import InputError
 from sim._stats.draws import mean_over_draws
 from sim._stats.intervals import TAIL, Interval, bounded
 from sim._studies.budget import STAGE_GAP
+from sim._studies.context import StudyContext
 from sim._studies.grid import Variant
-from sim._studies.lab import Lab
 
 # The rules as they stand get this many times the games of a draw.
 _STANDING_FACTOR = 8
@@ -21,21 +21,21 @@ Rules = dict[str, Any]
 
 
 def compare(
-    lab: Lab, compared: Sequence[Variant], draws: Sequence[Rules], games: int, names: Sequence[str]
+    context: StudyContext, compared: Sequence[Variant], draws: Sequence[Rules], games: int, names: Sequence[str]
 ) -> list[dict[str, Any]]:
     """Each variant against the base, under the rules as they stand and then under each draw."""
-    scenario, base_rules = lab.scenario, compared[0].varied
+    scenario, base_rules = context.scenario, compared[0].varied
     with contextlib.suppress(InputError):
-        base_rules = {name: scenario.setup().rules[name] for name in scenario.vary}
+        base_rules = {name: scenario.config().rules[name] for name in scenario.vary}
     others = [variant.varied for variant in compared if variant.varied != base_rules]
     if not others:
         return []
-    lab.watcher.stage("Comparing the variants", games * len(others) * (len(draws) + _STANDING_FACTOR))
+    context.progress.stage("Comparing the variants", games * len(others) * (len(draws) + _STANDING_FACTOR))
 
     def differences(rules: Rules, games: int, first: int) -> list[dict[str, Interval]]:
-        base, setups = scenario.setup(rules | base_rules), [scenario.setup(rules | varied) for varied in others]
-        tallies = lab.play(setups, games, first=first, base=base)
-        return [lab.differences(setup, base, tally) for setup, tally in zip(setups, tallies, strict=True)]
+        base, configs = scenario.config(rules | base_rules), [scenario.config(rules | varied) for varied in others]
+        tallies = context.play(configs, games, first=first, base=base)
+        return [context.differences(config, base, tally) for config, tally in zip(configs, tallies, strict=True)]
 
     standing = differences({}, _STANDING_FACTOR * games, STAGE_GAP * 2**12)
     drawn = [differences(rules, games, STAGE_GAP * (2**12 + 1 + at)) for at, rules in enumerate(draws)]
@@ -86,5 +86,5 @@ def _keeps_sign(sign: float, draws: Sequence[Interval]) -> Interval:
 def _average(draws: Sequence[Interval]) -> Interval:
     """Its interval allows for the choice of draws. Where they happen to agree, the noise of play still counts."""
     mean, low, high = mean_over_draws(np.array([draw.mean for draw in draws]))
-    arm = float(np.linalg.norm([draw.half_width for draw in draws])) / len(draws)
-    return Interval(mean, min(low, mean - arm), max(high, mean + arm))
+    half_width = float(np.linalg.norm([draw.half_width for draw in draws])) / len(draws)
+    return Interval(mean, min(low, mean - half_width), max(high, mean + half_width))

@@ -9,56 +9,59 @@ from typing import Any
 
 import numpy as np
 
-from sim._engine.setup import Setup
+from sim._engine.config import VariantConfig
 from sim._errors import InputError
 from sim._stats.intervals import Interval, z_for
+from sim._stats.sobol import swings
 from sim._studies.budget import affordable_games
 from sim._studies.commands import command
+from sim._studies.context import StudyContext
 from sim._studies.grid import Variant, grid
-from sim._studies.lab import Lab
 from sim._studies.robustness import Rules, compare
 from sim._studies.space import Span, small_seed, span_of
-from sim._studies.swings import swings
 
 MAX_COMPARED = 50
 MIN_SAMPLES, MAX_SAMPLES = 16, 4096
 _USUAL_SAMPLES = 128
 
 
-def sensitivity(lab: Lab, assumed: bool, vary_is_factors: bool, samples: int | None) -> dict[str, Any]:
+def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, samples: int | None) -> dict[str, Any]:
     """The rules that are drawn are those of `--vary`, or the assumed ones, or all; other varied ones are compared."""
-    scenario = lab.scenario
+    scenario = context.scenario
     factors = (
-        {name: Span(values) for name, values in scenario.vary.items()} if vary_is_factors else _factors(lab, assumed)
+        {name: Span(values) for name, values in scenario.vary.items()}
+        if vary_is_factors
+        else _factors(context, assumed)
     )
     compared = grid(scenario) if scenario.vary and not vary_is_factors else []
     if len(compared) > MAX_COMPARED:
         raise InputError(f"sensitivity compares at most {MAX_COMPARED} variants, and [vary] has {len(compared):,}")
     problem = {"num_vars": len(factors), "names": list(factors), "bounds": [[0, 1]] * len(factors)}
-    blocks = _draw(lab, problem, factors, compared, samples or (_USUAL_SAMPLES // (1 if len(factors) <= 8 else 2)))
+    blocks = _draw(context, problem, factors, compared, samples or (_USUAL_SAMPLES // (1 if len(factors) <= 8 else 2)))
     thin = [name for name, span in factors.items() if span.count > len(blocks)]
     if thin and len(blocks) < _USUAL_SAMPLES:
-        lab.note(
+        context.note(
             f"{len(blocks)} draws leave out some values of {', '.join(thin)}. If one of those acts far more than the"
             f" rest, the swings are too low; --samples {_USUAL_SAMPLES} or more makes that less likely."
         )
     plays = len(blocks) * (len(factors) + 2) * (2 if compared else 1)
-    half = -(-affordable_games(lab, [scenario.setup(block[0]) for block in blocks[:16]], plays) // 2)
+    half = -(-affordable_games(context, [scenario.config(block[0]) for block in blocks[:16]], plays) // 2)
 
     # A block shares its luck, so a rule with no effect shows none. Its two halves tell the noise of play.
-    lab.watcher.stage("Playing the drawn rules", 2 * half * sum(map(len, blocks)))
+    context.progress.stage("Playing the drawn rules", 2 * half * sum(map(len, blocks)))
     halves: tuple[list[dict[str, Interval]], ...] = ([], [])
     for number, block in enumerate(blocks):
-        setups = [scenario.setup(rules) for rules in block]
+        configs = [scenario.config(rules) for rules in block]
         for side, found in enumerate(halves):
-            tallies = lab.play(setups, half, first=(2 * number + side) * half)
-            found += [lab.measures(setup, tally) for setup, tally in zip(setups, tallies, strict=True)]
-    sample = scenario.setup(blocks[0][0])
-    names = [name for name in _telling(lab, sample) if all(name in each for found in halves for each in found)]
+            tallies = context.play(configs, half, first=(2 * number + side) * half)
+            found += [context.measures(config, tally) for config, tally in zip(configs, tallies, strict=True)]
+    sample = scenario.config(blocks[0][0])
+    names = [name for name in _telling(context, sample) if all(name in each for found in halves for each in found)]
     z = z_for(0.05 / (len(names) * len(factors)))
     means = {name: np.array([[each[name].mean for each in found] for found in halves]) for name in names}
     effects = {
-        name: {"is_share": lab.is_share(sample, name), **swings(list(factors), both, z)} for name, both in means.items()
+        name: {"is_share": context.is_share(sample, name), **swings(list(factors), both, z)}
+        for name, both in means.items()
     }
 
     games = min(2_000_000, 2 * half * (len(factors) + 2) // (len(compared) + 1) + 1)
@@ -67,7 +70,7 @@ def sensitivity(lab: Lab, assumed: bool, vary_is_factors: bool, samples: int | N
     repeat = command("sensitivity", scenario, *more)
     if compared and not assumed and scenario.path:  # on the command line, --vary would name the rules to draw
         repeat = command("sensitivity", replace(scenario, source=str(scenario.path), vary={}), *more)
-    return lab.results(
+    return context.results(
         "sensitivity",
         repeat,
         sample,
@@ -78,17 +81,17 @@ def sensitivity(lab: Lab, assumed: bool, vary_is_factors: bool, samples: int | N
         samples=len(blocks),
         games=2 * half,
         effects=effects,
-        comparisons=compare(lab, compared, draws, games, _telling(lab, sample)) if compared else [],
+        comparisons=compare(context, compared, draws, games, _telling(context, sample)) if compared else [],
     )
 
 
-def _telling(lab: Lab, setup: Setup) -> list[str]:
-    return [name for name in lab.measure_names(setup) if name != "win_policy1" or len(setup.players) > 1]
+def _telling(context: StudyContext, config: VariantConfig) -> list[str]:
+    return [name for name in context.measure_names(config) if name != "win_policy1" or len(config.players) > 1]
 
 
-def _factors(lab: Lab, assumed: bool) -> dict[str, Span]:
+def _factors(context: StudyContext, assumed: bool) -> dict[str, Span]:
     """A rule that was set stays put. So do the table's size and the cut-off, which change what the measures mean."""
-    scenario, game = lab.scenario, lab.scenario.game
+    scenario, game = context.scenario, context.scenario.game
     held = {*scenario.given_rules, *scenario.vary, "players", "max_rounds"}
     free = {name: rule for name, rule in game.rules.items() if name not in held and (rule.assumed or not assumed)}
     # A whole allowed range can be absurd, so it serves only in a game that declares no plausible one at all.
@@ -99,25 +102,29 @@ def _factors(lab: Lab, assumed: bool) -> dict[str, Span]:
         which = "assumed rule" if assumed else "rule"
         raise InputError(f"{game.name} has no {which} left to vary; name the rules with --vary alone")
     if left_out := [name for name in free if name not in factors]:
-        lab.note(f"Held fixed, as they declare no plausible values: {', '.join(left_out)}.")
+        context.note(f"Held fixed, as they declare no plausible values: {', '.join(left_out)}.")
     return factors
 
 
 def _draw(
-    lab: Lab, problem: Mapping[str, Any], factors: Mapping[str, Span], compared: Sequence[Variant], wanted: int
+    context: StudyContext,
+    problem: Mapping[str, Any],
+    factors: Mapping[str, Span],
+    compared: Sequence[Variant],
+    wanted: int,
 ) -> list[list[Rules]]:
     """Saltelli's blocks: rules A, then A with each rule in turn from B, then B. One with forbidden rules is skipped."""
     from SALib.sample import sobol
 
     points = sobol.sample(
-        problem, 8 * 2 ** math.ceil(math.log2(wanted)), calc_second_order=False, seed=small_seed(lab.scenario.seed)
+        problem, 8 * 2 ** math.ceil(math.log2(wanted)), calc_second_order=False, seed=small_seed(context.scenario.seed)
     )
     blocks, refusal, skipped = [], None, 0
     for rows in points.reshape(-1, len(factors) + 2, len(factors)):
         block = [{name: span.at(part) for (name, span), part in zip(factors.items(), row, strict=True)} for row in rows]
         try:
             for rules in [*block, *(block[0] | variant.varied for variant in compared)]:
-                lab.scenario.setup(rules)
+                context.scenario.config(rules)
             blocks.append(block)
         except InputError as error:
             refusal, skipped = error, skipped + 1
@@ -126,5 +133,7 @@ def _draw(
     if len(blocks) < MIN_SAMPLES:
         raise InputError(f"the game forbids nearly all of the drawn rules ({refusal}); narrow them with --vary")
     if skipped > wanted / 10:
-        lab.note(f"{skipped} draws were skipped as forbidden ({refusal}), so rules that limit each other share credit.")
+        context.note(
+            f"{skipped} draws were skipped as forbidden ({refusal}), so rules that limit each other share credit."
+        )
     return blocks

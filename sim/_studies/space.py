@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from sim._studies.commands import spell_axis
+from sim._studies.commands import format_axis
 from sim.kit import Rule
 
 _WIDE = 100  # a range whose ends are this many times apart is searched by its logarithm
@@ -54,7 +54,7 @@ class Span:
         return min(self.high, max(self.low, value))
 
     def __str__(self) -> str:
-        return spell_axis(self.values) if self.values else f"{self.low}..{self.high}"
+        return format_axis(self.values) if self.values else f"{self.low}..{self.high}"
 
 
 def span_of(rule: Rule) -> Span | None:

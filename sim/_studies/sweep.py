@@ -6,15 +6,15 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from sim._engine.runner import Interrupted
-from sim._engine.setup import Setup
+from sim._engine.config import VariantConfig
+from sim._engine.execute.runner import Interrupted
 from sim._errors import InputError
-from sim._spelling import round_up, spell_rules
+from sim._formatting import format_rules, round_up
+from sim._model.tally import Tally
 from sim._stats.lengths import length_summary
 from sim._studies.commands import command
+from sim._studies.context import StudyContext, as_data
 from sim._studies.grid import Variant, grid
-from sim._studies.lab import Lab, as_data
-from sim._tally import Tally
 
 DEFAULT_GAMES = 100_000
 DEFAULT_CAP = 100_000_000
@@ -31,40 +31,40 @@ class CutShort(KeyboardInterrupt):
         self.results = results
 
 
-def run(lab: Lab) -> dict[str, Any]:
-    return _study(lab, "run", grid(lab.scenario), None)
+def run(context: StudyContext) -> dict[str, Any]:
+    return _study(context, "run", grid(context.scenario), None)
 
 
-def sweep(lab: Lab) -> dict[str, Any]:
-    variants = grid(lab.scenario)
-    return _study(lab, "sweep", variants, base_of(lab, variants))
+def sweep(context: StudyContext) -> dict[str, Any]:
+    variants = grid(context.scenario)
+    return _study(context, "sweep", variants, base_of(context, variants))
 
 
-def base_of(lab: Lab, variants: Sequence[Variant]) -> Variant:
+def base_of(context: StudyContext, variants: Sequence[Variant]) -> Variant:
     try:
-        setup = lab.scenario.setup()
+        config = context.scenario.config()
     except InputError as error:
-        first = spell_rules(variants[0].varied)
-        lab.note(f"The base is the first variant ({first}), as the unvaried rules are not allowed: {error}.")
+        first = format_rules(variants[0].varied)
+        context.note(f"The base is the first variant ({first}), as the unvaried rules are not allowed: {error}.")
         return variants[0]
-    return Variant({name: setup.rules[name] for name in lab.scenario.vary}, setup)
+    return Variant({name: config.rules[name] for name in context.scenario.vary}, config)
 
 
-def _study(lab: Lab, name: str, variants: list[Variant], base: Variant | None) -> dict[str, Any]:
+def _study(context: StudyContext, name: str, variants: list[Variant], base: Variant | None) -> dict[str, Any]:
     played = variants if base is None or base in variants else [*variants, base]
     tallies = [Tally() for _ in played]
 
     def results(**more: Any) -> dict[str, Any]:
         entries = [
-            _entry(lab, v, base, tally) if tally.games else None for v, tally in zip(played, tallies, strict=True)
+            _entry(context, v, base, tally) if tally.games else None for v, tally in zip(played, tallies, strict=True)
         ]
         if base:
-            more |= {"vary": list(lab.scenario.vary), "base": entries[played.index(base)]}
+            more |= {"vary": list(context.scenario.vary), "base": entries[played.index(base)]}
         listed = list(filter(None, entries[: len(variants)]))
-        return lab.results(name, command(name, lab.scenario), variants[0].setup, **more, variants=listed)
+        return context.results(name, command(name, context.scenario), variants[0].config, **more, variants=listed)
 
     try:
-        precision = _play(lab, [variant.setup for variant in played], base.setup if base else None, tallies)
+        precision = _play(context, [variant.config for variant in played], base.config if base else None, tallies)
     except KeyboardInterrupt:
         if any(tally.games for tally in tallies[: len(variants)]) and len(played) <= _MOST_SHOWN_IN_HASTE:
             raise CutShort(results(interrupted=True)) from None
@@ -72,16 +72,18 @@ def _study(lab: Lab, name: str, variants: list[Variant], base: Variant | None) -
     return results(**precision)
 
 
-def _play(lab: Lab, setups: list[Setup], base: Setup | None, tallies: list[Tally]) -> dict[str, Any]:
+def _play(
+    context: StudyContext, configs: list[VariantConfig], base: VariantConfig | None, tallies: list[Tally]
+) -> dict[str, Any]:
     """Fill `tallies`. To reach a precision, each look's size follows from the tallies so far, never from time."""
-    precision = lab.scenario.precision
-    cap = lab.scenario.games or (DEFAULT_CAP if precision else DEFAULT_GAMES)
-    left, done, goal = list(range(len(setups))), 0, min(cap, _FIRST_LOOK) if precision else cap
+    precision = context.scenario.precision
+    cap = context.scenario.games or (DEFAULT_CAP if precision else DEFAULT_GAMES)
+    left, done, goal = list(range(len(configs))), 0, min(cap, _FIRST_LOOK) if precision else cap
     while left and done < cap:
-        lab.watcher.stage("Playing", (goal - done) * len(left))
+        context.progress.stage("Playing", (goal - done) * len(left))
         later: list[Tally] = []
         try:
-            later = lab.play([setups[at] for at in left], goal - done, first=done, base=base, shaped_for=setups)
+            later = context.play([configs[at] for at in left], goal - done, first=done, base=base, shaped_for=configs)
         except Interrupted as interrupted:
             later = interrupted.tallies
             raise
@@ -90,32 +92,32 @@ def _play(lab: Lab, setups: list[Setup], base: Setup | None, tallies: list[Tally
                 tallies[at].add(tally)
         done = goal
         if precision:
-            widths = {at: _widest(lab, setups[at], tallies[at]) for at in left}
+            widths = {at: _widest(context, configs[at], tallies[at]) for at in left}
             left = [at for at in left if widths[at] > precision]
             enough = min((done * (widths[at] / precision) ** 2 for at in left), default=0)
             goal = min(cap, 20 * done, math.ceil(max(enough * 1.02, done * 1.05)))
     if not precision:
         return {}
-    widest = max(_widest(lab, setup, tally) for setup, tally in zip(setups, tallies, strict=True))
+    widest = max(_widest(context, config, tally) for config, tally in zip(configs, tallies, strict=True))
     if left:
-        lab.note(
+        context.note(
             f"The cap of {cap:,} games came before the precision of {precision}: the widest interval is"
             f" ±{widest:.2g}. About {round_up(cap * (widest / precision) ** 2):,} games would do."
         )
     return {"precision": {"asked": precision, "widest": widest, "reached": not left}}
 
 
-def _widest(lab: Lab, setup: Setup, tally: Tally) -> float:
-    return max(each.half_width for name, each in lab.measures(setup, tally).items() if name.startswith("win_"))
+def _widest(context: StudyContext, config: VariantConfig, tally: Tally) -> float:
+    return max(each.half_width for name, each in context.measures(config, tally).items() if name.startswith("win_"))
 
 
-def _entry(lab: Lab, variant: Variant, base: Variant | None, tally: Tally) -> dict[str, Any]:
-    game, setup = lab.scenario.game, variant.setup
+def _entry(context: StudyContext, variant: Variant, base: Variant | None, tally: Tally) -> dict[str, Any]:
+    game, config = context.scenario.game, variant.config
     return {
         "varied": variant.varied,
-        "rules": dict(setup.rules),
+        "rules": dict(config.rules),
         "games": tally.games,
-        "measures": as_data(lab.measures(setup, tally)),
-        **({"versus_base": as_data(lab.differences(setup, base.setup, tally))} if base else {}),
-        "lengths": length_summary(tally, setup.rules[game._limit_rule], game.lasts is not None),
+        "measures": as_data(context.measures(config, tally)),
+        **({"versus_base": as_data(context.differences(config, base.config, tally))} if base else {}),
+        "lengths": length_summary(tally, config.rules[game._limit_rule], game.lasts is not None),
     }

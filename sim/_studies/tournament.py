@@ -7,14 +7,14 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
-from sim._engine.setup import Player
+from sim._engine.config import PolicySpec
 from sim._errors import InputError
-from sim._input.catalogue import find_players, told_apart
+from sim._input.catalogue import find_policies, with_distinct_labels
 from sim._stats.intervals import Z95, Interval, z_for
 from sim._studies.budget import STAGE_GAP, affordable_games
 from sim._studies.commands import command
+from sim._studies.context import StudyContext
 from sim._studies.grid import grid
-from sim._studies.lab import Lab
 from sim.kit._policy import policy_about
 
 MAX_ENTRANTS = 24
@@ -23,10 +23,10 @@ _LEAD_THAT_MATTERS = 0.02
 Pair = tuple[int, int]
 
 
-def tournament(lab: Lab) -> dict[str, Any]:
-    scenario = lab.scenario
-    sample = grid(scenario, scenario.players[:1])[0].setup
-    entrants, seats = _entrants(lab), sample.seats
+def tournament(context: StudyContext) -> dict[str, Any]:
+    scenario = context.scenario
+    sample = grid(scenario, scenario.players[:1])[0].config
+    entrants, seats = _entrants(context), sample.seats
     if seats < 2:
         raise InputError("a tournament needs players=2 or more")
     if scenario.fixed_seats or not sample.fresh:
@@ -34,22 +34,22 @@ def tournament(lab: Lab) -> dict[str, Any]:
     pairs = list(itertools.permutations(range(len(entrants)), 2))
     # The policy that is measured fills the last seats: half the table, or one seat of it.
     formats = {"half_table": seats // 2, "newcomer": seats - 1} if seats > 2 else {"half_table": 1}
-    setups = {
-        (name, a, b): scenario.setup(players=[*[entrants[b]] * rivals, entrants[a]])
+    configs = {
+        (name, a, b): scenario.config(players=[*[entrants[b]] * rivals, entrants[a]])
         for name, rivals in formats.items()
         for a, b in pairs
     }
-    games = affordable_games(lab, list(setups.values()), len(setups))
-    lab.watcher.stage("Playing the match-ups", games * len(setups))
+    games = affordable_games(context, list(configs.values()), len(configs))
+    context.progress.stage("Playing the match-ups", games * len(configs))
     shares: dict[str, dict[Pair, Interval]] = {name: {} for name in formats}
     unfinished: dict[Pair, float] = {}
     for rival in range(len(entrants)):
         # Each rival is met on other games, so that a policy's match-ups are independent and their errors add simply.
-        column = {key: setup for key, setup in setups.items() if key[2] == rival}
-        tallies = lab.play(list(column.values()), games, first=rival * STAGE_GAP)
-        for ((name, a, b), setup), tally in zip(column.items(), tallies, strict=True):
-            measures = lab.measures(setup, tally)
-            shares[name][a, b] = measures[f"win_policy{len(setup.players)}"]
+        column = {key: config for key, config in configs.items() if key[2] == rival}
+        tallies = context.play(list(column.values()), games, first=rival * STAGE_GAP)
+        for ((name, a, b), config), tally in zip(column.items(), tallies, strict=True):
+            measures = context.measures(config, tally)
+            shares[name][a, b] = measures[f"win_policy{len(config.players)}"]
             unfinished[a, b] = max(unfinished.get((a, b), 0.0), measures["unfinished"].mean)
 
     even, alone = shares["half_table"], shares.get("newcomer", shares["half_table"])
@@ -59,8 +59,8 @@ def tournament(lab: Lab) -> dict[str, Any]:
     z = z_for(0.05 / len(pairs))
 
     def lead(a: int, b: int) -> Interval:
-        mean, arm = even[a, b].mean - even[b, a].mean, Z95 * math.hypot(even[a, b].error, even[b, a].error)
-        return Interval(mean, max(-1.0, mean - arm), min(1.0, mean + arm))
+        mean, half_width = even[a, b].mean - even[b, a].mean, Z95 * math.hypot(even[a, b].error, even[b, a].error)
+        return Interval(mean, max(-1.0, mean - half_width), min(1.0, mean + half_width))
 
     def beats(a: int, b: int) -> bool:
         return lead(a, b).mean > max(z * lead(a, b).error, _LEAD_THAT_MATTERS / seats)
@@ -89,16 +89,16 @@ def tournament(lab: Lab) -> dict[str, Any]:
         "ranking": ranking,
         "match_ups": match_ups,
     }
-    return lab.results("tournament", command("tournament", scenario), sample, players=entrants, **answer)
+    return context.results("tournament", command("tournament", scenario), sample, players=entrants, **answer)
 
 
-def _entrants(lab: Lab) -> tuple[Player, ...]:
+def _entrants(context: StudyContext) -> tuple[PolicySpec, ...]:
     """The policies given; with fewer than two, the game's own as well."""
-    scenario = lab.scenario
+    scenario = context.scenario
     given = {player.label: player for player in scenario.players if scenario.names_policies}
     if len(given) < 2:
-        everyone = [*find_players(scenario.game, scenario.game.policies), *given.values()]
-        given = {player.label: player for player in told_apart(scenario.game, everyone)}
+        everyone = [*find_policies(scenario.game, scenario.game.policies), *given.values()]
+        given = {player.label: player for player in with_distinct_labels(scenario.game, everyone)}
     if not 2 <= len(given) <= MAX_ENTRANTS:
         raise InputError(f"a tournament takes 2 to {MAX_ENTRANTS} different policies; give them with --policy")
     return tuple(given.values())

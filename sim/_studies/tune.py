@@ -10,16 +10,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sim._errors import InputError, lookup, within
+from sim._errors import InputError, error_context, lookup
+from sim._formatting import format_rules
 from sim._input.goals import Goal
 from sim._input.values import MAX_VARIANTS, Steps
-from sim._spelling import spell_rules
 from sim._stats.intervals import Interval
 from sim._stats.skill import among_equals
 from sim._studies.budget import STAGE_GAP, affordable_games, is_spent, turns_in
-from sim._studies.commands import command, spell_axis
+from sim._studies.commands import command, format_axis
+from sim._studies.context import StudyContext, as_data
 from sim._studies.grid import Variant, grid_size
-from sim._studies.lab import Lab, as_data
 from sim._studies.space import new_search
 
 DEFAULT_TRIALS = 200
@@ -40,7 +40,7 @@ class _Played:
 
 @dataclass
 class _Judge:
-    lab: Lab
+    context: StudyContext
     goals: dict[str, Goal]
     units: dict[str, float] = field(default_factory=dict)
     spent: int = 0
@@ -49,7 +49,7 @@ class _Judge:
     def miss_of(self, name: str, measures: Mapping[str, Interval]) -> float:
         if name not in measures:
             return 1e9
-        scenario, (mean, low, high) = self.lab.scenario, measures[name]
+        scenario, (mean, low, high) = self.context.scenario, measures[name]
         values: tuple[float, ...] = (mean,)
         if not scenario.fixed_seats and not scenario.position:
             # Seats look even under rules that let one policy always win, so such rules count at their worst.
@@ -58,84 +58,85 @@ class _Judge:
         return max(map(self.goals[name].distance, values)) / self.units[name]
 
     def play(self, variants: Sequence[Variant], games: int, stage: int) -> list[_Played]:
-        setups = [variant.setup for variant in variants]
-        tallies = self.lab.play(setups, games, first=stage * STAGE_GAP)
-        self.spent += turns_in(setups, tallies)
+        configs = [variant.config for variant in variants]
+        tallies = self.context.play(configs, games, first=stage * STAGE_GAP)
+        self.spent += turns_in(configs, tallies)
         played = []
         for variant, tally in zip(variants, tallies, strict=True):
-            measures = self.lab.measures(variant.setup, tally)
+            measures = self.context.measures(variant.config, tally)
             miss = math.sqrt(sum(goal.weight * self.miss_of(name, measures) ** 2 for name, goal in self.goals.items()))
-            played.append(_Played(variant, measures, miss, len(_changes(self.lab, variant.varied))))
+            played.append(_Played(variant, measures, miss, len(_changes(self.context, variant.varied))))
         return played
 
 
-def _unchanged(lab: Lab, name: str) -> Any:
-    return lab.scenario.given_rules.get(name, lab.scenario.game.rules[name].default)
+def _unchanged(context: StudyContext, name: str) -> Any:
+    return context.scenario.given_rules.get(name, context.scenario.game.rules[name].default)
 
 
-def _changes(lab: Lab, varied: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in varied.items() if value != _unchanged(lab, name)}
+def _changes(context: StudyContext, varied: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in varied.items() if value != _unchanged(context, name)}
 
 
 def _by_merit(played: Sequence[_Played]) -> list[_Played]:
     return sorted(played, key=lambda each: (each.miss, each.changes))
 
 
-def tune(lab: Lab, trials: int, max_changes: int | None) -> dict[str, Any]:
-    scenario = lab.scenario
+def tune(context: StudyContext, trials: int, max_changes: int | None) -> dict[str, Any]:
+    scenario = context.scenario
     if not scenario.vary or not scenario.goals:
         raise InputError("tune needs rules to search and a goal, as in --vary players=2..4 --goal length=30")
     whole = max_changes is not None or grid_size(scenario) <= trials
-    combinations = _listed(lab, max_changes) if whole else _scattered(lab)
-    allowed = _allowed(lab, combinations)
-    judge = _Judge(lab, _named(lab, allowed))
+    combinations = _listed(context, max_changes) if whole else _scattered(context)
+    allowed = _allowed(context, combinations)
+    judge = _Judge(context, _named(context, allowed))
     asked = list(judge.goals)
     tried = len(allowed) if whole else trials
     games = affordable_games(
-        lab, [each.setup for each in allowed[:: -(-len(allowed) // 8)]], tried + 14 * _FINAL_FACTOR
+        context, [each.config for each in allowed[:: -(-len(allowed) // 8)]], tried + 14 * _FINAL_FACTOR
     )
-    base = _allowed(lab, [{name: _unchanged(lab, name) for name in scenario.vary}], needed=False)
+    base = _allowed(context, [{name: _unchanged(context, name) for name in scenario.vary}], needed=False)
     _set_scale(judge, (base or allowed)[0], min(games, 10_000))
 
-    lab.watcher.stage("Searching", games * tried)
+    context.progress.stage("Searching", games * tried)
     searched = _by_merit(judge.play(allowed, games, 0) if whole else _search(judge, allowed[:10], trials, games))
     for name in asked:
         if name not in searched[0].measures:
             raise InputError(f"goal: no game of any variant bears on {name}, as none finished or had a sole leader")
     final_games = games * _FINAL_FACTOR
-    lab.watcher.stage("Comparing the best", final_games * len(searched[:_FINALISTS]))
+    context.progress.stage("Comparing the best", final_games * len(searched[:_FINALISTS]))
     leading = [
         each.variant for each in _by_merit(judge.play([s.variant for s in searched[:_FINALISTS]], final_games, 1))
     ]
     extremes = {name: min(searched, key=lambda each: judge.miss_of(name, each.measures)).variant for name in asked}
 
     # The order is fixed by now, so these figures owe nothing to the luck of the search.
-    shown = list({spell_rules(v.varied): v for v in [*leading[:_SHOWN], *extremes.values(), *base]}.values())
-    lab.watcher.stage("Confirming", final_games * len(shown))
-    fresh = {spell_rules(each.variant.varied): each for each in judge.play(shown, final_games, 2)}
+    shown = list({format_rules(v.varied): v for v in [*leading[:_SHOWN], *extremes.values(), *base]}.values())
+    context.progress.stage("Confirming", final_games * len(shown))
+    fresh = {format_rules(each.variant.varied): each for each in judge.play(shown, final_games, 2)}
 
     def entry(variant: Variant) -> dict[str, Any]:
-        played = fresh[spell_rules(variant.varied)]
-        found = {"varied": variant.varied, "changes": _changes(lab, variant.varied), "miss": played.miss}
+        played = fresh[format_rules(variant.varied)]
+        found = {"varied": variant.varied, "changes": _changes(context, variant.varied), "miss": played.miss}
         return {**found, "measures": as_data(played.measures)}
 
     more = [word for name, goal in scenario.goals.items() for word in ("--goal", f"{name}{goal}")]
     more += ["--trials", str(trials)] if max_changes is None else ["--max-changes", str(max_changes)]
-    return lab.results(
+    return context.results(
         "tune",
         command("tune", scenario, *more),
-        leading[0].setup,
-        rules=dict(leading[0].setup.rules),
+        leading[0].config,
+        rules=dict(leading[0].config.rules),
         **entry(leading[0]),
         games=final_games,
         goals={n: {**vars(g), "unit": judge.units[n], "asked": n in asked} for n, g in judge.goals.items()},
         runners_up=[entry(variant) for variant in leading[1:_SHOWN]],
         best_for={name: entry(variant) for name, variant in extremes.items()},
         base=entry(base[0]) if base else None,
-        searched={name: spell_axis(values) for name, values in scenario.vary.items()},
-        at_edge=[name for name, value in leading[0].varied.items() if _could_go_on(lab, name, value)],
+        searched={name: format_axis(values) for name, values in scenario.vary.items()},
+        at_edge=[name for name, value in leading[0].varied.items() if _could_go_on(context, name, value)],
         run_command=command(
-            "run", replace(scenario, rules={**scenario.rules, **_changes(lab, leading[0].varied)}, vary={}, games=None)
+            "run",
+            replace(scenario, rules={**scenario.rules, **_changes(context, leading[0].varied)}, vary={}, games=None),
         ),
         max_changes=max_changes,
         whole_grid=whole,
@@ -149,22 +150,22 @@ def tune(lab: Lab, trials: int, max_changes: int | None) -> dict[str, Any]:
     )
 
 
-def _could_go_on(lab: Lab, name: str, value: Any) -> bool:
+def _could_go_on(context: StudyContext, name: str, value: Any) -> bool:
     """Whether a changed number is the last one searched, and the game allows more beyond it."""
-    rule, values = lab.scenario.game.rules[name], lab.scenario.vary[name]
-    if not rule._numeric or len(values) < 3 or value == _unchanged(lab, name):
+    rule, values = context.scenario.game.rules[name], context.scenario.vary[name]
+    if not rule._numeric or len(values) < 3 or value == _unchanged(context, name):
         return False
     ends = (values[0], values[-1]) if isinstance(values, Steps) else (min(values), max(values))
     return value in ends and value not in rule.range
 
 
-def _listed(lab: Lab, max_changes: int | None) -> list[dict[str, Any]]:
-    vary = lab.scenario.vary
+def _listed(context: StudyContext, max_changes: int | None) -> list[dict[str, Any]]:
+    vary = context.scenario.vary
     if max_changes is None:
         return [dict(zip(vary, values, strict=True)) for values in itertools.product(*vary.values())]
 
     def nearby() -> Iterator[dict[str, Any]]:
-        unchanged = {name: _unchanged(lab, name) for name in vary}
+        unchanged = {name: _unchanged(context, name) for name in vary}
         others = {n: [v for v in itertools.islice(vs, MAX_VARIANTS + 2) if v != unchanged[n]] for n, vs in vary.items()}
         for count in range(min(max_changes, len(vary)) + 1):
             for names in itertools.combinations(vary, count):
@@ -177,38 +178,38 @@ def _listed(lab: Lab, max_changes: int | None) -> list[dict[str, Any]]:
     return found
 
 
-def _scattered(lab: Lab) -> list[dict[str, Any]]:
+def _scattered(context: StudyContext) -> list[dict[str, Any]]:
     """Points all over a grid that is too large to list."""
-    lot = random.Random(lab.scenario.seed)
-    return [{name: lot.choice(values) for name, values in lab.scenario.vary.items()} for _ in range(1000)]
+    lot = random.Random(context.scenario.seed)
+    return [{name: lot.choice(values) for name, values in context.scenario.vary.items()} for _ in range(1000)]
 
 
-def _allowed(lab: Lab, combinations: Sequence[dict[str, Any]], *, needed: bool = True) -> list[Variant]:
+def _allowed(context: StudyContext, combinations: Sequence[dict[str, Any]], *, needed: bool = True) -> list[Variant]:
     variants = []
     for varied in combinations:
         with contextlib.suppress(InputError):
-            variants.append(Variant(varied, lab.scenario.setup(varied)))
+            variants.append(Variant(varied, context.scenario.config(varied)))
     if needed and not variants:
-        with within(f"no allowed combination was found; for one, {spell_rules(combinations[0])}"):
-            lab.scenario.setup(combinations[0])
+        with error_context(f"no allowed combination was found; for one, {format_rules(combinations[0])}"):
+            context.scenario.config(combinations[0])
     return variants
 
 
-def _named(lab: Lab, variants: Sequence[Variant]) -> dict[str, Goal]:
-    known = lab.measure_names(max((variant.setup for variant in variants), key=lambda setup: setup.seats))
-    with within("goal"):
-        return {lookup(name, known, "measure"): goal for name, goal in lab.scenario.goals.items()}
+def _named(context: StudyContext, variants: Sequence[Variant]) -> dict[str, Goal]:
+    known = context.measure_names(max((variant.config for variant in variants), key=lambda config: config.seats))
+    with error_context("goal"):
+        return {lookup(name, known, "measure"): goal for name, goal in context.scenario.goals.items()}
 
 
 def _set_scale(judge: _Judge, variant: Variant, games: int) -> None:
-    measures = judge.lab.measures(variant.setup, judge.lab.play([variant.setup], games)[0])
+    measures = judge.context.measures(variant.config, judge.context.play([variant.config], games)[0])
     # A game that never ends has no seat gap at all. Unless told otherwise, that is not what a designer is after.
     usual = measures["unfinished"].high
     judge.goals.setdefault("unfinished", Goal("<=", round(max(_UNFINISHED_AT_MOST, usual), 3)))
     for name, goal in judge.goals.items():
-        with within("goal"):
-            judge.lab.check_targets(variant.setup, name, [goal.target])
-        if judge.lab.is_share(variant.setup, name):
+        with error_context("goal"):
+            judge.context.check_targets(variant.config, name, [goal.target])
+        if judge.context.is_share(variant.config, name):
             judge.units[name] = SHARE_UNIT
         else:
             judge.units[name] = RELATIVE_UNIT * (abs(goal.target) or abs(measures[name].mean) or 1)
@@ -216,19 +217,19 @@ def _set_scale(judge: _Judge, variant: Variant, games: int) -> None:
 
 def _search(judge: _Judge, seeds: Sequence[Variant], trials: int, games: int) -> list[_Played]:
     """Optuna picks each rule's place on its axis. It starts from allowed points, and learns to shun forbidden ones."""
-    lab, vary = judge.lab, judge.lab.scenario.vary
-    study = new_search(lab.scenario.seed, "minimize")
+    context, vary = judge.context, judge.context.scenario.vary
+    study = new_search(context.scenario.seed, "minimize")
     for variant in seeds:
         study.enqueue_trial({name: vary[name].index(value) for name, value in variant.varied.items()})
     played: dict[str, _Played] = {}
     for _ in range(3 * trials):
-        if len(played) >= trials or is_spent(lab, judge.spent):
+        if len(played) >= trials or is_spent(context, judge.spent):
             break
         trial = study.ask()
         varied = {name: values[_place(trial, name, values)] for name, values in vary.items()}
-        key = spell_rules(varied)
+        key = format_rules(varied)
         if key not in played:
-            for variant in _allowed(lab, [varied], needed=False):
+            for variant in _allowed(context, [varied], needed=False):
                 (played[key],) = judge.play([variant], games, 0)
         if key not in played:
             judge.forbidden.add(key)

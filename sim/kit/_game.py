@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-from sim._errors import GameError, InputError, fold
+from sim._errors import GameError, InputError, normalize_name
 from sim.kit._policy import Policy, policy_name
 from sim.kit._position import Entry
 from sim.kit._rule import Rule
@@ -120,7 +120,7 @@ class Game:
             if not isinstance(kept, Field) or kept.sizes != ("players",) or type(kept.start) is not int:
                 raise GameError(f'win_rates_by needs "{name}": Field(0, "players") in state=')
             texts = not isinstance(labels, str) and all(isinstance(label, str) for label in labels)
-            if not texts or not labels or len({fold(label) for label in labels}) < len(labels):
+            if not texts or not labels or len({normalize_name(label) for label in labels}) < len(labels):
                 raise GameError(f'win_rates_by["{name}"] is a list of different names, such as ["elves", "orcs"]')
 
     def _check_hooks(self) -> None:

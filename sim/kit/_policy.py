@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from sim._errors import GameError, within
+from sim._errors import GameError, error_context
 from sim.kit._rule import Rule
 from sim.kit._state import Field
 
@@ -31,7 +31,7 @@ class Policy:
             inherited = getattr(super(cls, cls), name, None)
             if isinstance(inherited, Rule) and not isinstance(value, Rule):
                 rule = copy.copy(inherited)
-                with within(f"{cls.__name__}.{name}"):
+                with error_context(f"{cls.__name__}.{name}"):
                     rule.default = inherited._parse(value)
                 setattr(cls, name, rule)
             elif isinstance(value, int | float) and not name.startswith("__"):

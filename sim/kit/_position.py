@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim._errors import InputError, fold, lookup, shown, within
+from sim._errors import InputError, error_context, lookup, normalize_name, shown
 from sim.kit._rule import Rule
 
 _ANY_SIZE = (-(2**53), 2**53)
@@ -17,7 +17,7 @@ class Entry:
     def __init__(self, values: Mapping[str, Any], place: str = "") -> None:
         self._place = place
         self._asked: list[str] = []
-        self._values = {fold(key): value for key, value in values.items()}
+        self._values = {normalize_name(key): value for key, value in values.items()}
         if len(self._values) < len(values):
             raise self.error("a key is given twice, in two spellings")
 
@@ -31,7 +31,7 @@ class Entry:
         value = self._take(key)
         if value is None:
             return default
-        with within(f"{self._place}{key}"):
+        with error_context(f"{self._place}{key}"):
             if isinstance(default, list):
                 if not isinstance(value, list):
                     raise InputError(f"{shown(value)} is not allowed; give a list in [ ]")
@@ -50,7 +50,7 @@ class Entry:
 
     def _take(self, key: str) -> Any:
         self._asked.append(key)
-        return self._values.get(fold(key))
+        return self._values.get(normalize_name(key))
 
     def _refuse_unread(self) -> None:
         for key in self._values:

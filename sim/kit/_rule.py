@@ -9,8 +9,8 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from sim._errors import GameError, InputError, fold, lookup, shown
-from sim._spelling import spell
+from sim._errors import GameError, InputError, lookup, normalize_name, shown
+from sim._formatting import format_value
 
 _FLAGS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _NUMBER = re.compile(r"[+-]?(\d+(_\d+)*\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII | re.IGNORECASE)
@@ -113,9 +113,9 @@ class Rule:
         if isinstance(value, str):
             value = self._unquoted(value)
         if self._kind == "choice":
-            return lookup(spell(value), self.choices, "value")
+            return lookup(format_value(value), self.choices, "value")
         if self._kind == "bool":
-            parsed: Any = _FLAGS.get(fold(str(value))) if isinstance(value, str) or value in (0, 1) else None
+            parsed: Any = _FLAGS.get(normalize_name(str(value))) if isinstance(value, str) or value in (0, 1) else None
         elif self._kind == "text":
             parsed = self._text(value)
         elif self._kind == "list":
@@ -136,7 +136,7 @@ class Rule:
             if reading in self.choices:
                 return reading
         for reading in (text, straight, inner):
-            if fold(reading) in map(fold, self.choices) or self._text(reading):
+            if normalize_name(reading) in map(normalize_name, self.choices) or self._text(reading):
                 return reading
         return text.strip("\"'“”„‘’")
 

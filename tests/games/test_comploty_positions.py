@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from tables import build_of, table
 
-from sim._engine.replay import play_plainly
-from sim._engine.setup import Player, Setup
+from sim._engine.config import Player, Setup
+from sim._engine.python.replay import play_plainly
 from sim._errors import InputError
 from sim.games.comploty import game
 from sim.games.comploty.table import BANK, DEFENCE, NONE

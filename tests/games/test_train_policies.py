@@ -5,9 +5,10 @@ import random
 import pytest
 from tables import build_of, table
 
-from sim._engine.build import Build
-from sim._engine.replay import play_plainly
-from sim._engine.setup import Player, Setup, start_table
+from sim._engine.compile.build import Build
+from sim._engine.config import Player, Setup
+from sim._engine.python.replay import play_plainly
+from sim._engine.python.tables import start_table
 from sim._errors import GameError
 from sim.games.train import game
 from sim.games.train.policies import Farmer

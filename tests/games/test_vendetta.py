@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from tables import answer, build_of, draws, table, told
 
-from sim._engine.replay import play_plainly
-from sim._engine.setup import Player, Setup
+from sim._engine.config import Player, Setup
+from sim._engine.python.replay import play_plainly
 from sim._errors import BrokenRule, InputError
 from sim.games.vendetta import game, play
 from sim.games.vendetta.board import BANISHED, BOSS, is_captive

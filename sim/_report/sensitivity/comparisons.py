@@ -7,6 +7,7 @@ from enum import Enum
 
 from scipy import special
 
+from sim._formatting import format_rules
 from sim._report.charts import Mark, Scatter
 from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
 from sim._report.evidence import FALSE_ALARMS, Judge, Verdict
@@ -14,7 +15,6 @@ from sim._report.figures import Figure, amount, percent, some
 from sim._report.measures import MAY_BE_THE_PLAYERS, Measure, caption, describe, subject, unit_of_change
 from sim._report.sensitivity.effects import is_central, skill_over_draws
 from sim._report.sensitivity.facts import drawn_rules
-from sim._spelling import spell_rules
 
 _NEARLY_ALWAYS = 0.95
 _WRONG_SIDE = 0.025  # the most that a 95% interval lies wholly on the wrong side of 0
@@ -89,11 +89,14 @@ def _claims(data: Data) -> list[_Claim]:
                 continue
             stored = comparison["measures"][name]
             matters = measure.matters(data["seats"], data["effects"].get(name, {}).get("mean", 0))
-            draws = [Figure(at, at - arm, at + arm) for at, arm in zip(stored["draws"], stored["margins"], strict=True)]
+            draws = [
+                Figure(at, at - half_width, at + half_width)
+                for at, half_width in zip(stored["draws"], stored["margins"], strict=True)
+            ]
             outcome = _outcome(stored, draws, matters, comparison, count)
             found.append(
                 _Claim(
-                    spell_rules(changed), measure, stored, matters, Figure.read(stored["difference"]), draws, outcome
+                    format_rules(changed), measure, stored, matters, Figure.read(stored["difference"]), draws, outcome
                 )
             )
     return sorted(
@@ -164,7 +167,7 @@ def _finding(data: Data, claim: _Claim) -> Finding:
     stored, unit, count = claim.stored, unit_of_change(data, claim.measure), len(claim.draws)
     average = f"Over all draws the change averages {amount(claim.shown('average'), unit)}."
     if not claim.has_sign:
-        largest = max(claim.draws, key=lambda draw: abs(draw.mean) - draw.arm).times(claim.measure.scale)
+        largest = max(claim.draws, key=lambda draw: abs(draw.mean) - draw.half_width).times(claim.measure.scale)
         text = (
             f"As the rules stand, {claim.variant} is not shown to move {subject(claim.measure)} enough to matter:"
             f" {amount(claim.shown('difference'), unit)}. Under other rules it does, in the clearest draw by"

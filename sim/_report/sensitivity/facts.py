@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from sim._formatting import format_rules, format_value
 from sim._report.basis import basis
 from sim._report.document import Data, Section
 from sim._report.figures import counted, listed
 from sim._report.policies import short_names, table_of
-from sim._spelling import spell, spell_rules
 
 
 def drawn_rules(data: Data) -> str:
@@ -28,7 +28,7 @@ def scope(data: Data) -> str:
         f"{data['samples']:,} draws of {rules} of {data['game']}, {counted(data['games'], 'game')} for each variant"
     )
     text = f"{played}; {table_of(data, data['rules'].get('players'))}"
-    return f"{text} The base is {spell_rules(data['comparisons'][0]['base'])}." if data["comparisons"] else text
+    return f"{text} The base is {format_rules(data['comparisons'][0]['base'])}." if data["comparisons"] else text
 
 
 def tidy_rows(data: Data) -> list[dict[str, Any]]:
@@ -45,7 +45,7 @@ def tidy_rows(data: Data) -> list[dict[str, Any]]:
         ]
     for comparison in data["comparisons"]:
         rows += [
-            {"measure": name, "figure": key, "variant": spell_rules(comparison["varied"]), **found[key]}
+            {"measure": name, "figure": key, "variant": format_rules(comparison["varied"]), **found[key]}
             for name, found in comparison["measures"].items()
             for key in ("difference", "average", "keeps_sign")
         ]
@@ -53,7 +53,7 @@ def tidy_rows(data: Data) -> list[dict[str, Any]]:
 
 
 def sensitivity_basis(data: Data) -> Section:
-    rules = {name: spell(value) for name, value in data["rules"].items()}
+    rules = {name: format_value(value) for name, value in data["rules"].items()}
     rules |= {name: f"drawn: {span.replace(',', ', ')}" for name, span in data["factors"].items()}
     method = (
         "Each rule is drawn evenly over its range, so a wider range gives a larger swing. A swing is a finding if it"
@@ -63,7 +63,7 @@ def sensitivity_basis(data: Data) -> Section:
     facts = [("Findings", method)]
     if data["comparisons"]:
         first = data["comparisons"][0]
-        rules |= {name: f"compared with {spell(value)}" for name, value in first["base"].items()}
+        rules |= {name: f"compared with {format_value(value)}" for name, value in first["base"].items()}
         games = f"{first['standing_games']:,} games as the rules stand, and {first['games']:,} under each draw"
         facts.append(("Comparisons", f"Each variant played the same games as the base: {games}."))
     return basis(data, rules, facts, names=short_names(data["policies"]))

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
+from sim._formatting import format_value
 from sim._report.charts import Chart, Curves, Dots, HeatMap, Mark
 from sim._report.figures import Figure, are_numbers, listed, spread
 from sim._report.sweep.grid import Grid, Variant
-from sim._spelling import spell
 
 Reader = Callable[[Variant], Figure | None]
 _MOST_DOTS = 48
@@ -60,17 +60,23 @@ def _dots(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
 def _heat_map(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     # Words need the room that rows have.
     down, along = sorted(grid.moving, key=lambda rule: are_numbers(grid.axes[rule]))
-    rows, columns = ([spell(value) for value in grid.axes[rule]] for rule in (down, along))
+    rows, columns = ([format_value(value) for value in grid.axes[rule]] for rule in (down, along))
     rows = rows[::-1] if are_numbers(grid.axes[down]) else rows
     read = next(iter(quantity.series.values()))
-    found = {(spell(variant.varied[down]), spell(variant.varied[along])): read(variant) for variant in grid.variants}
+    found = {
+        (format_value(variant.varied[down]), format_value(variant.varied[along])): read(variant)
+        for variant in grid.variants
+    }
     outlined = None
     if grid.has_base and grid.base in grid.variants:
-        outlined = rows.index(spell(grid.base.varied[down])), columns.index(spell(grid.base.varied[along]))
-    arm = max(figure.arm for figure in found.values() if figure)
+        outlined = (
+            rows.index(format_value(grid.base.varied[down])),
+            columns.index(format_value(grid.base.varied[along])),
+        )
+    widest = float(f"{max(figure.half_width for figure in found.values() if figure):.2g}")
     return HeatMap(
         **frame,
-        note=f"{'The base is outlined. ' if outlined else ''}The widest 95% interval is ±{float(f'{arm:.2g}'):,g}.",
+        note=f"{'The base is outlined. ' if outlined else ''}The widest 95% interval is ±{widest:,g}.",
         x_axis=along,
         y_axis=down,
         columns=columns,
@@ -92,7 +98,7 @@ def _main_effects(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Char
             figures = [
                 figure for variant in grid.variants if variant.varied[rule] == value and (figure := read(variant))
             ]
-            labels.append(f"{rule}={spell(value)}")
+            labels.append(f"{rule}={format_value(value)}")
             means.append(Figure(*map(fmean, zip(*figures, strict=True))) if figures else None)
     note = "Each dot is the mean over all values of the other rules."
     return Dots(**frame, labels=labels, series={"": means}, mark=quantity.mark, breaks=breaks[1:], note=note)

@@ -128,11 +128,11 @@ class Comparison:
             return f"{verb} {measure.phrase} by {points(size)}"
         usual, places = self.reference.measures[measure.name].mean, decimals(size)
         by = f"by {number(size.mean, places)}"
-        ends = f", {span(size)}" if size.arm else ""
+        ends = f", {span(size)}" if size.half_width else ""
         if measure.name == "length" and usual:
             return f"makes the game {_longer(change.difference.mean / usual)} ({by} {self.grid.rounds}{ends})"
         after = number(usual + change.difference.mean, places)
-        by = f" (by {span(size)})" if size.arm else ""
+        by = f" (by {span(size)})" if size.half_width else ""
         return f"{verb} {measure.phrase} from {number(usual, places)} to {after} a game{by}"
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from sim._formatting import format_value
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Verdict
 from sim._report.figures import are_numbers, counted, listed, spread
 from sim._report.measures import MAY_BE_THE_PLAYERS, MEAN_MATTERS
 from sim._report.sweep.changes import Change, Comparison
 from sim._report.sweep.grid import Grid
-from sim._spelling import spell
 
 _MOST_TOLD_SINGLY = 4
 _MOST_CLAUSES = 3
@@ -32,7 +32,7 @@ def findings(grid: Grid) -> Iterator[Finding]:
 def _along(grid: Grid, rule: str) -> list[Comparison]:
     """Each variant beside the one that differs in this rule alone: with the base's value, or else the first."""
     at, found = grid.rules.index(rule), []
-    values = (grid.base.key[at], spell(grid.axes[rule][0]))
+    values = (grid.base.key[at], format_value(grid.axes[rule][0]))
     for variant in grid.variants:
         siblings = (grid.by_key.get((*variant.key[:at], value, *variant.key[at + 1 :])) for value in values)
         reference = next(filter(None, siblings), variant)
@@ -108,8 +108,10 @@ def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> F
     games = min(comparison.games for comparison in comparisons)
     if subject in grid.axes:
         values = grid.axes[subject]
-        tried = " to ".join(map(spell, spread(values, 2))) if are_numbers(values) else counted(len(values), "value")
-        subject = f"{subject} ({tried})" if len(values) > 1 else f"{subject}={spell(values[0])}"
+        tried = (
+            " to ".join(map(format_value, spread(values, 2))) if are_numbers(values) else counted(len(values), "value")
+        )
+        subject = f"{subject} ({tried})" if len(values) > 1 else f"{subject}={format_value(values[0])}"
     if all(comparison.is_identical for comparison in comparisons):
         if games >= _ENOUGH_IDENTICAL:
             text = f"{subject} changed nothing with these policies: all {games:,} games went the same way."

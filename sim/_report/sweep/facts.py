@@ -6,13 +6,13 @@ import shlex
 from collections.abc import Sequence
 from typing import Any
 
+from sim._formatting import format_value
 from sim._report.basis import basis
 from sim._report.document import Command, Data, Section
 from sim._report.evidence import FALSE_ALARMS
 from sim._report.figures import are_numbers, counted, listed
 from sim._report.measures import LEAD_MATTERS, MEAN_MATTERS, SHARE_MATTERS
 from sim._report.sweep.grid import Grid, Variant
-from sim._spelling import spell
 
 _MOST_LISTED = 8
 
@@ -42,7 +42,7 @@ def scope(data: Data) -> str:
 
 def sweep_basis(data: Data) -> Section:
     grid = Grid(data)
-    rules = {name: spell(value) for name, value in grid.base.rules.items()}
+    rules = {name: format_value(value) for name, value in grid.base.rules.items()}
     rules |= {name: f"varied: {_values(values)}" for name, values in grid.axes.items()}
     facts = []
     if len(set(data["policies"])) > 1:
@@ -65,7 +65,7 @@ def sweep_basis(data: Data) -> Section:
 
 def _values(values: Sequence[Any]) -> str:
     if len(values) <= _MOST_LISTED:
-        return ", ".join(map(spell, values))
+        return ", ".join(map(format_value, values))
     return f"{len(values):,} values" + (f" from {values[0]} to {values[-1]}" if are_numbers(values) else "")
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
+from sim._formatting import format_value
 from sim._report.document import Data
 from sim._report.evidence import Judge
 from sim._report.figures import Figure, are_numbers, counted, plural, rough_percent, spread
 from sim._report.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, describe, skill_that_hides
-from sim._spelling import spell
 
 _MOSTLY_UNFINISHED = 0.5
 
@@ -19,7 +19,7 @@ class Variant:
     def __init__(self, entry: Data, rules: Sequence[str], seats_out: int) -> None:
         self._seats_out = seats_out
         self.varied: dict[str, Any] = {rule: entry["varied"][rule] for rule in rules}
-        self.key = tuple(map(spell, self.varied.values()))
+        self.key = tuple(map(format_value, self.varied.values()))
         self.rules: dict[str, Any] = entry["rules"]
         self.players: int = entry["rules"]["players"]
         self.games: int = entry["games"]
@@ -32,7 +32,9 @@ class Variant:
         return (1 - self.measures["unfinished"].mean) / (self.players - self._seats_out)
 
     def setting(self, rules: Iterable[str] | None = None) -> str:
-        return ", ".join(f"{rule}={spell(self.varied[rule])}" for rule in (self.varied if rules is None else rules))
+        return ", ".join(
+            f"{rule}={format_value(self.varied[rule])}" for rule in (self.varied if rules is None else rules)
+        )
 
     def differs_in(self, other: Variant) -> list[str]:
         return [rule for rule, own, others in zip(self.varied, self.key, other.key, strict=True) if own != others]
@@ -85,7 +87,8 @@ class Grid:
     def axes(self) -> dict[str, list[Any]]:
         """Each rule's values: numbers rising, others as given."""
         given = {
-            rule: list({spell(v.varied[rule]): v.varied[rule] for v in self.variants}.values()) for rule in self.rules
+            rule: list({format_value(v.varied[rule]): v.varied[rule] for v in self.variants}.values())
+            for rule in self.rules
         }
         return {rule: sorted(values) if are_numbers(values) else values for rule, values in given.items()}
 

@@ -31,7 +31,7 @@ def _drags(grid: Grid, variant: Variant) -> Flaw:
     excess = slow.apart_from(median.times(DRAGS))
     if median.mean < 2 or excess.mean <= 0 or not grid.judge.beyond_noise(excess, variant.games):
         return None
-    ends = f" ({span(slow, 0)})" if slow.arm else ""
+    ends = f" ({span(slow, 0)})" if slow.half_width else ""
     words = (
         f"one in twenty lasts {grid.duration(int(slow.mean))} or more{ends}, while half are over within {median.mean:,}"
     )

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from sim._formatting import format_value
 from sim._report.document import Cell, Data, Table, cells
 from sim._report.figures import Figure
 from sim._report.measures import POLICY, SEAT, Measure
 from sim._report.sweep.changes import Comparison, busiest_counters
 from sim._report.sweep.grid import Grid, Variant
-from sim._spelling import spell
 
 _OWN_COLUMNS = (
     "study",
@@ -37,7 +37,9 @@ def tidy_rows(data: Data) -> list[dict[str, Any]]:
         while columns[rule] in _OWN_COLUMNS or (columns[rule] != rule and columns[rule] in grid.rules):
             columns[rule] = f"rule_{columns[rule]}"
     for number, variant in enumerate(grid.variants, 1):
-        varied = {columns[rule]: spell(v) if isinstance(v, list | tuple) else v for rule, v in variant.varied.items()}
+        varied = {
+            columns[rule]: format_value(v) if isinstance(v, list | tuple) else v for rule, v in variant.varied.items()
+        }
         for name, figure in variant.measures.items():
             row = {"variant": number, **varied, "games": variant.games, "measure": name}
             row |= {"label": grid.all_measures[name].label, **figure._asdict()}

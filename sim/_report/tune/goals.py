@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from sim._formatting import format_rules
 from sim._report.document import Data
 from sim._report.figures import Figure, amount
 from sim._report.measures import Measure, describe, unit_of_change
-from sim._spelling import spell_rules
 from sim._stats.skill import among_equals
 
 _SIGNS = {"=": "", "<=": "at most ", ">=": "at least "}
@@ -102,7 +102,7 @@ def miss(data: Data, entry: Data) -> Figure | None:
 
 
 def rules_of(entry: Data) -> str:
-    return spell_rules(entry["changes"]) or "the rules as they stand"
+    return format_rules(entry["changes"]) or "the rules as they stand"
 
 
 def contenders(data: Data) -> dict[str, Data]:

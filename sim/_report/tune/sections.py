@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sim._folder import TUNED
+from sim._formatting import format_rules, format_value
 from sim._report.basis import basis
 from sim._report.charts import Chart, Curves, Dots, Mark, Scatter
 from sim._report.document import Cell, Command, Data, Section, Table, cells
@@ -14,7 +15,6 @@ from sim._report.figures import Figure, are_numbers, counted, listed
 from sim._report.measures import caption
 from sim._report.policies import short_names, table_of
 from sim._report.tune.goals import Goal, asked_goals, contenders, goals_of, miss, rules_of
-from sim._spelling import spell, spell_rules
 
 _MOST_CHARTS, _MOST_CHOICES, _MOST_CHANGES, _MOST_RULE_COLUMNS = 6, 12, 24, 3
 _OWN_COLUMNS = ("study", "game", "stage", "rank", "games", "miss", "measure", "mean", "low", "high")
@@ -28,7 +28,9 @@ def tidy_rows(data: Data) -> list[dict[str, Any]]:
     return [
         {"stage": stage, "rank": rank or None}
         | {
-            f"rule_{rule}" if rule in _OWN_COLUMNS else rule: spell(value) if isinstance(value, list | tuple) else value
+            f"rule_{rule}" if rule in _OWN_COLUMNS else rule: format_value(value)
+            if isinstance(value, list | tuple)
+            else value
             for rule, value in entry["varied"].items()
         }
         | {"games": data["trial_games" if stage == "trial" else "games"], "miss": entry["miss"], "measure": name}
@@ -55,9 +57,9 @@ def _target(goal: Goal, label: str = "Goal") -> Mark:
 
 def summary(data: Data) -> Table:
     named, goals = contenders(data), asked_goals(data)
-    rules = {rule: [spell(entry["varied"][rule]) for entry in named.values()] for rule in data["searched"]}
+    rules = {rule: [format_value(entry["varied"][rule]) for entry in named.values()] for rule in data["searched"]}
     if len(rules) > _MOST_RULE_COLUMNS:
-        rules = {"Changes": [spell_rules(entry["changes"]) or "none" for entry in named.values()]}
+        rules = {"Changes": [format_rules(entry["changes"]) or "none" for entry in named.values()]}
     columns: list[Sequence[str | Cell]] = [
         list(named),
         *rules.values(),
@@ -109,7 +111,7 @@ def _by_change(data: Data) -> list[Chart]:
         name="changes",
         title="Each change, from the closest",
         axis="Miss (0 is perfect)",
-        labels=[spell_rules(each) or "no change" for each in changes[:_MOST_CHANGES]],
+        labels=[format_rules(each) or "no change" for each in changes[:_MOST_CHANGES]],
         series={"": [miss(data, trial) for trial in trials[:_MOST_CHANGES]]},
         note=f"The best {_MOST_CHANGES} of {len(trials):,}." if len(trials) > _MOST_CHANGES else "",
     )
@@ -122,14 +124,14 @@ def _by_rule(data: Data) -> list[Chart]:
     for rule in data["searched"]:
         values = [trial["varied"][rule] for trial in trials]
         is_numeric = are_numbers(values)
-        if len(set(map(spell, values))) < 2:
+        if len(set(map(format_value, values))) < 2:
             continue
         if is_numeric and len(data["searched"]) == 1:
             return _curves(data, rule)
         least: dict[Any, Data] = {}
         for value, trial in zip(values, trials, strict=True):  # they are stored from the best
             if all(goal.figure(trial) for goal in asked_goals(data)):
-                least.setdefault(value if is_numeric else spell(value), trial)
+                least.setdefault(value if is_numeric else format_value(value), trial)
         if not least:
             continue
         common: dict[str, Any] = {"name": f"rule-{len(charts) + 1}", "title": f"The least miss for each {rule}"}
@@ -201,7 +203,7 @@ def _extremes(data: Data) -> Table:
 
 
 def tune_basis(data: Data) -> Section:
-    rules = {name: spell(value) for name, value in data["rules"].items()}
+    rules = {name: format_value(value) for name, value in data["rules"].items()}
     rules |= {name: f"{rules[name]}, of {axis.replace(',', ', ')}" for name, axis in data["searched"].items()}
     goals = [
         f"{caption(goal.measure)}: {goal.wish}, in steps of {goal.unit * goal.measure.scale:.3g}"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from sim._formatting import format_rules
 from sim._report.document import Data, Finding, Kind
 from sim._report.figures import counted, listed
 from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, caption, skill_that_hides, subject
 from sim._report.tune.goals import Goal, asked_goals, goals_of, means_of, miss, rules_of
-from sim._spelling import spell_rules
 
 
 def findings(data: Data) -> list[Finding]:
@@ -94,5 +94,5 @@ def _runners_up(data: Data) -> Iterator[Finding]:
 
 def _limits(data: Data) -> Iterator[Finding]:
     if data["at_edge"] and any(goal.is_missed(data) for goal in asked_goals(data)):
-        edge = spell_rules({name: data["varied"][name] for name in data["at_edge"]})
+        edge = format_rules({name: data["varied"][name] for name in data["at_edge"]})
         yield Finding(f"The search ended at the edge of its range, with {edge}. A wider range may come closer.", size=1)

@@ -1,0 +1,1 @@
+"""From a game and its policies to machine code."""

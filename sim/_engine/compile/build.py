@@ -1,0 +1,138 @@
+"""A game joined to its policies and to the engine's loop, ready to be played in plain Python or compiled."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Mapping, Sequence
+from types import FunctionType, ModuleType
+from typing import Any
+
+from sim import kit
+from sim._engine.compile.layout import lay_out
+from sim._engine.compile.policies import completed, place_of
+from sim._engine.compile.program import Primitive, Program, Snapshot, reachable
+from sim._engine.kernel import block, loop, views
+from sim._errors import GameError
+from sim.kit import Game, Policy, _luck
+from sim.kit._policy import is_decision
+
+_PRIMITIVES = (
+    *(_luck.mix, _luck.output, _luck.scale, _luck.advance, _luck.whole, _luck.require_row),
+    *(kit.bit_count, kit.lowest_bit, kit.say, views.reset, views.public_view, views.whole_table),
+)
+
+
+class Build:
+    """`extra` are policies besides the game's own. One that lacks a decision takes the default policy's."""
+
+    def __init__(self, game: Game, extra: Sequence[type[Policy]] = ()) -> None:
+        self.game = game
+        hooks = [hook for hook in (game.setup, game.round, game.turn, game.standing) if hook]
+        reached = [function for hook in hooks for function in reachable(hook)]
+        self.decisions: dict[str, FunctionType] = {}
+        for question in filter(is_decision, reached):
+            if self.decisions.setdefault(question.__name__, question) is not question:
+                raise GameError(f"{place_of(question)}: two decisions are called {question.__name__}; rename one")
+        self._has_knock_outs = any("out" in function.__code__.co_names for function in reached)
+        # What is doubtful in the game's code but no fault, each with its place, as play or the compiler meets it.
+        self.warnings: dict[str, None] = {}
+        self.declared = (*game.policies, *extra)
+        self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
+        self.layout = lay_out(game, self.policies, list(self.decisions))
+        self.groups = [(field, label) for field, labels in game.win_rates_by.items() for label in labels]
+        self.groups_at = block.GAME_COLUMNS + len(game.counters)
+        self.seats_at = self.groups_at + 2 * len(self.groups)
+
+    def engine(self, as_table: Any, watch: Callable[..., None] | None = None) -> dict[str, Any]:
+        """The functions of `loop` and `block`, with this game in their blanks."""
+        game = self.game
+        blanks = {
+            "HAS_TURNS": game.turn is not None,
+            "HAS_KNOCK_OUTS": self._has_knock_outs,
+            "ENDS_AT_LIMIT": game.lasts is not None,
+            "SEATS_AT": self.seats_at,
+            "setup": game.setup or _no_hook,
+            "play_round": game.round or _no_hook,
+            "play_turn": game.turn or _no_turn,
+            "standing": game.standing or _level,
+            "watch": watch or _no_turn,
+            "as_table": as_table,
+            "seed_streams": self._seed_streams(),
+            "record_game": self._record_game(),
+        }
+        return _filled_in((loop, block), blanks)
+
+    @functools.cached_property
+    def program(self) -> Program:
+        stand_ins: dict[Any, Any] = {function: Primitive(function.__name__) for function in _PRIMITIVES}
+        stand_ins |= {question: self._dispatch(name) for name, question in self.decisions.items()}
+        return Snapshot(stand_ins).program(self.engine(as_table=Primitive("as_table"))["play_block"], self.layout.table)
+
+    def _seed_streams(self) -> FunctionType:
+        lines = [
+            f"g.{name}._luck = advance(luck, {number}, STRIDE)" for number, name in enumerate(self.layout.streams, 1)
+        ]
+        scope = {"advance": _luck.advance, "STRIDE": loop.STREAM_STRIDE}
+        return _generated("seed_streams(g, luck)", ["g._luck = luck", *lines], scope)
+
+    def _record_game(self) -> FunctionType:
+        lines = [f"sheet[{at}, row] = g.count.{name}" for at, name in enumerate(self.game.counters, block.GAME_COLUMNS)]
+        at = self.groups_at
+        for field, labels in self.game.win_rates_by.items():
+            lines += [
+                "for seat in range(g.rules.players):",
+                f"    if not 0 <= g.{field}[seat] < {len(labels)}:",
+                f"        raise IndexError('g.{field} must end as 0 to {len(labels) - 1}, one for each of its names')",
+                f"    sheet[{at} + 2 * g.{field}[seat], row] += share * (won >> seat & 1)",
+                f"    sheet[{at + 1} + 2 * g.{field}[seat], row] += 1",
+            ]
+            at += 2 * len(labels)
+        return _generated("record_game(g, sheet, row, won, share)", lines or ["pass"], {})
+
+    def _dispatch(self, decision: str) -> FunctionType:
+        """A chain of `if`s over the policies, so that each answer can be inlined where it is asked."""
+        question = inspect.signature(self.decisions[decision])
+        g, seat, *details = question.parameters
+        answers: dict[tuple[FunctionType, str], list[int]] = {}
+        for number, (policy, view) in enumerate(zip(self.policies, self.layout.seat_views, strict=True)):
+            answers.setdefault((getattr(policy, decision), view), []).append(number)
+        lines = [f"_table = _whole_table({g})", f"_policy = _table._seats[{seat}]._policy"]
+        scope: dict[str, Any] = {"_whole_table": views.whole_table, "_public_view": views.public_view}
+        arguments = ", ".join(["_public_view(_table)", *details])
+        for at, ((method, view), numbers) in enumerate(answers.items(), 1):
+            scope[f"_answer{at}"] = method
+            test = f"if {' or '.join(f'_policy == {n}' for n in numbers)}: " if at < len(answers) else ""
+            lines.append(f"{test}return _answer{at}(_table.{view}[{seat}], {arguments})")
+        function = _generated(f"{decision}({', '.join(question.parameters)})", lines, scope)
+        function.__defaults__ = inspect.unwrap(self.decisions[decision]).__defaults__
+        return function
+
+
+def _no_hook(g: Any) -> None:
+    pass
+
+
+def _no_turn(g: Any, seat: int) -> None:
+    pass
+
+
+def _level(g: Any, seat: int) -> int:
+    return 0
+
+
+def _generated(header: str, lines: Sequence[str], scope: dict[str, Any]) -> FunctionType:
+    scope["__name__"] = __name__
+    exec(compile("\n    ".join([f"def {header}:", *lines]), "<engine>", "exec"), scope)
+    return scope.pop(header.partition("(")[0])
+
+
+def _filled_in(modules: Sequence[ModuleType], blanks: Mapping[str, Any]) -> dict[str, Any]:
+    """Copies of the modules' functions that share one scope, with `blanks` in it."""
+    scope = {name: value for module in modules for name, value in vars(module).items()} | dict(blanks)
+    for module in modules:
+        for name, value in vars(module).items():
+            if isinstance(value, FunctionType) and value.__module__ == module.__name__:
+                scope[name] = FunctionType(value.__code__, scope, name, value.__defaults__)
+                vars(scope[name]).update(vars(value))
+    return scope

@@ -1,0 +1,110 @@
+"""Puts what the compiler or compiled play reports in the author's terms."""
+
+from __future__ import annotations
+
+import dis
+import itertools
+import re
+import traceback
+from types import CodeType
+from typing import Any
+
+from sim._engine.compile.program import Program
+from sim._engine.errors import REMEDIES
+from sim._engine.faults import USUAL_REMEDIES, is_user_code, message_at, policy_among
+from sim._errors import GameError
+
+_RETURN_ALWAYS = "Return a value on every path, in every policy; use False or -1 for none."
+_PLAIN_ONLY = "Play compiles numbers, flags, tuples, loops and functions; keep the rest in say(...) or prepare=."
+# What numba says, what that means, and the usual remedy.
+_IN_COMPILING = (
+    (r"«(.*?)»", "{}", ""),
+    (r"name '(\w+)' is not defined", "the name '{}' is not defined", USUAL_REMEDIES[NameError]),
+    (
+        r"Untyped global name '(\w+)'",
+        "compiled play cannot use '{}'",
+        "Make it a number, a tuple or a list of numbers.",
+    ),
+    (
+        r"Cannot unify (\S+) and (\S+) for '(\w+)",
+        "a variable is {} in one place and {} in another: '{}'",
+        "Give each variable one type; use -1 for none.",
+    ),
+    (r"Cannot capture the non-constant", "play cannot pass on a lambda that uses local names", "Write a `for` loop."),
+    (r"Invalid use of getiter", "play cannot loop over this", "Loop over a range, a tuple, a list or a row."),
+    (r"yield in a closure", "play cannot compile `(... for ...)`", "Write a `for` loop, or put it in [ ] as a list."),
+    (r"variable '\$\w+[.\d]*' cannot be determined", "a value here has no type", "Assign with =, not with :=."),
+    (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
+    (r"Cannot cast \S+ to row (\w+)", "g.{} is a whole row", "Set its items, or a slice such as [:]."),
+    (r"attribute '_luck'", "its first argument is no source of luck", "Pass g, or in a policy self."),
+    (r"Can't unify return type", "this function returns values of different types", "Return one type on every path."),
+    (r"Cannot modify readonly|setitem\(readonly", "a global cannot be changed in play", "Keep it in state=."),
+    (r"STORE_GLOBAL", "a global cannot be changed in play", "Keep it in state=."),
+    (
+        r"(?i)(?:\(|, |cast |type )(none|Optional)\b|none to ",
+        "a value here can be None, since a function ends without `return`",
+        _RETURN_ALWAYS,
+    ),
+    (r"Unknown attribute '(\w+)' of type row", "a row has no .{}", "Use sum(row) or max(row), or row[:] for an array."),
+    (r"Unknown attribute '(\w+)' of type ([^\s(]+)", "there is no .{} on a {} in compiled play", _PLAIN_ONLY),
+    (r">>> (?:static_)?[gs]etitem\((row \w+)[^\n]*float", "an index of {} is a fraction", "Divide with //, not /."),
+    (r">>> ([^\n]+)", "compiled play cannot do {}", "Check the types of the values. " + _PLAIN_ONLY),
+)
+
+
+def arithmetic_in_compiled_play(program: Program, problem: str, function: int, site: int) -> str | None:
+    """None if it was in the kit, where only a replay can tell which line called it."""
+    filename, line = program.place(function, site)
+    return message_at(filename, line, problem, REMEDIES[problem]) if is_user_code(filename) else None
+
+
+def unseen_in_plain_python(error: str, program: Program) -> str:
+    """Compiled play alone refuses None where a value is wanted, so the fault is likely a missing `return`."""
+    suspects = [
+        each.code for each in program.functions if is_user_code(each.code.co_filename) and _may_fall_off(each.code)
+    ]
+    if "got None" not in error or not suspects:
+        return f"{error} (in compiled play alone; --no-jit plays the code as written)"
+    problem = f"{suspects[0].co_name} returns a value on some paths, and None on others"
+    return message_at(suspects[0].co_filename, suspects[0].co_firstlineno, problem, _RETURN_ALWAYS)
+
+
+def _may_fall_off(code: CodeType) -> bool:
+    gives_none = {
+        step.argval is None if step.opname == "RETURN_CONST" else (before.opname, before.argval) == ("LOAD_CONST", None)
+        for before, step in itertools.pairwise(dis.get_instructions(code))
+        if step.opname in ("RETURN_VALUE", "RETURN_CONST")
+    }
+    return len(gives_none) == 2
+
+
+def _being_typed(error: BaseException) -> list[tuple[str, int]]:
+    """numba's frames know which calls it was typing, even where the error itself does not."""
+    owners = (frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return [(loc.filename, loc.line) for each in owners if (loc := getattr(each, "loc", None)) and loc.line]
+
+
+def compile_fault(failure: Any) -> GameError:
+    """From a `CompileFailure`: the last line of the author's that numba was typing, and what it found there."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(failure.error))
+    compiling, own = failure.compiling, getattr(failure.error, "loc", None)
+    places = [*_being_typed(failure), (compiling.co_filename, compiling.co_firstlineno), *_being_typed(failure.error)]
+    mentioned = re.findall(rf"{re.escape(compiling.co_filename)} \((\d+)\)", text)
+    places += [(compiling.co_filename, int(line)) for line in mentioned[:1]]
+    places += [(own.filename, own.line)] if own and own.line else []
+    filename, line = next((place for place in reversed(places) if is_user_code(place[0])), places[-1])
+
+    lines = [each.strip() for each in text.splitlines() if each.strip() and not each.startswith("Failed in")]
+    problem, remedy = (lines or [type(failure.error).__name__])[0][:200], _PLAIN_ONLY
+    for pattern, meaning, advice in _IN_COMPILING:
+        if found := re.search(pattern, text):
+            problem, remedy = meaning.format(*found.groups()), advice
+            break
+    problem = re.sub(r"#\d+|Literal\[(\w+)\]\([^)]*\)", lambda match: match[1] or "", problem)
+    for technical, plain in (("unicode_type", "str"), ("int64", "int"), ("float64", "float")):
+        problem = problem.replace(technical, plain)
+    if problem.startswith("a policy "):
+        problem = policy_among(failure.titles) + problem.removeprefix("a policy")
+    elif not is_user_code(compiling.co_filename):
+        problem = f"the kit cannot work with what it is given here: {problem}"
+    return GameError(message_at(filename, line, problem, remedy))

@@ -1,0 +1,143 @@
+"""Machine code for the few functions whose Python form is slow or does not compile. Each has its twin's name."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils, errors
+from numba.extending import intrinsic
+
+from sim._engine.compile.native.rows import WORD
+from sim.kit._luck import FOLD_MASK, MIXERS, NOT_A_ROW, NOT_WHOLE, wrap
+
+_WIDE = ir.IntType(128)
+
+
+def _mix(builder: Any, word: Any) -> Any:
+    for shift, mixer in zip((30, 27), MIXERS, strict=True):
+        word = builder.mul(builder.xor(word, builder.lshr(word, WORD(shift))), WORD(wrap(mixer)))
+    return builder.xor(word, builder.lshr(word, WORD(31)))
+
+
+def _wide_product(builder: Any, a: Any, b: Any) -> tuple[Any, Any]:
+    product = builder.mul(builder.zext(a, _WIDE), builder.zext(b, _WIDE))
+    return builder.trunc(builder.lshr(product, _WIDE(64)), WORD), builder.trunc(product, WORD)
+
+
+def _output(builder: Any, counter: Any) -> Any:
+    return builder.xor(*_wide_product(builder, counter, builder.xor(counter, WORD(wrap(FOLD_MASK)))))
+
+
+def _scale(builder: Any, word: Any, count: Any) -> Any:
+    return _wide_product(builder, word, count)[0]
+
+
+def _advance(builder: Any, word: Any, steps: Any, stride: Any) -> Any:
+    return builder.add(word, builder.mul(steps, stride))
+
+
+def _bit_count(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
+def _lowest_bit(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, cgutils.false_bit)
+
+
+def _on_words(generate: Callable[..., Any], *given: Any) -> Any:
+    if not all(isinstance(each, types.Integer | types.Boolean | types.IntEnumMember) for each in given):
+        raise errors.TypingError(f"«{NOT_WHOLE}»")
+    return types.int64(*[types.int64] * len(given)), lambda context, builder, sig, args: generate(builder, *args)
+
+
+def _nothing(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return context.get_dummy_value()
+
+
+@intrinsic
+def mix(typing: Any, word: Any) -> Any:
+    return _on_words(_mix, word)
+
+
+@intrinsic
+def output(typing: Any, counter: Any) -> Any:
+    return _on_words(_output, counter)
+
+
+@intrinsic
+def scale(typing: Any, word: Any, count: Any) -> Any:
+    return _on_words(_scale, word, count)
+
+
+@intrinsic
+def advance(typing: Any, word: Any, steps: Any, stride: Any) -> Any:
+    return _on_words(_advance, word, steps, stride)
+
+
+@intrinsic
+def bit_count(typing: Any, bits: Any) -> Any:
+    return _on_words(_bit_count, bits)
+
+
+@intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    return _on_words(_lowest_bit, bits)
+
+
+@intrinsic
+def say(typing: Any, text: Any) -> Any:
+    return types.none(text), _nothing
+
+
+def _first(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return args[0]
+
+
+@intrinsic
+def whole(typing: Any, number: Any) -> Any:
+    return _on_words(lambda builder, word: word, number)
+
+
+@intrinsic
+def require_row(typing: Any, items: Any) -> Any:
+    if getattr(items, "ndim", 1) > 1 or len(getattr(items, "strides", ())) > 1:
+        raise errors.TypingError(f"«{NOT_A_ROW}»")
+    return types.none(items), _nothing
+
+
+@intrinsic
+def public_view(typing: Any, table: Any) -> Any:
+    return table.public(table), _first
+
+
+@intrinsic
+def whole_table(typing: Any, table: Any) -> Any:
+    return (table.whole or table)(table), _first
+
+
+@intrinsic
+def reset(typing: Any, part: Any, original: Any) -> Any:
+    words = part.part.changing_words or part.part.words
+
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        target, source = (builder.gep(address, [WORD(part.part.words - words)]) for address in args)
+        cgutils.raw_memcpy(builder, target, source, WORD(words), 8, align=8)
+        return context.get_dummy_value()
+
+    return types.none(part, original), generate
+
+
+def table_view(table: Any) -> Any:
+    """The `as_table` of one game: its words, seen as its table."""
+
+    @intrinsic
+    def as_table(typing: Any, words: Any) -> Any:
+        def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+            return context.make_array(words)(context, builder, args[0]).data
+
+        return table(words), generate
+
+    return as_table

@@ -1,0 +1,289 @@
+"""A snapshot of everything that compiled play depends on: each function that it reaches, and each constant.
+
+The compiler sees nothing else, and the cache is keyed by the snapshot's fingerprint, so the cache cannot go stale.
+A snapshot that holds something whose behaviour cannot be hashed is never cached.
+"""
+
+from __future__ import annotations
+
+import dis
+import enum
+import hashlib
+import inspect
+import marshal
+import sys
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from types import CodeType, EllipsisType, FunctionType, ModuleType, NoneType
+from typing import Any
+
+import numpy as np
+
+from sim._engine.compile.layout import FieldLayout, Size, Struct
+from sim._engine.compile.narration import names_in, strip_narration
+from sim._engine.kernel.markers import Markers, markers_of
+from sim._errors import OwnDice
+from sim.kit import Policy
+from sim.kit._builtins import BUILTINS
+from sim.kit._policy import is_decision, members
+
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
+_OWN_DICE = "makes two plays of one seed differ; draw with the kit's roll, pick, chance or shuffle"
+
+
+@dataclass(eq=False)
+class Function:
+    code: CodeType
+    defaults: tuple[Any, ...] = ()
+    scope: dict[str, Any] = field(default_factory=dict)
+    title: str = ""  # with its class, for messages
+    markers: Markers = field(default_factory=Markers)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "code": marshal.dumps(self.code)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, code=marshal.loads(state["code"]))
+
+
+@dataclass(eq=False)
+class Namespace:
+    """The attributes that play uses of a user's module or class."""
+
+    scope: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Primitive:
+    """A function that `native/primitives.py` writes in machine code."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Library:
+    """A module that numba knows itself, such as `math`."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class Program:
+    entry: Function
+    table: Struct
+    functions: tuple[Function, ...]
+    fingerprint: str
+    is_cacheable: bool
+    has_vast_constants: bool
+
+    def place(self, function: int, site: int) -> tuple[str, int]:
+        """The file and the line of a site in the function of this number."""
+        code = self.functions[function].code
+        lines = (line for start, end, line in code.co_lines() if start <= site < end and line)
+        return code.co_filename, next(lines, code.co_firstlineno)
+
+
+def site_of(code: CodeType, line: int) -> int:
+    """A line as a place in the bytecode. Cached code outlives edits that only move its lines, so it holds these."""
+    starts = {at: start for start, _, at in code.co_lines() if at and at <= line}
+    return starts[max(starts)] if starts else 0
+
+
+def calls(function: Function) -> list[Function]:
+    """The functions that `function` names, once for each mention."""
+    named = [function.scope.get(name) for name, _ in _free_names(function.code)]
+    named += [item for value in named if isinstance(value, tuple) for item in value]
+    return [value for value in named if isinstance(value, Function)]
+
+
+def reachable(function: Callable[..., Any]) -> list[FunctionType]:
+    """`function` and all that it may call in compiled play, decisions included."""
+    snapshot = Snapshot({})
+    snapshot.take(function)
+    return list(snapshot.functions)
+
+
+class Snapshot:
+    """Follows names from function to function. `stand_ins` replaces some functions by others or by primitives."""
+
+    def __init__(self, stand_ins: Mapping[Any, Any]) -> None:
+        self._stand_ins = stand_ins
+        self.functions: dict[FunctionType, Function] = {}
+
+    def program(self, entry: Callable[..., Any], table: Struct) -> Program:
+        taken, part = self.take(entry), self._part(table)
+        functions = tuple(self.functions.values())
+        own = [each for original, each in self.functions.items() if not str(original.__module__).startswith("sim.kit")]
+        is_vast = _is_vast([table, *((each.code, each.defaults, each.scope) for each in own)])
+        known = fingerprint((taken, part, is_vast))
+        return Program(taken, part, functions, known or uuid.uuid4().hex, known is not None, is_vast)
+
+    def take(self, value: Any, mentioned: tuple[str, ...] = ()) -> Any:
+        if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
+            value = value.py_func
+        if isinstance(value, FunctionType) and _is_library(value.__module__, value.__globals__):
+            return value
+        if isinstance(value, FunctionType):
+            value = self._stand_ins.get(value, value)
+        if isinstance(value, FunctionType):
+            return self.functions.get(value) or self._function(value)
+        if isinstance(value, ModuleType) and _is_library(value.__name__, vars(value)):
+            return Library(value.__name__)
+        if isinstance(value, ModuleType) or _is_plain_class(value):
+            found = vars(value) if isinstance(value, ModuleType) else members(value, object)
+            rest = {name: tuple(other for other in mentioned if other != name) for name in mentioned if name in found}
+            return Namespace({name: self.take(found[name], others) for name, others in rest.items()})
+        if isinstance(value, np.ndarray):
+            return value.copy()
+        if isinstance(value, list) and (array := _as_array(value)) is not None:
+            return array
+        if isinstance(value, list | tuple):  # compiled code cannot read a global list, but it can read a tuple
+            items = [self.take(item, mentioned) for item in value]
+            return getattr(type(value), "_make", tuple)(items)
+        return value
+
+    def _function(self, original: FunctionType) -> Function:
+        cells = dict(zip(original.__code__.co_freevars, original.__closure__ or (), strict=True))
+        scope = {
+            **BUILTINS,
+            **original.__globals__,
+            **{name: cell.cell_contents for name, cell in cells.items()},
+        }
+        code = strip_narration(original.__code__, scope)
+        function = self.functions[original] = Function(
+            code, title=original.__qualname__.rpartition(">.")[2], markers=markers_of(original)
+        )
+        mentioned = tuple(names_in(code))
+        function.defaults = self.take(original.__defaults__ or (), mentioned)
+        if not is_decision(original):
+            for name, line in _free_names(code):
+                if name in scope and name not in function.scope:
+                    if _has_own_dice(scope[name], mentioned):
+                        raise OwnDice(f"{code.co_filename}, line {line}: Python's and numpy's `random` {_OWN_DICE}")
+                    function.scope[name] = self.take(scope[name], mentioned)
+        return function
+
+    def _part(self, part: Struct) -> Struct:
+        slots = {name: replace(s, part=s.part and self._part(s.part), start=0) for name, s in part.slots.items()}
+        return replace(part, slots=slots, methods={name: self.take(method) for name, method in part.methods.items()})
+
+
+def _free_names(code: CodeType) -> Iterator[tuple[str, int | None]]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL" or (step.opname == "LOAD_DEREF" and step.argval in code.co_freevars):
+            yield step.argval, step.positions.lineno if step.positions else None
+    yield from ((name, code.co_firstlineno) for name in code.co_freevars)
+    for const in code.co_consts:
+        if isinstance(const, CodeType):
+            yield from _free_names(const)
+
+
+def _is_library(module: str | None, scope: Mapping[str, Any]) -> bool:
+    """A user's own `code.py` or `types.py` is no library, whatever its name."""
+    root = (module or "").partition(".")[0]
+    return root in _LIBRARIES and root != "__main__" and not scope.get("__users_own__")
+
+
+def _is_plain_class(value: object) -> bool:
+    if not inspect.isclass(value) or value.__module__.partition(".")[0] in _LIBRARIES:
+        return False
+    return issubclass(value, Policy) or not issubclass(value, enum.Enum | tuple | BaseException)
+
+
+def _has_own_dice(value: object, mentioned: tuple[str, ...]) -> bool:
+    if value is np:
+        return "random" in mentioned
+    home = value.__name__ if isinstance(value, ModuleType) else type(getattr(value, "__self__", value)).__module__
+    return home == "random" or home.startswith("numpy.random")
+
+
+def _is_vast(value: Any) -> bool:
+    """Whether there is a constant in it from which one sum or product can make infinity or NaN."""
+    if isinstance(value, float | np.floating | np.ndarray):
+        return np.asarray(value).dtype.kind == "f" and not np.all(np.abs(value) < 1e30)
+    if isinstance(value, str):  # as in math.inf and float("inf")
+        return value.lower().lstrip("+-") in ("inf", "infinity", "nan", "finfo", "float_info")
+    if isinstance(value, CodeType):
+        value = value.co_consts + value.co_names
+    elif isinstance(value, Namespace | Struct | FieldLayout):
+        value = vars(value)
+    return isinstance(value, dict | tuple | list) and any(
+        map(_is_vast, value.values() if isinstance(value, dict) else value)
+    )
+
+
+def _as_array(items: list[Any]) -> np.ndarray | None:
+    try:
+        array = np.array(items)
+    except ValueError:
+        return None
+    return array if array.dtype.kind in "bif" else None
+
+
+class _Unhashable(Exception):
+    pass
+
+
+_SPELT_OUT = (bool, int, float, complex, str, bytes, range, slice, NoneType, EllipsisType, Size, Primitive, Library)
+
+
+def fingerprint(value: object) -> str | None:
+    """A hash of what `value` does, whatever file or line it came from. None if part of that cannot be seen."""
+    digest = hashlib.sha256()
+    try:
+        for piece in _pieces(value, {}):
+            digest.update(f"{piece}\0".encode(errors="backslashreplace"))
+    except _Unhashable:
+        return None
+    return digest.hexdigest()[:32]
+
+
+def _pieces(value: Any, seen: dict[int, int]) -> Iterator[object]:
+    yield type(value).__qualname__
+    inner: Any = ()
+    if isinstance(value, Function):
+        if id(value) in seen:
+            yield seen[id(value)]
+            return
+        seen[id(value)] = len(seen)
+        inner = value.code, value.defaults, value.scope, value.markers
+    elif isinstance(value, Namespace | Struct | FieldLayout):
+        inner = vars(value).values()
+    elif isinstance(value, CodeType):
+        yield value.co_name, value.co_code, value.co_exceptiontable, value.co_argcount, value.co_kwonlyargcount
+        yield value.co_names, value.co_varnames, value.co_freevars, value.co_cellvars
+        inner = value.co_consts
+    elif isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
+        yield value.dtype, value.shape, hashlib.sha256(value.tobytes()).hexdigest()
+    elif isinstance(value, dict):
+        inner = value.items()
+    elif isinstance(value, tuple | list):
+        yield getattr(value, "_fields", ())
+        inner = value
+    elif isinstance(value, frozenset | set):
+        inner = sorted(value, key=repr)
+    elif isinstance(value, enum.Enum):
+        inner = value.name, type(value)
+    elif isinstance(value, enum.EnumType):
+        inner = [(name, each.value) for name, each in vars(value)["_member_map_"].items()]
+    elif isinstance(value, type) and issubclass(value, tuple | BaseException):
+        inner = value.__name__, getattr(value, "_fields", ()), getattr(value, "_field_defaults", {})
+    elif (
+        type(value) in _SPELT_OUT or isinstance(value, np.dtype) or type(value).__module__ == "numba.core.types.scalars"
+    ):
+        yield repr(value)
+    elif name := _library_name(value):
+        yield name
+    else:
+        raise _Unhashable
+    yield len(inner)
+    for each in inner:
+        yield from _pieces(each, seen)
+
+
+def _library_name(value: Any) -> str | None:
+    """The name of a library's own function or class. One that only wraps a user's code has none."""
+    module, name = getattr(value, "__module__", None) or "numpy", getattr(value, "__name__", "")
+    is_its_own = isinstance(name, str) and getattr(sys.modules.get(module), name, None) is value
+    return f"{module}.{name}" if is_its_own and module.partition(".")[0] in _LIBRARIES - {"__main__"} else None

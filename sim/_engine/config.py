@@ -1,0 +1,53 @@
+"""One variant as the engine takes it: checked rules, a line-up, and perhaps a position to start from."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sim._errors import InputError
+from sim.kit import Policy, Table
+
+
+@dataclass(frozen=True)
+class PolicySpec:
+    """One entry of a line-up: a policy, and the parameters that differ from its defaults."""
+
+    policy: type[Policy]
+    values: Mapping[str, Any] = field(default_factory=dict)
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class VariantConfig:
+    """The last of `players` fills the seats left. `position` writes a position, or orders, onto the prepared table."""
+
+    rules: Mapping[str, Any]
+    players: tuple[PolicySpec, ...]
+    fixed_seats: bool = False
+    position: Callable[[Table], None] | None = None
+    fresh: bool = True  # the game's own `setup` is still to run
+
+    def __post_init__(self) -> None:
+        if len(self.players) > self.seats:
+            raise InputError(
+                f"{len(self.players)} policies are given for players={self.seats}; give at most one a seat"
+            )
+
+    @property
+    def seats(self) -> int:
+        return self.rules["players"]
+
+    @property
+    def shuffle_seats(self) -> bool:
+        return len(self.players) > 1 and not self.fixed_seats and self.position is None
+
+    @property
+    def win_unit(self) -> int:
+        """A whole win, as a number that any count of winners shares evenly."""
+        return math.lcm(*range(1, self.seats + 1))
+
+    def seats_of(self, entry: int) -> int:
+        return self.seats - entry if entry == len(self.players) - 1 else 1

@@ -1,0 +1,1 @@
+"""Runs many games: tasks on threads or a Dask cluster, and checkpoints."""

@@ -1,0 +1,146 @@
+"""One game from its start to its result. The same functions run compiled and as plain Python.
+
+The capitalised names and the hooks are blanks, which `build.py` fills in for each game.
+"""
+
+from typing import Any
+
+from sim._engine.errors import NOT_A_NUMBER, ArithmeticFault
+from sim._engine.kernel.views import reset
+from sim.kit import Table, bit_count, lowest_bit, pick
+from sim.kit._luck import STEP, advance, mix, wrap
+
+UNCHECKED = True  # see `markers.py`
+
+HAS_TURNS = HAS_KNOCK_OUTS = ENDS_AT_LIMIT = False
+setup: Any = None
+play_round: Any = None
+play_turn: Any = None
+standing: Any = None
+seed_streams: Any = None
+watch: Any = None
+
+# What `watch` is told in a replay; compiled play has no watcher.
+ROUND_BEGINS, TURN_ENDED = 0, 1
+
+# Odd constants with no pattern, so that no stream runs into another.
+TURN_STRIDE = wrap(0xD1342543DE82EF95)
+STREAM_STRIDE = wrap(0xDA942042E4DD58B5)
+SEAT_STRIDE = wrap(0xF1357AEA2E62A9C5)
+TURNS_A_ROUND = 32
+
+
+def game_key(seed: int, index: int) -> int:
+    """All the luck of game `index`. The seed enters twice, so no seed's games are another's, shifted."""
+    return mix(mix(advance(mix(seed), index, STEP)) ^ seed)
+
+
+def seed_turn(g: Table, key: int, turn: int) -> None:
+    """Each turn starts its streams afresh, so variants that drew more or less before it are in step again."""
+    seed_streams(g, advance(key, g.round * TURNS_A_ROUND + turn, TURN_STRIDE))
+
+
+def seed_seats(g: Table, key: int) -> None:
+    luck = advance(key, g.round * TURNS_A_ROUND, TURN_STRIDE)
+    for seat in range(g.rules.players):
+        g._seats[seat]._luck = advance(luck, seat + 1, SEAT_STRIDE)
+
+
+def deal_seats(g: Table, start: Table) -> None:
+    """Seat the line-up in a random order, so that no policy has a better seat or a fixed neighbour."""
+    for seat in range(1, g.rules.players):
+        other = pick(g, seat + 1)
+        if other != seat:
+            reset(g._seats[seat], g._seats[other])
+            reset(g._seats[other], start._seats[seat])
+    for seat in range(g.rules.players):
+        g._seats[seat].seat = seat
+
+
+def checked_standing(g: Table, seat: int) -> Any:
+    value = standing(g, seat)
+    if value != value or value.imag:
+        raise ArithmeticFault(NOT_A_NUMBER)
+    return value
+
+
+def leaders(g: Table) -> int:
+    """The seats with the best standing, as bits. One who is out stands below all others."""
+    best = checked_standing(g, 0)
+    bits = 0 if g.out[0] else 1
+    for seat in range(1, g.rules.players):
+        if not g.out[seat]:
+            value = checked_standing(g, seat)
+            best = best if bits else value
+            # Who leads is a matter of luck, so a branch here would often be mispredicted.
+            bits = bits * (value <= best) | (value >= best) << seat
+            best = max(best, value)
+    return bits
+
+
+def still_in(g: Table, before: int) -> int:
+    """The seats that are in the game, as bits; with none left, those that were `before`."""
+    bits = 0
+    if HAS_KNOCK_OUTS:
+        for seat in range(g.rules.players):
+            bits |= (not g.out[seat]) << seat
+    return bits or before
+
+
+def winners(g: Table, best: int, last_in: int) -> int:
+    """The seats that won a game that is over, as bits. Rivals who went out last, in one turn, share it."""
+    bits = 0
+    for seat in range(g.rules.players):
+        bits |= g._won[seat] << seat
+    return bits or best or last_in * (g.rules.players > 1)
+
+
+def play(g: Table, start: Table, key: int, shuffle_seats: bool, fresh: bool, history: Any) -> tuple[int, int, int]:
+    """Play from `start` to the end: the winners as bits (0 for none), the rounds begun and the lead changes.
+
+    `history[n]` is left holding the leaders after `n` rounds. `fresh` is false when `start` is a position.
+    """
+    reset(g, start)
+    if shuffle_seats:
+        seed_turn(g, key, TURNS_A_ROUND - 1)
+        deal_seats(g, start)
+    last_in = still_in(g, 0)
+    if fresh:
+        seed_turn(g, key, 0)
+        seed_seats(g, key)
+        setup(g)
+    best = history[0] = leaders(g)
+    rounds = changes = last_leader = 0
+    first_seat = g._first_seat
+    while not g.over and g.round < g.rules._round_limit:
+        g.round += 1
+        rounds += 1
+        watch(g, ROUND_BEGINS)
+        seed_seats(g, key)
+        if first_seat == 0:
+            last_in = still_in(g, last_in)
+            seed_turn(g, key, 0)
+            play_round(g)
+            watch(g, TURN_ENDED)
+        if HAS_TURNS:
+            for seat in range(first_seat, g.rules.players):
+                if g.over:
+                    break
+                if not g.out[seat]:
+                    last_in = still_in(g, last_in)
+                    seed_turn(g, key, seat + 1)
+                    play_turn(g, seat)
+                    watch(g, TURN_ENDED)
+        first_seat = 0
+        best = history[rounds] = leaders(g)
+        sole = bit_count(best) == 1
+        changes += sole & (last_leader != 0) & (best != last_leader)
+        last_leader += sole * (best - last_leader)
+    if ENDS_AT_LIMIT:
+        g.over = True
+    return winners(g, best, last_in) if g.over else 0, rounds, changes
+
+
+def policy_entry(g: Table, seats: int) -> int:
+    """Which entry of the line-up sits in the lowest of these seats."""
+    return g._seats[lowest_bit(seats)]._entry

@@ -1,0 +1,100 @@
+"""A game's tables in plain Python: blank, as a variant starts, and copied."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sim._engine.compile.build import Build
+from sim._engine.compile.policies import place_of
+from sim._engine.config import VariantConfig
+from sim._engine.faults import caller, warning
+from sim._engine.python.plain import Memory, PlainStruct, PublicStruct
+from sim._errors import GameError, shown
+from sim.kit._policy import parameters
+
+
+def new_table(build: Build, words: np.ndarray | None = None) -> PlainStruct:
+    """A table over these words, or over blank ones."""
+
+    def warn(problem: str) -> None:
+        build.warnings[warning(*caller(), problem)] = None
+
+    def ask(decision: str, seat: int, details: tuple[Any, ...]) -> Any:
+        return getattr(build.policies[g._seats[seat]._policy], decision)(policy_in(build, g, seat), public, *details)
+
+    memory = Memory(np.zeros(build.layout.table.words, np.int64) if words is None else words, warn)
+    memory.locked = words is not None
+    g = PlainStruct(memory, build.layout.table, names=[], notes={}, _ask=ask)
+    g.names.extend(_seat_names(g.rules.players))
+    public = PublicStruct(memory, build.layout.table, names=g.names, notes=g.notes, _ask=ask)
+    return g
+
+
+def policy_in(build: Build, g: PlainStruct, seat: int) -> PlainStruct:
+    """The `self` of the policy in a seat."""
+    return getattr(g, build.layout.seat_views[g._seats[seat]._policy])[seat]
+
+
+def plain_engine(build: Build, watch: Callable[..., None] | None = None) -> dict[str, Any]:
+    return build.engine(functools.partial(new_table, build), watch)
+
+
+def _seat_names(seats: int) -> list[str]:
+    return [f"Seat {seat + 1}" for seat in range(seats)]
+
+
+def start_table(build: Build, config: VariantConfig) -> PlainStruct:
+    """The table as every game of this variant begins."""
+    g = new_table(build)
+    for name, value in config.rules.items():
+        setattr(g.rules, name, value)
+    g._set_starts()
+    g.names.extend(_seat_names(config.seats))
+    for seat in range(config.seats):
+        entry = min(seat, len(config.players) - 1)
+        player = config.players[entry]
+        number = g._seats[seat]._policy = build.declared.index(player.policy)
+        me = policy_in(build, g, seat)
+        me._set_starts()
+        me._entry, me.seat = entry, seat
+        for name, rule in parameters(build.policies[number]).items():
+            setattr(me, name, player.values.get(name, rule.default))
+    if build.game.prepare:
+        build.game.prepare(g)
+        if any(source._luck for source in (g, *(getattr(g, name) for name in build.layout.streams))):
+            problem = (
+                "prepare draws dice or cards, so every game gets the same draw. For a new one each game, use setup=."
+            )
+            build.warnings[problem] = None
+    g._memory.locked = True
+    if config.position:
+        config.position(g)
+    _check_standing(build, g)
+    return g
+
+
+def _check_standing(build: Build, start: PlainStruct) -> None:
+    """The engine compares standings, so a wrong kind would otherwise be reported as a fault in its own lines."""
+    if not build.game.standing:
+        return
+    try:
+        value = build.game.standing(copy_table(build, start), 0)
+    except Exception:  # it may need the game's `setup`, and a real fault shows in play
+        return
+    if not isinstance(value, int | float | complex | np.number | np.bool_):
+        raise GameError(
+            f"{place_of(build.game.standing)}: standing must return one number, not {shown(value)}.\n"
+            "For a tie-break, put both in it: 100 * points + cards."
+        )
+
+
+def copy_table(build: Build, start: PlainStruct) -> PlainStruct:
+    g = new_table(build, np.array(start._memory.words))
+    g._memory.texts = start._memory.texts
+    g.names[:] = start.names
+    g.notes.update(start.notes)
+    return g

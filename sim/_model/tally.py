@@ -1,0 +1,54 @@
+"""What is kept of any number of games: exact sums, in constant memory. The engine fills it and statistics read it."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+
+ONE = 0  # the column that is 1 in every game
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """A measure: the total of column `top` over that of column `bottom`, in `unit`s, for each of `seats`."""
+
+    numerator: int
+    denominator: int = ONE
+    unit: int = 1
+    seats: int = 1
+    is_share: bool = True
+    is_fixed: bool = False  # by the rules, so that equal values in all games are no accident
+    limit: float = field(default=math.inf, compare=False)  # the most that the rules allow in one game
+
+
+@dataclass
+class Tally:
+    """A run of games of one variant. In a paired tally, the base's columns begin at `base_at`."""
+
+    base_at: int = 0
+    games: int = 0
+    products: dict[tuple[int, int], int] = field(default_factory=dict)
+    # The least and the most of each column; in a paired tally, also of each difference, from `2 * base_at`.
+    ranges: list[tuple[int, int]] = field(default_factory=list)
+    lengths: Counter[int] = field(default_factory=Counter)
+    shortest: tuple[int, int] = (0, 0)  # its length and its index
+    longest: tuple[int, int] = (0, 0)
+
+    def product(self, a: int, b: int = ONE) -> int:
+        """The sum over games of column `a` times column `b`."""
+        return self.products[min(a, b), max(a, b)]
+
+    def add(self, later: Tally) -> None:
+        """Take in the games that follow ours."""
+        if not later.games:
+            return
+        if not self.games:
+            self.base_at, self.ranges = later.base_at, later.ranges
+            self.shortest, self.longest = later.shortest, later.longest
+        self.games += later.games
+        self.products = {pair: self.products.get(pair, 0) + total for pair, total in later.products.items()}
+        self.ranges = [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(self.ranges, later.ranges, strict=True)]
+        self.lengths.update(later.lengths)
+        self.shortest = min(self.shortest, later.shortest)
+        self.longest = max(self.longest, later.longest, key=lambda game: game[0])

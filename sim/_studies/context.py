@@ -1,0 +1,195 @@
+"""What every study works with: a scenario, a runner for it, and the figures of its tallies."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from sim._engine.compile.build import Build
+from sim._engine.config import PolicySpec, VariantConfig
+from sim._engine.execute.checkpoint import Checkpoint
+from sim._engine.execute.columns import ratios
+from sim._engine.execute.runner import PlayFault, Progress, Runner
+from sim._engine.execute.workers import PlainPython, Threads, Workers, compiled, usable_cores
+from sim._engine.faults import game_error_context
+from sim._engine.python.tables import start_table
+from sim._errors import GameError, InputError
+from sim._files import MARK
+from sim._input.scenario import Scenario
+from sim._model.tally import Tally
+from sim._stats.intervals import TAIL, Interval
+from sim._stats.measures import measures, versus_base
+from sim._studies.commands import format_axis, replay_command, replay_of
+from sim._studies.cross_check import DIFFERS, first_difference
+from sim._version import RESULTS_FORMAT, VERSION
+from sim.kit._policy import policy_about
+
+if TYPE_CHECKING:
+    from sim._engine.compile.native.machine_code import Kernel
+
+
+@dataclass(frozen=True)
+class ExecutionOptions:
+    """How a study is played. None of it changes the answer."""
+
+    jobs: int | None = None
+    cluster: str | None = None
+    jit: bool = True
+    progress: Progress = field(default_factory=Progress)
+
+
+class StudyContext:
+    def __init__(self, scenario: Scenario, execution: ExecutionOptions, also: Sequence[PolicySpec] = ()) -> None:
+        self.scenario = scenario
+        self.progress = execution.progress
+        self.notes: list[str] = []
+        self.before_play: Callable[[], None] = lambda: None
+        self._execution = execution
+        own = dict.fromkeys(player.policy for player in (*scenario.players, *also))
+        with game_error_context():
+            self.build = Build(scenario.game, [policy for policy in own if policy not in scenario.game.policies])
+        self.runner = Runner(self.build, self._start_workers, execution.progress)
+        self.runner.when_stuck = lambda config, index: self.progress.warn(
+            f"A game has gone on for seconds, perhaps in a loop that never ends: {self._to_watch(config, index)}"
+        )
+
+    def _start_workers(self, first: VariantConfig) -> Workers:
+        self.before_play()
+        execution = self._execution
+        if not execution.jit or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+            return PlainPython(self.build)
+        with self.progress.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
+            kernel, is_new = compiled(self.build, announce)
+            if is_new:
+                self._cross_check(kernel, first)
+        if execution.cluster is not None:  # compiled here all the same, where a fault in the code is told best
+            from sim._engine.execute.cluster import Cluster
+
+            return Cluster(execution.cluster, self.build.program, execution.jobs or usable_cores(), self.progress.warn)
+        return Threads(kernel.play_block, execution.jobs or usable_cores())
+
+    def _cross_check(self, kernel: Kernel, config: VariantConfig) -> None:
+        """Code that fails is not kept, so that every run says so until it is mended."""
+        from sim._engine.compile.native.machine_code import keep
+
+        index = first_difference(self.build, kernel.play_block, config, self.scenario.seed)
+        if index is None:
+            keep(kernel)
+        else:
+            self.note(f"These figures may be wrong: in game {index}, {DIFFERS}. --no-jit plays the code as written.")
+
+    def _to_watch(self, config: VariantConfig, index: int) -> str:
+        if self.scenario.in_memory:
+            return f"play game {index} in plain Python, with jit=False and games={index + 1}"
+        return replay_of(self.scenario, config, index)
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        try:
+            yield
+        except PlayFault as fault:
+            raise GameError(f"{fault}\nTo watch it happen: {self._to_watch(fault.config, fault.index)}") from None
+        finally:
+            self.runner.close()
+
+    def keep_progress(self, path: Path, inputs: Mapping[str, Any], *, resume: bool) -> None:
+        self.runner.checkpoint = Checkpoint(path, inputs)
+        if resume:
+            self.runner.checkpoint.resume()
+
+    def note(self, message: str) -> None:
+        """Something that a reader of the results should know."""
+        self.notes.append(message)
+        self.progress.warn(message)
+
+    def play(self, configs: Sequence[VariantConfig], games: int, **how: Any) -> list[Tally]:
+        tallies = self.runner.play(configs, self.scenario.seed, games, **how)
+        for warning in [each for each in self.build.warnings if each not in self.notes]:
+            self.note(warning)
+        return tallies
+
+    def measures(self, config: VariantConfig, tally: Tally, tail: float = TAIL) -> dict[str, Interval]:
+        return measures(tally, ratios(self.build, config), tail)
+
+    def differences(self, config: VariantConfig, base: VariantConfig, tally: Tally) -> dict[str, Interval]:
+        return versus_base(tally, ratios(self.build, config), ratios(self.build, base))
+
+    def measure_names(self, config: VariantConfig) -> list[str]:
+        names = list(ratios(self.build, config))
+        names.insert(names.index("tied"), "seat_gap")
+        return names
+
+    def is_share(self, config: VariantConfig, name: str) -> bool:
+        ratio = ratios(self.build, config).get(name)
+        return ratio is None or ratio.is_share
+
+    def check_targets(self, config: VariantConfig, name: str, targets: Sequence[float]) -> None:
+        if self.is_share(config, name) and not all(0 <= target <= 1 for target in targets):
+            raise InputError(f"{name} is a share; give a number from 0 to 1 (0.02 is two points)")
+
+    @functools.cached_property
+    def inputs(self) -> dict[str, Any]:
+        """All that the answer depends on, by the names that a refusal to resume gives."""
+        scenario, position = self.scenario, self.scenario.position
+        start = position and position.table, position and position.notes, scenario.day, scenario.orders
+        return {
+            "the version of balance-sim": VERSION,
+            "the game": scenario.game.name,
+            "the game's or a policy's code": self.build.program.fingerprint,
+            "the rules": {name: scenario.given_rules.get(name, r.default) for name, r in scenario.game.rules.items()},
+            "the varied rules": [[name, format_axis(values)] for name, values in scenario.vary.items()],
+            "the policies": [[self.build.declared.index(p.policy), p.values] for p in scenario.players],
+            "the seating": scenario.fixed_seats,
+            "the position or orders": hashlib.sha256(repr((*start[:3], start[3] and start[3][1])).encode()).hexdigest(),
+            "the games": scenario.games,
+            "the precision": scenario.precision,
+            "the seed": scenario.seed,
+        }
+
+    def results(
+        self, study: str, command: str, sample: VariantConfig, players: Sequence[PolicySpec] = (), **answer: Any
+    ) -> dict[str, Any]:
+        """The answer, with all that a report needs to explain it without the game at hand."""
+        scenario, game = self.scenario, self.scenario.game
+        start = start_table(self.build, sample) if scenario.position else None
+        rules = {
+            name: {"about": rule.about, "assumed": rule.assumed, "default": rule.default}
+            for name, rule in game.rules.items()
+        }
+        return {
+            "format": RESULTS_FORMAT,
+            "generator": MARK,
+            "version": VERSION,
+            "study": study,
+            "game": game.name,
+            "title": scenario.title,
+            "seed": scenario.seed,
+            "policies": [player.label for player in players or scenario.players],
+            "fixed_seats": scenario.fixed_seats or sample.position is not None,
+            "names": start and list(start.names),
+            "seats_out": [seat + 1 for seat, out in enumerate(start.out) if out] if start else [],
+            "command": command,
+            "replay": replay_command(scenario),
+            "notes": self.notes,
+            "play_seconds": round(self.runner.play_seconds, 6),
+            **answer,
+            "about": {
+                "game": game.about,
+                "caveat": game.caveat,
+                "round_name": game.round_name,
+                "rules": rules,
+                "policies": {player.label: policy_about(player.policy) for player in players or scenario.players},
+                "counters": dict(game.counters),
+                "groups": {name: list(labels) for name, labels in game.win_rates_by.items()},
+            },
+        }
+
+
+def as_data(intervals: Mapping[str, Interval]) -> dict[str, dict[str, float]]:
+    return {name: interval._asdict() for name, interval in intervals.items()}
