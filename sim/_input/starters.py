@@ -19,7 +19,7 @@ from sim._errors import InputError, normalize_name, shown
 from sim._input.catalogue import ENTRY_POINTS, is_python_file
 from sim._input.scenario import Scenario
 from sim.kit import Field, Rule
-from sim.kit._policy import members, policy_name
+from sim.kit._policy import attributes_of, policy_name
 
 
 def starting_game(name: str) -> str:
@@ -39,8 +39,8 @@ def starting_policy(scenario: Scenario) -> str:
     # Another policy's answers can be borrowed only if they need nothing of their own on `self`.
     borrows = (
         other is not usual
-        and not members(other, Rule | Field)
-        and members(other, FunctionType).keys() == decisions.keys()
+        and not attributes_of(other, Rule | Field)
+        and attributes_of(other, FunctionType).keys() == decisions.keys()
     )
     whim = "how often it plays as the other policy does" if borrows else "yours to use"
     lines = [

@@ -65,14 +65,14 @@ def policy_about(policy: type[Policy]) -> str:
     return " ".join((policy.__doc__ or "").split())
 
 
-def members(policy: type, kind: Any) -> dict[str, Any]:
+def attributes_of(policy: type, kind: Any) -> dict[str, Any]:
     """A class's attributes of one type, inherited ones first."""
     found = {name: value for base in reversed(policy.__mro__) for name, value in vars(base).items()}
     return {name: value for name, value in found.items() if isinstance(value, kind) and not name.startswith("__")}
 
 
 def parameters(policy: type[Policy]) -> dict[str, Rule]:
-    return members(policy, Rule)
+    return attributes_of(policy, Rule)
 
 
 def is_decision(value: object) -> bool:

@@ -13,7 +13,7 @@ from typing import Any
 
 from sim._errors import GameError
 from sim.kit import Deck, Field, Game, Luck, Policy, Rule
-from sim.kit._policy import members, parameters
+from sim.kit._policy import attributes_of, parameters
 from sim.kit._state import MAX_WORDS
 
 
@@ -155,7 +155,7 @@ def _state_slot(name: str, kept: Field | Deck | Luck, size: Callable[[int | str]
         part.add("discards", FieldLayout("int"))
         part.add("_cards", FieldLayout("int", sizes=room, start=kept._start + (0,) * (kept._room - len(kept._start))))
         part.add("_pile", FieldLayout("int", sizes=room))
-        part.methods = members(Deck, FunctionType)
+        part.methods = attributes_of(Deck, FunctionType)
     return FieldLayout("part", part=part, hidden=True)
 
 
@@ -171,10 +171,10 @@ def _add_seats(
     views = []
     for policy in policies:
         slots = {name: _rule_slot(rule) for name, rule in parameters(policy).items()}
-        slots |= {name: _field_slot(kept, size) for name, kept in members(policy, Field).items()}
+        slots |= {name: _field_slot(kept, size) for name, kept in attributes_of(policy, Field).items()}
         if "seat" in slots:
             raise GameError(f"{policy.__name__}: the name 'seat' is taken by the engine; choose another")
-        methods = members(policy, FunctionType)
+        methods = attributes_of(policy, FunctionType)
         called = {name for method in methods.values() for name in method.__code__.co_names}
         helpers = {name: method for name, method in methods.items() if name not in decisions or name in called}
         part = _seat_struct(slots, helpers)

@@ -12,7 +12,7 @@ from sim._engine.compile.narration import names_in
 from sim._engine.compile.program import reachable
 from sim._errors import GameError, unknown
 from sim.kit import Field, Policy
-from sim.kit._policy import members, parameters
+from sim.kit._policy import attributes_of, parameters
 
 Decisions = Mapping[str, FunctionType]
 
@@ -24,7 +24,7 @@ def place_of(function: Callable[..., Any]) -> str:
 
 def completed(policy: type[Policy], default: type[Policy], decisions: Decisions) -> type[Policy]:
     """`policy`, with the answers of `default` to the decisions that it lacks."""
-    methods = members(policy, FunctionType)
+    methods = attributes_of(policy, FunctionType)
     _check_methods(policy, default, decisions)
     missing = [name for name in decisions if name not in methods]
     if missing and policy is default:
@@ -36,13 +36,13 @@ def completed(policy: type[Policy], default: type[Policy], decisions: Decisions)
     if missing and len(missing) == len(decisions):
         raise GameError(f"the policy {policy.__name__} answers no decision; they are {', '.join(decisions)}")
     if missing:
-        policy = type(policy.__name__, (default,), {**members(policy, object), "__doc__": policy.__doc__})
+        policy = type(policy.__name__, (default,), {**attributes_of(policy, object), "__doc__": policy.__doc__})
     _check_memory(policy)
     return policy
 
 
 def _reached(policy: type[Policy]) -> list[FunctionType]:
-    return [function for method in members(policy, FunctionType).values() for function in reachable(method)]
+    return [function for method in attributes_of(policy, FunctionType).values() for function in reachable(method)]
 
 
 def _details(function: FunctionType) -> list[str]:
@@ -54,7 +54,7 @@ def _header(question: FunctionType) -> str:
 
 
 def _check_methods(policy: type[Policy], default: type[Policy], decisions: Decisions) -> None:
-    methods = members(policy, FunctionType)
+    methods = attributes_of(policy, FunctionType)
     used = {name for method in methods.values() for name in names_in(method.__code__)}
     for name, method in methods.items():
         if "super" in names_in(method.__code__):
@@ -72,7 +72,7 @@ def _check_methods(policy: type[Policy], default: type[Policy], decisions: Decis
 
 def _check_memory(policy: type[Policy]) -> None:
     """A misspelt new default for a parameter would pass for a piece of memory."""
-    for name in members(policy, Field):
+    for name in attributes_of(policy, Field):
         is_near = difflib.get_close_matches(name, parameters(policy), cutoff=0.75)
         if is_near and not any(name in names_in(function.__code__) for function in _reached(policy)):
             raise GameError(f"{policy.__name__}.{name} is never read: {unknown(name, parameters(policy), 'parameter')}")

@@ -26,7 +26,7 @@ from sim._engine.kernel.markers import Markers, markers_of
 from sim._errors import OwnDice
 from sim.kit import Policy
 from sim.kit._builtins import BUILTINS
-from sim.kit._policy import is_decision, members
+from sim.kit._policy import attributes_of, is_decision
 
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 _OWN_DICE = "makes two plays of one seed differ; draw with the kit's roll, pick, chance or shuffle"
@@ -131,7 +131,7 @@ class Snapshot:
         if isinstance(value, ModuleType) and _is_library(value.__name__, vars(value)):
             return Library(value.__name__)
         if isinstance(value, ModuleType) or _is_plain_class(value):
-            found = vars(value) if isinstance(value, ModuleType) else members(value, object)
+            found = vars(value) if isinstance(value, ModuleType) else attributes_of(value, object)
             rest = {name: tuple(other for other in mentioned if other != name) for name in mentioned if name in found}
             return Namespace({name: self.take(found[name], others) for name, others in rest.items()})
         if isinstance(value, np.ndarray):
