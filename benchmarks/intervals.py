@@ -13,8 +13,8 @@ import numpy as np
 import sim
 from sim._formatting import format_rules
 from sim._input.scenario import open_scenario
+from sim._model.interval import Interval
 from sim._model.tally import Tally
-from sim._stats.intervals import Interval
 from sim._studies.context import ExecutionOptions, StudyContext
 
 RUNS = 1000

@@ -15,7 +15,8 @@ import numpy as np
 from SALib.sample import sobol
 
 from sim._input.scenario import open_scenario
-from sim._stats.intervals import Interval, bounded
+from sim._model.interval import Interval
+from sim._stats.intervals import bounded
 from sim._stats.sobol import swings
 from sim._studies.context import ExecutionOptions, StudyContext
 from sim._studies.exploit import exploit

@@ -21,3 +21,9 @@ def round_up(games: float) -> int:
     """To two leading digits."""
     unit = 10 ** max(0, len(str(int(games))) - 2)
     return math.ceil(games / unit) * unit
+
+
+def plural(noun: str) -> str:
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")

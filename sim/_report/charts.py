@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sim._report.figures import Figure, amount, number
+from sim._model.interval import Interval
+from sim._report.figures import amount, number
 
-Series = Mapping[str, Sequence[Figure | None]]
+Series = Mapping[str, Sequence[Interval | None]]
 _MOST_READ_OUT = 8
 
 
@@ -27,7 +28,7 @@ class Chart:
     unit: str = ""  # follows each number
     note: str = ""
 
-    def readings(self) -> list[tuple[str, Figure]]:
+    def readings(self) -> list[tuple[str, Interval]]:
         raise NotImplementedError
 
     @property
@@ -40,7 +41,7 @@ class Chart:
         return f"{self.title}. " + "; ".join(f"{at}: {amount(figure, self.unit)}" for at, figure in readings)
 
 
-def _read(series: Series, places: Sequence[str]) -> list[tuple[str, Figure]]:
+def _read(series: Series, places: Sequence[str]) -> list[tuple[str, Interval]]:
     return [
         (f"{name}, {place}" if len(series) > 1 else place, figure)
         for name, figures in series.items()
@@ -58,7 +59,7 @@ class Dots(Chart):
     mark: Mark | None = None
     breaks: Sequence[int] = ()  # rows that begin a new group
 
-    def readings(self) -> list[tuple[str, Figure]]:
+    def readings(self) -> list[tuple[str, Interval]]:
         return _read(self.series, self.labels)
 
 
@@ -72,7 +73,7 @@ class Curves(Chart):
     mark: Mark | None = None
     x_mark: Mark | None = None
 
-    def readings(self) -> list[tuple[str, Figure]]:
+    def readings(self) -> list[tuple[str, Interval]]:
         return _read(self.series, [f"{self.x_axis} {x}" for x in self.x])
 
 
@@ -84,12 +85,12 @@ class HeatMap(Chart):
     y_axis: str
     columns: Sequence[str]
     rows: Sequence[str]
-    values: Sequence[Sequence[Figure | None]]
+    values: Sequence[Sequence[Interval | None]]
     centre: float | None = None
     outlined: tuple[int, int] | None = None
     named: bool = False  # rows and columns are names, not steps of a scale, so none may go unlabelled
 
-    def readings(self) -> list[tuple[str, Figure]]:
+    def readings(self) -> list[tuple[str, Interval]]:
         by_row = {f"{self.y_axis} {row}": values for row, values in zip(self.rows, self.values, strict=True)}
         return _read(by_row, [f"{self.x_axis} {column}" for column in self.columns])
 
@@ -105,9 +106,9 @@ class Scatter(Chart):
     mark: Mark | None = None
     x_mark: Mark | None = None
 
-    def readings(self) -> list[tuple[str, Figure]]:
+    def readings(self) -> list[tuple[str, Interval]]:
         points = [(name, point) for name, cloud in self.series.items() for point in cloud] + list(self.picked.items())
-        return [(f"{name}, {self.x_axis} {x:.4g}", Figure(y, y, y)) for name, (x, y) in points]
+        return [(f"{name}, {self.x_axis} {x:.4g}", Interval(y, y, y)) for name, (x, y) in points]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,6 +119,6 @@ class Histogram(Chart):
     width: int
     series: Mapping[str, Sequence[float]]
 
-    def readings(self) -> list[tuple[str, Figure]]:
+    def readings(self) -> list[tuple[str, Interval]]:
         peaks = [(name, max(bars), bars.index(max(bars)) * self.width) for name, bars in self.series.items() if bars]
-        return [(f"{name}, peak at {number(at)} {self.x_axis}", Figure(top, top, top)) for name, top, at in peaks]
+        return [(f"{name}, peak at {number(at)} {self.x_axis}", Interval(top, top, top)) for name, top, at in peaks]

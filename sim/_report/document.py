@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any
 
+from sim._model.interval import Interval
 from sim._report.charts import Chart
-from sim._report.figures import Figure, decimals, number, span
+from sim._report.figures import decimals, number, span
 
 Data = dict[str, Any]
 
@@ -42,7 +43,7 @@ class Cell:
     strong: bool = False
 
 
-def cells(figures: Sequence[Figure | None], unit: str = "", *, signed: bool = False) -> list[Cell]:
+def cells(figures: Sequence[Interval | None], unit: str = "", *, signed: bool = False) -> list[Cell]:
     """Figures that are read together, and so have the same decimals."""
     known = [figure for figure in figures if figure]
     places = decimals(*known) if known else 0
@@ -50,7 +51,7 @@ def cells(figures: Sequence[Figure | None], unit: str = "", *, signed: bool = Fa
     # A margin would mislead where one arm is much the longer.
     is_lopsided = any(abs(figure.high + figure.low - 2 * figure.mean) > 5 * 10**-places for figure in known)
 
-    def cell(figure: Figure) -> Cell:
+    def cell(figure: Interval) -> Cell:
         text = number(figure.mean, places, signed=signed) + unit
         if not figure.half_width:
             return Cell(text)

@@ -14,9 +14,10 @@ from matplotlib.colors import CenteredNorm, LinearSegmentedColormap, Normalize
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from sim._model.interval import Interval
 from sim._report.canvas import COLOURS, FAINT, INK, MARKERS, MUTED, Canvas, new_canvas
 from sim._report.charts import Chart, Curves, Dots, HeatMap, Histogram, Mark, Scatter
-from sim._report.figures import Figure, decimals, number
+from sim._report.figures import decimals, number
 
 _HEIGHT = 3.3
 _RISING = LinearSegmentedColormap.from_list("rising", ["#f3f8fc", "#7db8dc", "#0072b2", "#08355a"])
@@ -38,9 +39,9 @@ def draw(chart: Chart) -> Picture:
         return Picture(canvas.png(), canvas.key)
 
 
-def _columns(figures: Sequence[Figure | None]) -> Any:
+def _columns(figures: Sequence[Interval | None]) -> Any:
     """Means, lows and highs, with gaps as NaN."""
-    return np.array([figure or (math.nan,) * 3 for figure in figures], dtype=float).T
+    return np.array([tuple(figure or (math.nan,) * 3) for figure in figures], dtype=float).T
 
 
 def _scale(axis: Axis, unit: str = "", *, whole: bool = False, ticks: int = 5) -> None:
@@ -101,7 +102,7 @@ def _dots(chart: Dots, canvas: Canvas) -> None:
     canvas.set_height(1.05 + max(1.2, row_inches * len(rows)) + _legend(canvas, entries))
 
 
-def _write_values(canvas: Canvas, figures: Sequence[Figure | None], unit: str) -> None:
+def _write_values(canvas: Canvas, figures: Sequence[Interval | None], unit: str) -> None:
     places = decimals(*filter(None, figures))
     beside = canvas.axes.get_yaxis_transform()
     for row, figure in enumerate(figures):

@@ -10,8 +10,8 @@ from enum import Enum
 from scipy import special
 
 from sim._formatting import round_up
-from sim._report.figures import Figure
-from sim._stats.intervals import Z95, z_for
+from sim._model.interval import Z95, Interval
+from sim._stats.intervals import z_for
 
 FALSE_ALARMS = 0.05
 
@@ -35,17 +35,17 @@ class Judge:
 
     comparisons: int
 
-    def beyond_noise(self, difference: Figure, games: int, caution: float = 1) -> bool:
+    def beyond_noise(self, difference: Interval, games: int, caution: float = 1) -> bool:
         towards_zero = difference.mean - difference.low if difference.mean > 0 else difference.high - difference.mean
         return abs(difference.mean) > towards_zero * caution * _arms_needed(self.comparisons, games)
 
-    def verdict(self, difference: Figure, matters: float, games: int, caution: float = 1) -> Verdict:
+    def verdict(self, difference: Interval, matters: float, games: int, caution: float = 1) -> Verdict:
         if -matters < difference.low and difference.high < matters:
             return Verdict.NEGLIGIBLE
         is_real = abs(difference.mean) >= matters and self.beyond_noise(difference, games, caution)
         return Verdict.REAL if is_real else Verdict.OPEN
 
-    def games_to_tell(self, difference: Figure, matters: float, games: int) -> int:
+    def games_to_tell(self, difference: Interval, matters: float, games: int) -> int:
         """Enough to show a difference that just matters, or to rule one out."""
         is_borderline = difference.half_width < abs(difference.mean) < matters
         to_rule_out = max(matters - abs(difference.mean), matters / 10) if is_borderline else matters / 2
@@ -53,7 +53,7 @@ class Judge:
         return round_up(games * max(2, (difference.half_width / min(to_rule_out, to_show)) ** 2))
 
 
-def caution_for(share: Figure, expected: float, most: float = 1) -> float:
+def caution_for(share: Interval, expected: float, most: float = 1) -> float:
     """A share near 0 or `most` has a short arm, which understates the noise that there would be at `expected`."""
     end = share.low if share.mean > expected else share.high
     at_end, at_expected = end * (most - end), expected * (most - expected)

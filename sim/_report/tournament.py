@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sim._formatting import format_value
+from sim._model.interval import Interval
 from sim._report.basis import basis
 from sim._report.charts import Dots, HeatMap, Mark
 from sim._report.document import Cell, Command, Data, Finding, Kind, Section, Study, Table, cells
 from sim._report.evidence import Judge
-from sim._report.figures import Figure, counted, listed, percent, points, rough_percent, some
+from sim._report.figures import counted, listed, percent, points, read_interval, rough_percent, some
 from sim._report.policies import short_names
 
 _MOST_MAPPED = 12
@@ -29,11 +30,11 @@ class _League:
         self.fair = rough_percent(data["fair"])
         self.formats = list(_FORMATS) if self.seats > 2 else ["win"]
 
-    def figure(self, policy: str, rival: str, key: str = "win") -> Figure:
-        return Figure.read(self.match_ups[policy, rival][key])
+    def figure(self, policy: str, rival: str, key: str = "win") -> Interval:
+        return read_interval(self.match_ups[policy, rival][key])
 
-    def scores(self, key: str) -> list[Figure]:
-        return [Figure.read(entry[key]).times(100) for entry in self.data["ranking"]]
+    def scores(self, key: str) -> list[Interval]:
+        return [read_interval(entry[key]).times(100) for entry in self.data["ranking"]]
 
     def circle(self) -> list[str]:
         """The shortest, so that it can be told in a sentence; of those, the one highest in the ranking."""
@@ -58,7 +59,7 @@ def _strongest(league: _League) -> Iterator[Finding]:
     names, ranking = league.names, league.data["ranking"]
     dominant = next((each for each in league.order if len(league.beats[each]) == len(league.order) - 1), None)
     best = dominant or league.order[0]
-    win = percent(Figure.read(ranking[league.order.index(best)]["win"]))
+    win = percent(read_interval(ranking[league.order.index(best)]["win"]))
     score = f"{win} of its games{' per seat' * (league.seats > 2)}, where {league.fair} is fair"
     if dominant:
         closest = min(league.beats[best], key=lambda rival: league.figure(best, rival, "lead").mean)

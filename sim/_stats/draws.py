@@ -7,7 +7,8 @@ import math
 import numpy as np
 from scipy import special
 
-from sim._stats.intervals import TAIL, Interval, unbounded
+from sim._model.interval import Interval
+from sim._stats.intervals import TAIL, unbounded
 
 # With this many draws, a tail is taken to reach twice as far as it was seen to. The figure is from simulation.
 _FEW_DRAWS = 128
@@ -33,7 +34,7 @@ def square_over_draws(squares: np.ndarray, possible: float = -math.inf) -> Inter
     mean, variance = float(positive.mean()), float(positive.var(ddof=1)) / len(squares)
     half_width = mean - float(special.gammaincinv(mean**2 / variance, TAIL)) * variance / mean
     noise = mean_over_draws(squares - positive)
-    return found._replace(low=max(found.low, found.mean - math.hypot(half_width, noise.mean - noise.low)))
+    return found.clipped(found.mean - math.hypot(half_width, noise.mean - noise.low), math.inf)
 
 
 def part_over_draws(parts: np.ndarray, wholes: np.ndarray, possible: float) -> Interval:

@@ -7,29 +7,13 @@ interval honest for few games and rare events; with many games it makes no diffe
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
 
 from scipy import special
 
+from sim._model.interval import Interval
+
 TAIL = 0.025
-Z95 = 1.959963984540054
 _NORMAL_ENOUGH = 1e5  # a beta with both shapes above this is normal to a few thousandths of its spread
-
-
-class Interval(NamedTuple):
-    mean: float
-    low: float
-    high: float
-
-    @property
-    def half_width(self) -> float:
-        """The longer of its two arms."""
-        return max(self.high - self.mean, self.mean - self.low)
-
-    @property
-    def error(self) -> float:
-        """A cautious standard error, if this is a 95% interval."""
-        return self.half_width / Z95
 
 
 def z_for(tail: float) -> float:

@@ -8,8 +8,8 @@ import math
 from collections import Counter
 from typing import Any
 
+from sim._model.interval import Z95
 from sim._model.tally import Tally
-from sim._stats.intervals import Z95
 
 PERCENTILES = (5, 25, 50, 75, 95, 99)
 _MOST_BARS = 100

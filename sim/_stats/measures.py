@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import itertools
+import math
 from collections.abc import Mapping
 
+from sim._model.interval import Interval
 from sim._model.tally import Ratio, Tally
 from sim._stats.estimates import Estimate, estimate
-from sim._stats.intervals import TAIL, Interval, bounded, unbounded
+from sim._stats.intervals import TAIL, bounded, unbounded
 
 Ratios = Mapping[str, Ratio]
 # Lengths and counts have long tails, of which a few games show only the start. These figures are from simulation.
@@ -37,8 +39,7 @@ def _interval(tally: Tally, ratio: Ratio, value: Estimate, tail: float) -> Inter
     below, above = least - _unseen(mean - least, tally.games), most + max(reach, _unseen(most - mean, tally.games))
     below = min(least - reach, max(0, below) if least >= 0 else below)
     interval = unbounded(mean, variance, tally.games, below, min(above, max(most, ratio.limit)), tail)
-    interval = interval._replace(high=float(min(interval.high, max(most, ratio.limit))))
-    return interval._replace(low=max(0.0, interval.low)) if least >= 0 else interval
+    return interval.clipped(0.0 if least >= 0 else -math.inf, float(max(most, ratio.limit)))
 
 
 def _unseen(seen: float, games: int, few: int = _FEW_GAMES) -> float:

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
-from sim._stats.intervals import Interval, z_for
+from sim._model.interval import Interval
+from sim._stats.intervals import z_for
 
 PASS, FAIL, OPEN = "pass", "fail", "open"
 
@@ -34,25 +35,25 @@ def resolution(questions: int) -> float:
 
 
 @dataclass(frozen=True)
-class Figure:
+class Reading:
     mean: float
     error: float
     games: int
 
 
-def drift_error(old: Figure, new: Figure) -> float:
+def drift_error(old: Reading, new: Reading) -> float:
     # Few games may not have met a rare event yet, so they get at least the spread that the baseline saw.
     return math.hypot(old.error, max(new.error, old.error * math.sqrt(old.games / new.games)))
 
 
-def drift_verdict(old: Figure, new: Figure, allowed: float, tail: float) -> str:
+def drift_verdict(old: Reading, new: Reading, allowed: float, tail: float) -> str:
     moved, error = abs(new.mean - old.mean), drift_error(old, new)
     if moved + CLEAR_Z * error <= allowed:
         return PASS
     return FAIL if moved - CLEAR_Z * error > allowed and moved > z_for(tail) * error else OPEN
 
 
-def games_to_settle_drift(old: Figure, new: Figure, allowed: float, tail: float) -> tuple[float, bool]:
+def games_to_settle_drift(old: Reading, new: Reading, allowed: float, tail: float) -> tuple[float, bool]:
     """If the estimate holds; and whether the baseline needs that many too."""
     moved = abs(new.mean - old.mean)
     if moved < 2 * drift_error(old, new):  # no sign of a drift yet: plan for none, with room for bad luck

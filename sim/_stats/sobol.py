@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from sim._model.interval import Interval
 from sim._stats.draws import part_over_draws, square_over_draws
-from sim._stats.intervals import Interval
 
 
 def swings(rules: Sequence[str], halves: np.ndarray, z: float) -> dict[str, Any]:
@@ -30,8 +30,8 @@ def swings(rules: Sequence[str], halves: np.ndarray, z: float) -> dict[str, Any]
         # If the rule only dealt other luck, the squares would be the difference of two such noises.
         by_luck = math.sqrt(2 * float(noise_squares.var()) / len(squares))
         by_rule[name] = {
-            "swing": Interval(*(math.sqrt(max(0.0, end)) for end in square))._asdict(),
-            "share": part_over_draws(squares / 2, variation, possible / 2)._asdict() if spread > noise else None,
+            "swing": Interval(*(math.sqrt(max(0.0, end)) for end in square)).as_dict(),
+            "share": part_over_draws(squares / 2, variation, possible / 2).as_dict() if spread > noise else None,
             "clear": bool(square.mean > max(z * by_luck, noise_squares.mean() / 2)),
             # A swing that is lost in the noise is cut off at 0 too, so that alone does not tell.
             "inert": not steps.any(),

@@ -22,8 +22,9 @@ from sim._engine.python.tables import start_table
 from sim._errors import GameError, InputError
 from sim._files import MARK
 from sim._input.scenario import Scenario
+from sim._model.interval import Interval
 from sim._model.tally import Tally
-from sim._stats.intervals import TAIL, Interval
+from sim._stats.intervals import TAIL
 from sim._stats.measures import measures, versus_base
 from sim._studies.commands import format_axis, replay_command, replay_of
 from sim._studies.cross_check import DIFFERS, first_difference
@@ -192,4 +193,4 @@ class StudyContext:
 
 
 def as_data(intervals: Mapping[str, Interval]) -> dict[str, dict[str, float]]:
-    return {name: interval._asdict() for name, interval in intervals.items()}
+    return {name: interval.as_dict() for name, interval in intervals.items()}

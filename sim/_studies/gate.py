@@ -13,10 +13,10 @@ from sim._formatting import format_rules, round_up
 from sim._input.baseline import out_of_date
 from sim._input.catalogue import distinct_names, policy_label
 from sim._input.values import MAX_GAMES
+from sim._model.interval import Z95, Interval
 from sim._model.tally import Tally
 from sim._stats import sequential
-from sim._stats.intervals import Z95, Interval
-from sim._stats.sequential import FAIL, OPEN, PASS, Figure
+from sim._stats.sequential import FAIL, OPEN, PASS, Reading
 from sim._studies.context import StudyContext
 from sim._studies.grid import Variant, grid
 from sim.kit._policy import parameters, policy_name
@@ -64,7 +64,7 @@ class Gate:
         """The measures that `[watch]` asks for by name."""
         return [name for name in self.context.measure_names(variant.config) if self._watch.get(name)]
 
-    def _allowed(self, name: str, old: Figure) -> float | None:
+    def _allowed(self, name: str, old: Reading) -> float | None:
         """How far a measure may move; None if it is not watched."""
         tolerance, part = self.scenario.tolerance, self._part(name)
         if is_drift_share(name):
@@ -76,9 +76,9 @@ class Gate:
         # Unless asked to, the gate does not chase a rare counter beyond what its baseline can tell.
         return max(part * abs(old.mean), self._resolution * old.error, tolerance)
 
-    def _figures(self, variant: Variant, tally: Tally) -> dict[str, Figure]:
+    def _figures(self, variant: Variant, tally: Tally) -> dict[str, Reading]:
         found = self.context.measures(variant.config, tally)
-        return {name: Figure(each.mean, each.error, tally.games) for name, each in found.items() if name != "seat_gap"}
+        return {name: Reading(each.mean, each.error, tally.games) for name, each in found.items() if name != "seat_gap"}
 
     def _extend(self, tallies: list[Tally], which: Iterable[int], games: int) -> None:
         which = list(which)
@@ -141,7 +141,7 @@ class Gate:
             "measures": {name: _rounded(figure) for name, figure in figures},
         }
 
-    def matched(self, baseline: Mapping[str, Any]) -> list[dict[str, Figure]]:
+    def matched(self, baseline: Mapping[str, Any]) -> list[dict[str, Reading]]:
         """The baseline's figures for each of our variants. Refused if it answers another question."""
         assert self.scenario.path
         stored = {_key(entry["varied"]): entry for entry in baseline["variants"]}
@@ -159,9 +159,11 @@ class Gate:
         if problem:
             raise out_of_date(self.scenario.path, problem)
         entries = [stored[key] for key in ours]
-        return [{name: Figure(f["mean"], f["error"], e["games"]) for name, f in e["measures"].items()} for e in entries]
+        return [
+            {name: Reading(f["mean"], f["error"], e["games"]) for name, f in e["measures"].items()} for e in entries
+        ]
 
-    def refuse_unstored(self, olds: list[dict[str, Figure]]) -> None:
+    def refuse_unstored(self, olds: list[dict[str, Reading]]) -> None:
         assert self.scenario.path
         for variant, old in zip(self.variants, olds, strict=True):
             if missing := [name for name in self._named(variant) if name not in old]:
@@ -175,7 +177,7 @@ class Gate:
                 f" {games:,} games bears on it; play more with --games, or take it out of [watch]"
             )
 
-    def _left_out(self, variant: Variant, tally: Tally, old: Mapping[str, Figure]) -> list[Row]:
+    def _left_out(self, variant: Variant, tally: Tally, old: Mapping[str, Reading]) -> list[Row]:
         """The watched measures that lack a figure on one side, or on both."""
         names, new = self.context.measure_names(variant.config), self._figures(variant, tally)
         return [
@@ -184,13 +186,13 @@ class Gate:
             if self._is_watched(name) and not (name in old and name in new)
         ]
 
-    def _awaits_a_figure(self, variant: Variant, tally: Tally, old: Mapping[str, Figure]) -> bool:
+    def _awaits_a_figure(self, variant: Variant, tally: Tally, old: Mapping[str, Reading]) -> bool:
         """A measure that few games bear on may still turn up, in as many games as its baseline had."""
         left_out = self._left_out(variant, tally, old)
         rare = [old[row["measure"]] for row in left_out if row["reason"] == NO_GAMES and row["measure"] in old]
         return any(tally.games < figure.games for figure in rare)
 
-    def _outcome(self, variant: Variant, tally: Tally, old: Mapping[str, Figure], checks: list[Row]) -> dict[str, Any]:
+    def _outcome(self, variant: Variant, tally: Tally, old: Mapping[str, Reading], checks: list[Row]) -> dict[str, Any]:
         left_out = self._left_out(variant, tally, old) if old else []
         return {"varied": variant.varied, "games": tally.games, "checks": checks, "not_compared": left_out}
 
@@ -210,7 +212,7 @@ class Gate:
             if old.get(name) != new.get(name)
         ]
 
-    def check(self, olds: list[dict[str, Figure]], cap: int | None) -> list[dict[str, Any]]:
+    def check(self, olds: list[dict[str, Reading]], cap: int | None) -> list[dict[str, Any]]:
         """Each variant is played until its answer is clear. A measure keeps the first verdict that it gets."""
         baseline_games = max(old["unfinished"].games for old in olds)
         usual_cap = max(sequential.CAP_OVER_BASELINE * baseline_games, self.scenario.games or 0)
@@ -246,14 +248,14 @@ class Gate:
             for variant, tally, old, each in zip(self.variants, tallies, olds, rows, strict=True)
         ]
 
-    def after_update(self, olds: list[dict[str, Figure]], tallies: list[Tally]) -> list[dict[str, Any]]:
+    def after_update(self, olds: list[dict[str, Reading]], tallies: list[Tally]) -> list[dict[str, Any]]:
         tail = sequential.failing_tail(self._questions, 1)
         return [
             self._outcome(v, tally, old, self.rows(v, tally, old, tail, enough=True))
             for v, tally, old in zip(self.variants, tallies, olds, strict=True)
         ]
 
-    def rows(self, variant: Variant, tally: Tally, old: dict[str, Figure], tail: float, *, enough: bool) -> list[Row]:
+    def rows(self, variant: Variant, tally: Tally, old: dict[str, Reading], tail: float, *, enough: bool) -> list[Row]:
         found = []
         for name, new in self._figures(variant, tally).items():
             if name in old and (allowed := self._allowed(name, old[name])):
@@ -279,7 +281,7 @@ def _settled(row: Row, verdict: str) -> Row:
     return {**row, "verdict": verdict, "needs": None, "needs_baseline": False}
 
 
-def _drift_row(name: str, old: Figure, new: Figure, allowed: float, tail: float) -> Row:
+def _drift_row(name: str, old: Reading, new: Reading, allowed: float, tail: float) -> Row:
     verdict = sequential.drift_verdict(old, new, allowed, tail)
     needs, baseline_too = sequential.games_to_settle_drift(old, new, allowed, tail) if verdict == OPEN else (0, False)
     return {
@@ -322,7 +324,7 @@ def _games_or_none(needs: float, played: int) -> int | None:
     return round_up(max(needs, 1.1 * played)) if 0 < needs <= MAX_GAMES else None
 
 
-def _rounded(figure: Figure) -> dict[str, float]:
+def _rounded(figure: Reading) -> dict[str, float]:
     """To the digits that mean something."""
     digits = 2 - math.floor(math.log10(figure.error)) if figure.error else 12
     return {"mean": round(figure.mean, digits), "error": round(figure.error, digits)}

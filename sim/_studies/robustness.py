@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from sim._errors import InputError
+from sim._model.interval import Interval
 from sim._stats.draws import mean_over_draws
-from sim._stats.intervals import TAIL, Interval, bounded
+from sim._stats.intervals import TAIL, bounded
 from sim._studies.budget import STAGE_GAP
 from sim._studies.context import StudyContext
 from sim._studies.grid import Variant
@@ -59,11 +60,11 @@ def over_draws(standing: Interval, draws: Sequence[Interval]) -> dict[str, Any]:
     sign = np.sign(standing.mean)
     clear = [np.sign(draw.mean) for draw in draws if draw.low > 0 or draw.high < 0]
     return {
-        "difference": standing._asdict(),
-        "keeps_sign": _keeps_sign(sign, draws)._asdict(),
+        "difference": standing.as_dict(),
+        "keeps_sign": _keeps_sign(sign, draws).as_dict(),
         "clearly_same": sum(bool(each == sign) for each in clear),
         "clearly_opposite": sum(bool(each != sign) for each in clear),
-        "average": _average(draws)._asdict(),
+        "average": _average(draws).as_dict(),
         "draws": [draw.mean for draw in draws],
         "margins": [draw.half_width for draw in draws],
     }
@@ -76,9 +77,10 @@ def _keeps_sign(sign: float, draws: Sequence[Interval]) -> Interval:
         part = float(np.mean(kept))
         return bounded(part, part * (1 - part) / len(kept), len(kept), 0, 1)
 
-    means, lows, highs = np.sign(draws).T
+    figures = np.array([tuple(draw) for draw in draws])
+    means, lows, highs = np.sign(figures).T
     clearly, maybe = (lows == sign) & (highs == sign), (lows <= sign) & (sign <= highs)
-    misled = TAIL if np.any(np.ptp(draws, axis=1)) else 0  # so many draws can lie clearly on the wrong side
+    misled = TAIL if np.any(np.ptp(figures, axis=1)) else 0  # so many draws can lie clearly on the wrong side
     low, high = (share(clearly).low - misled) / (1 - misled), share(maybe).high / (1 - misled)
     return Interval(share(means == sign).mean, max(0.0, low), min(1.0, high))
 

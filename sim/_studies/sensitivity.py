@@ -11,7 +11,8 @@ import numpy as np
 
 from sim._engine.config import VariantConfig
 from sim._errors import InputError
-from sim._stats.intervals import Interval, z_for
+from sim._model.interval import Interval
+from sim._stats.intervals import z_for
 from sim._stats.sobol import swings
 from sim._studies.budget import affordable_games
 from sim._studies.commands import command

@@ -10,7 +10,8 @@ from typing import Any
 from sim._engine.config import PolicySpec
 from sim._errors import InputError
 from sim._input.catalogue import find_policies, with_distinct_labels
-from sim._stats.intervals import Z95, Interval, z_for
+from sim._model.interval import Z95, Interval
+from sim._stats.intervals import z_for
 from sim._studies.budget import STAGE_GAP, affordable_games
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
@@ -69,16 +70,16 @@ def tournament(context: StudyContext) -> dict[str, Any]:
         {
             "policy": entrants[a].label,
             "about": policy_about(entrants[a].policy),
-            "win": scores[a]._asdict(),
-            "as_newcomer": _average([alone[a, b] for b in others[a]])._asdict(),
+            "win": scores[a].as_dict(),
+            "as_newcomer": _average([alone[a, b] for b in others[a]]).as_dict(),
             "beats": [entrants[b].label for b in order if b != a and beats(a, b)],
         }
         for a in order
     ]
     match_ups = [
         {"policy": entrants[a].label, "against": entrants[b].label}
-        | {"win": even[a, b]._asdict(), "as_newcomer": alone[a, b]._asdict()}
-        | {"lead": lead(a, b)._asdict(), "unfinished": unfinished[a, b]}
+        | {"win": even[a, b].as_dict(), "as_newcomer": alone[a, b].as_dict()}
+        | {"lead": lead(a, b).as_dict(), "unfinished": unfinished[a, b]}
         for a, b in itertools.permutations(order, 2)
     ]
     answer = {

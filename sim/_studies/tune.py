@@ -14,7 +14,7 @@ from sim._errors import InputError, error_context, lookup
 from sim._formatting import format_rules
 from sim._input.goals import Goal
 from sim._input.values import MAX_VARIANTS, Steps
-from sim._stats.intervals import Interval
+from sim._model.interval import Interval
 from sim._stats.skill import among_equals
 from sim._studies.budget import STAGE_GAP, affordable_games, is_spent, turns_in
 from sim._studies.commands import command, format_axis

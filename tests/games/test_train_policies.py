@@ -5,7 +5,7 @@ import random
 import pytest
 from tables import build_of, table
 
-from sim._engine.compile.build import Build
+import sim
 from sim._engine.config import Player, Setup
 from sim._engine.python.replay import play_plainly
 from sim._engine.python.tables import start_table
@@ -111,7 +111,7 @@ def test_a_policy_cannot_read_sealed_orders():
             return 1 + g.ambushed % 2
 
     with pytest.raises(GameError, match="hidden"):
-        Build(game, [Peeker])
+        sim.run(game, policies=[Peeker], games=1, jit=False)
 
 
 def test_the_last_to_order_sees_what_the_first_saw():

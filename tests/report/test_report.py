@@ -18,11 +18,11 @@ from scipy import stats
 
 import sim
 from sim import _folder
+from sim._model.interval import Interval
 from sim._report import terminal
 from sim._report.charts import Curves, Dots, HeatMap
 from sim._report.document import Kind
 from sim._report.drawing import draw
-from sim._report.figures import Figure
 from sim._report.files import notebook_html, report_files
 from sim._report.findings import findings
 from sim._report.rows import as_csv, rows
@@ -247,7 +247,7 @@ def fair_sweep(rng, games, seats, variants):
     lengths = rng.geometric(0.3, size=(variants, games)) + 10.0
 
     def share(values, least):
-        return bounded(values.mean(), values.var() / games, games, least, 1)._asdict()
+        return bounded(values.mean(), values.var() / games, games, least, 1).as_dict()
 
     entries = [entry({"a": at}, (1 / seats,) * seats, games=games, half_width=0) for at in range(variants)]
     for at, variant in enumerate(entries):
@@ -380,7 +380,7 @@ def test_names_stay_text(hostile, hostile_files):
 
 @pytest.mark.filterwarnings("error")
 def test_letters_that_the_font_lacks_get_a_key():
-    chart = Dots(name="a", title=r"$\frac$", axis="", labels=["红方", "Žluť"], series={"": [Figure(1, 0, 2)] * 2})
+    chart = Dots(name="a", title=r"$\frac$", axis="", labels=["红方", "Žluť"], series={"": [Interval(1, 0, 2)] * 2})
     assert draw(chart).key == "[1] 红方"
 
 

@@ -13,8 +13,9 @@ from shell import measures_of
 import sim
 from sim._engine.python.replay import play_plainly
 from sim._input.scenario import open_scenario
+from sim._model.interval import Interval
 from sim._model.tally import Ratio, Tally
-from sim._stats.intervals import Interval, bounded
+from sim._stats.intervals import bounded
 from sim._stats.measures import measures
 from sim._stats.sobol import swings
 from sim._studies.context import ExecutionOptions, StudyContext

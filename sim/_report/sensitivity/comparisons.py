@@ -8,11 +8,13 @@ from enum import Enum
 from scipy import special
 
 from sim._formatting import format_rules
+from sim._model.interval import Interval
+from sim._model.measure import Measure
 from sim._report.charts import Mark, Scatter
 from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
 from sim._report.evidence import FALSE_ALARMS, Judge, Verdict
-from sim._report.figures import Figure, amount, percent, some
-from sim._report.measures import MAY_BE_THE_PLAYERS, Measure, caption, describe, subject, unit_of_change
+from sim._report.figures import amount, percent, read_interval, some
+from sim._report.measures import MAY_BE_THE_PLAYERS, describe, unit_of_change
 from sim._report.sensitivity.effects import is_central, skill_over_draws
 from sim._report.sensitivity.facts import drawn_rules
 
@@ -43,8 +45,8 @@ class _Claim:
     measure: Measure
     stored: Data
     matters: float
-    standing: Figure
-    draws: list[Figure]
+    standing: Interval
+    draws: list[Interval]
     outcome: _Outcome
 
     @property
@@ -52,12 +54,12 @@ class _Claim:
         """How often a sign is kept says nothing where the sign itself is chance, or of no account."""
         return self.outcome in (_Outcome.REVERSES, _Outcome.HOLDS, _Outcome.FADES, _Outcome.NOISY)
 
-    def shown(self, key: str) -> Figure:
-        return Figure.read(self.stored[key]).times(self.measure.scale)
+    def shown(self, key: str) -> Interval:
+        return read_interval(self.stored[key]).times(self.measure.scale)
 
 
-def _outcome(stored: Data, draws: list[Figure], matters: float, comparison: Data, claims: int) -> _Outcome:
-    standing, games = Figure.read(stored["difference"]), comparison["games"]
+def _outcome(stored: Data, draws: list[Interval], matters: float, comparison: Data, claims: int) -> _Outcome:
+    standing, games = read_interval(stored["difference"]), comparison["games"]
     if not any(figure.mean for figure in [standing, *draws]):
         return _Outcome.NOTHING
     verdict = Judge(claims).verdict(standing, matters, comparison["standing_games"])
@@ -72,7 +74,7 @@ def _outcome(stored: Data, draws: list[Figure], matters: float, comparison: Data
             return _Outcome.HOLDS
         strays = [draw for draw in draws if draw.mean * standing.mean <= 0]
         return _Outcome.FADES if all(draw.unsigned().high < matters for draw in strays) else _Outcome.NOISY
-    on_average = Judge(claims).verdict(Figure.read(stored["average"]), matters, len(draws))
+    on_average = Judge(claims).verdict(read_interval(stored["average"]), matters, len(draws))
     if on_average is Verdict.REAL or any(of_draws.verdict(draw, matters, games) is Verdict.REAL for draw in draws):
         return _Outcome.ELSEWHERE
     is_small = verdict is on_average is Verdict.NEGLIGIBLE and all(abs(draw.mean) < matters for draw in draws)
@@ -90,13 +92,13 @@ def _claims(data: Data) -> list[_Claim]:
             stored = comparison["measures"][name]
             matters = measure.matters(data["seats"], data["effects"].get(name, {}).get("mean", 0))
             draws = [
-                Figure(at, at - half_width, at + half_width)
+                Interval(at, at - half_width, at + half_width)
                 for at, half_width in zip(stored["draws"], stored["margins"], strict=True)
             ]
             outcome = _outcome(stored, draws, matters, comparison, count)
             found.append(
                 _Claim(
-                    format_rules(changed), measure, stored, matters, Figure.read(stored["difference"]), draws, outcome
+                    format_rules(changed), measure, stored, matters, read_interval(stored["difference"]), draws, outcome
                 )
             )
     return sorted(
@@ -134,7 +136,7 @@ def _distinct(claims: list[_Claim]) -> list[_Claim]:
 
 def _overall(data: Data, claims: list[_Claim]) -> str:
     def having(*outcomes: _Outcome) -> list[str]:
-        return [subject(claim.measure) for claim in claims if claim.outcome in outcomes]
+        return [claim.measure.subject for claim in claims if claim.outcome in outcomes]
 
     variant, rules = claims[0].variant, drawn_rules(data)
     if len(having(_Outcome.NOTHING)) == len(claims):
@@ -169,16 +171,16 @@ def _finding(data: Data, claim: _Claim) -> Finding:
     if not claim.has_sign:
         largest = max(claim.draws, key=lambda draw: abs(draw.mean) - draw.half_width).times(claim.measure.scale)
         text = (
-            f"As the rules stand, {claim.variant} is not shown to move {subject(claim.measure)} enough to matter:"
+            f"As the rules stand, {claim.variant} is not shown to move {claim.measure.subject} enough to matter:"
             f" {amount(claim.shown('difference'), unit)}. Under other rules it does, in the clearest draw by"
             f" {amount(largest, unit)}. {average}"
         )
         return Finding(text, Kind.EFFECT, 2)
     verb = "raises" if claim.standing.mean > 0 else "lowers"
     text = (
-        f"As the rules stand, {claim.variant} {verb} {subject(claim.measure)} by"
+        f"As the rules stand, {claim.variant} {verb} {claim.measure.subject} by"
         f" {amount(claim.shown('difference').unsigned(), unit)}. That keeps its sign in"
-        f" {percent(Figure.read(stored['keeps_sign']))} of {count:,} draws"
+        f" {percent(read_interval(stored['keeps_sign']))} of {count:,} draws"
     )
     if claim.outcome is _Outcome.HOLDS:
         return Finding(f"{text}.", Kind.EFFECT, 2)
@@ -197,10 +199,10 @@ def _table(claims: list[_Claim], total: int, *, brief: bool) -> Table:
     rows: list[list[str | Cell]] = []
     for claim in claims:
         standing, average = cells([claim.shown("difference"), claim.shown("average")], signed=True)
-        kept = cells([Figure.read(claim.stored["keeps_sign"]).times(100) if claim.has_sign else None], "%")[0]
+        kept = cells([read_interval(claim.stored["keeps_sign"]).times(100) if claim.has_sign else None], "%")[0]
         figures = [Cell(standing.text), Cell(kept.text)] if brief else [standing, average, kept]
         variant = claim.variant.partition("=")[2] if lone else claim.variant
-        rows.append([variant, caption(claim.measure), *figures, claim.outcome.value])
+        rows.append([variant, claim.measure.caption, *figures, claim.outcome.value])
     columns = ["Change", "Keeps sign"] if brief else ["As the rules stand", "Over all draws", "Keeps sign"]
     note = (
         "Changes from the base, those of shares in points. A change that is small or within noise has no sign to keep."
@@ -226,7 +228,7 @@ def _chart(data: Data, claim: _Claim, number: int) -> Scatter:
         clouds["Within noise" if draw.low <= 0 <= draw.high else "Clear sign"].append((place, draw.mean * scale))
     return Scatter(
         name=f"draws-{number}",
-        title=f"{caption(claim.measure)} with {claim.variant}",
+        title=f"{claim.measure.caption} with {claim.variant}",
         axis="Change, in points" if claim.measure.is_share else "Change from the base",
         x_axis=f"Draws of {drawn_rules(data)}, from low to high",
         series=clouds,

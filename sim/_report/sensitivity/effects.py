@@ -5,20 +5,12 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
+from sim._model.interval import Interval
+from sim._model.measure import SEAT, Measure
 from sim._report.charts import Dots, HeatMap, Mark
 from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
-from sim._report.figures import Figure, amount, some
-from sim._report.measures import (
-    MAY_BE_THE_PLAYERS,
-    PLAY_EQUALS,
-    SEAT,
-    Measure,
-    caption,
-    describe,
-    skill_that_hides,
-    subject,
-    unit_of_change,
-)
+from sim._report.figures import amount, read_interval, some
+from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, describe, skill_that_hides, unit_of_change
 
 _MOST_TOLD, _MOST_CHARTS, _MOST_COLUMNS, _MOST_ROWS = 6, 6, 7, 12
 
@@ -32,8 +24,8 @@ def is_central(measure: Measure) -> bool:
 class _Effect:
     rule: str
     measure: Measure
-    swing: Figure
-    share: Figure | None
+    swing: Interval
+    share: Interval | None
     clear: bool
     inert: bool
     matters: float
@@ -51,7 +43,7 @@ class _Effect:
         return not self.is_real and self.swing.high >= self.matters
 
     @property
-    def shown(self) -> Figure:
+    def shown(self) -> Interval:
         return self.swing.times(self.measure.scale)
 
 
@@ -61,8 +53,8 @@ def _effects(data: Data) -> list[_Effect]:
         _Effect(
             rule,
             measure,
-            Figure.read(stored["swing"]),
-            stored["share"] and Figure.read(stored["share"]),
+            read_interval(stored["swing"]),
+            stored["share"] and read_interval(stored["share"]),
             stored["clear"],
             stored["inert"],
             measure.matters(data["seats"], data["effects"][name]["mean"]),
@@ -128,10 +120,10 @@ def _moves(data: Data, effects: list[_Effect]) -> str:
     first, *others = (effect for effect in effects if effect.is_real)
     swing = amount(first.shown, unit_of_change(data, first.measure))
     drawn_from = data["factors"][first.rule]
-    text = f"Drawing {first.rule} anew from {drawn_from} typically moves {subject(first.measure)} by {swing}"
+    text = f"Drawing {first.rule} anew from {drawn_from} typically moves {first.measure.subject} by {swing}"
     text += f"; it has a hand in {first.share.mean:.0%} of that measure's variation." if first.share else "."
     also = dict.fromkeys(
-        "the seats' wins" if each.measure.family == SEAT else subject(each.measure)
+        "the seats' wins" if each.measure.family == SEAT else each.measure.subject
         for each in others
         if not each.measure.family or each.measure.family != first.measure.family
     )
@@ -144,7 +136,7 @@ def summary(data: Data) -> Table:
         first, real = effects[0], sum(effect.is_real for effect in effects)
         if real:
             unit = ", points" if first.measure.is_share else ""
-            rows.append([rule, caption(first.measure) + unit, *cells([first.shown]), Cell(str(real))])
+            rows.append([rule, first.measure.caption + unit, *cells([first.shown]), Cell(str(real))])
         else:
             rows.append([rule, f"({_kind(effects)})", Cell("-"), Cell("0")])
     note = "The swing is the typical change when that rule alone is drawn anew, net of the noise of play."
@@ -179,7 +171,7 @@ def _overview(effects: list[_Effect], measures: list[Measure]) -> list[HeatMap]:
         unit="%",
         x_axis="",
         y_axis="",
-        columns=[caption(measure) for measure in measures],
+        columns=[measure.caption for measure in measures],
         rows=rules,
         values=[[shares.get((rule, measure)) for measure in measures] for rule in rules],
         named=True,
@@ -193,7 +185,7 @@ def _swings(data: Data, effects: list[_Effect], measure: Measure, number: int) -
     own = sorted((effect for effect in effects if effect.measure == measure), key=lambda effect: -effect.size)
     return Dots(
         name=f"swing-{number}",
-        title=f"What moves {subject(measure)}",
+        title=f"What moves {measure.subject}",
         axis=f"Swing, in{unit_of_change(data, measure)}" if is_central(measure) or measure.is_share else "Swing",
         labels=[effect.rule for effect in own[:_MOST_ROWS]],
         series={"": [effect.shown for effect in own[:_MOST_ROWS]]},
@@ -209,7 +201,7 @@ def _measures(data: Data, effects: list[_Effect]) -> Table:
         mean, spread, noise = (f"{value:,.{0 if abs(values[0]) >= 1000 else 2}f}" for value in values)
         rules = [effect.rule for effect in effects if effect.measure == measure and effect.is_real]
         rows.append(
-            [caption(measure), Cell(mean + measure.unit), Cell(spread), Cell(noise), some(rules, 3) if rules else "-"]
+            [measure.caption, Cell(mean + measure.sign), Cell(spread), Cell(noise), some(rules, 3) if rules else "-"]
         )
     note = (
         "Spread and noise are standard deviations, those of shares in points. Noise alone opens a gap between seats,"

@@ -8,11 +8,12 @@ from statistics import fmean
 from typing import Any
 
 from sim._formatting import format_value
+from sim._model.interval import Interval
 from sim._report.charts import Chart, Curves, Dots, HeatMap, Mark
-from sim._report.figures import Figure, are_numbers, listed, spread
+from sim._report.figures import are_numbers, listed, spread
 from sim._report.sweep.grid import Grid, Variant
 
-Reader = Callable[[Variant], Figure | None]
+Reader = Callable[[Variant], Interval | None]
 _MOST_DOTS = 48
 
 
@@ -99,6 +100,6 @@ def _main_effects(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Char
                 figure for variant in grid.variants if variant.varied[rule] == value and (figure := read(variant))
             ]
             labels.append(f"{rule}={format_value(value)}")
-            means.append(Figure(*map(fmean, zip(*figures, strict=True))) if figures else None)
+            means.append(Interval(*map(fmean, zip(*figures, strict=True))) if figures else None)
     note = "Each dot is the mean over all values of the other rules."
     return Dots(**frame, labels=labels, series={"": means}, mark=quantity.mark, breaks=breaks[1:], note=note)

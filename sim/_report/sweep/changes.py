@@ -5,9 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from sim._model.interval import Interval
+from sim._model.measure import SEAT, STAGES, Measure
 from sim._report.evidence import Verdict
-from sim._report.figures import Figure, decimals, number, points, proportion, span
-from sim._report.measures import SEAT, STAGES, Measure
+from sim._report.figures import decimals, number, points, proportion, span
 from sim._report.sweep.grid import Grid, Variant
 
 _MOST_SEARCHED = 50
@@ -17,7 +18,7 @@ _OUTCOMES = ("seat_gap", "length", "unfinished", "tied")
 @dataclass(frozen=True)
 class Change:
     measure: Measure
-    difference: Figure
+    difference: Interval
     matters: float
     verdict: Verdict
 
@@ -48,14 +49,14 @@ class Comparison:
             return not any(map(any, self.variant.versus_base.values()))
         return self.variant.measures == self.reference.measures
 
-    def _difference(self, name: str) -> Figure | None:
+    def _difference(self, name: str) -> Interval | None:
         own, other = self.variant, self.reference
         if self._is_paired:
             return own.versus_base.get(name)
         if name not in own.measures or name not in other.measures:
             return None
         if self.is_identical:
-            return Figure(0, 0, 0)
+            return Interval(0, 0, 0)
         direct = own.measures[name].apart_from(other.measures[name])
         if name not in own.versus_base or name not in other.versus_base:
             return direct

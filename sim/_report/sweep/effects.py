@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from sim._formatting import format_value
+from sim._model.measure import MEAN_MATTERS
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Verdict
 from sim._report.figures import are_numbers, counted, listed, spread
-from sim._report.measures import MAY_BE_THE_PLAYERS, MEAN_MATTERS
+from sim._report.measures import MAY_BE_THE_PLAYERS
 from sim._report.sweep.changes import Change, Comparison
 from sim._report.sweep.grid import Grid
 

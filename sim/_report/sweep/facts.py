@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from sim._formatting import format_value
+from sim._model.measure import LEAD_MATTERS, MEAN_MATTERS, SHARE_MATTERS
 from sim._report.basis import basis
 from sim._report.document import Command, Data, Section
 from sim._report.evidence import FALSE_ALARMS
 from sim._report.figures import are_numbers, counted, listed
-from sim._report.measures import LEAD_MATTERS, MEAN_MATTERS, SHARE_MATTERS
 from sim._report.sweep.grid import Grid, Variant
 
 _MOST_LISTED = 8

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from sim._formatting import plural
+from sim._model.interval import Interval
+from sim._model.measure import POLICY, SEAT, SHARE_MATTERS, Measure
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Verdict, caution_for
-from sim._report.figures import Figure, amount, decimals, listed, number, percent, plural, points, rough_percent, span
-from sim._report.measures import PLAY_EQUALS, POLICY, SEAT, SHARE_MATTERS, Measure, seats_hide_policies
+from sim._report.figures import amount, decimals, listed, number, percent, points, rough_percent, span
+from sim._report.measures import PLAY_EQUALS, seats_hide_policies
 from sim._report.sweep.changes import Comparison, leader
 from sim._report.sweep.grid import Grid, Variant
 
@@ -18,7 +21,7 @@ class Edge:
     """How far one win share lies above the fair one."""
 
     measure: Measure
-    excess: Figure
+    excess: Interval
     matters: float
     verdict: Verdict
 

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
-from sim._formatting import format_value
+from sim._formatting import format_value, plural
+from sim._model.measure import POLICY, SEAT, Measure
+from sim._model.outcome import Outcome
 from sim._report.document import Data
 from sim._report.evidence import Judge
-from sim._report.figures import Figure, are_numbers, counted, plural, rough_percent, spread
-from sim._report.measures import POLICY, SEAT, UNFINISHED_MATTERS, Measure, describe, skill_that_hides
+from sim._report.figures import are_numbers, counted, read_interval, rough_percent, spread
+from sim._report.measures import UNFINISHED_MATTERS, describe, skill_that_hides
 
 _MOSTLY_UNFINISHED = 0.5
 
@@ -24,12 +26,12 @@ class Variant:
         self.players: int = entry["rules"]["players"]
         self.games: int = entry["games"]
         self.lengths: Data = entry["lengths"]
-        self.measures = {name: Figure.read(stored) for name, stored in entry["measures"].items()}
-        self.versus_base = {name: Figure.read(stored) for name, stored in entry.get("versus_base", {}).items()}
+        self.measures = {name: read_interval(stored) for name, stored in entry["measures"].items()}
+        self.versus_base = {name: read_interval(stored) for name, stored in entry.get("versus_base", {}).items()}
 
     @property
     def fair_share(self) -> float:
-        return (1 - self.measures["unfinished"].mean) / (self.players - self._seats_out)
+        return Outcome(self.players, self._seats_out, self.measures["unfinished"].mean).fair_share
 
     def setting(self, rules: Iterable[str] | None = None) -> str:
         return ", ".join(

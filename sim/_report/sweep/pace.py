@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
+from sim._model.measure import LEAD_MATTERS, SHARE_MATTERS
 from sim._report.document import Finding, Kind
 from sim._report.evidence import caution_for
-from sim._report.figures import Figure, percent, span
-from sim._report.measures import LEAD_MATTERS, SHARE_MATTERS, UNFINISHED_MATTERS
+from sim._report.figures import percent, read_interval, span
+from sim._report.measures import UNFINISHED_MATTERS
 from sim._report.sweep.grid import Grid, Variant
 
 MANY_TIES = 0.1
@@ -27,7 +28,7 @@ def _never_ends(grid: Grid, variant: Variant) -> Flaw:
 
 
 def _drags(grid: Grid, variant: Variant) -> Flaw:
-    median, slow = (Figure.read(variant.lengths["percentiles"][percent]) for percent in ("50", "95"))
+    median, slow = (read_interval(variant.lengths["percentiles"][percent]) for percent in ("50", "95"))
     excess = slow.apart_from(median.times(DRAGS))
     if median.mean < 2 or excess.mean <= 0 or not grid.judge.beyond_noise(excess, variant.games):
         return None

@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from sim._formatting import plural
+from sim._model.interval import Interval
+from sim._model.measure import POLICY, SEAT, STAGES, Measure
 from sim._report.charts import Chart, Curves, Dots, Histogram, Mark
 from sim._report.document import Data, Section
-from sim._report.figures import Figure, amount, percent, plural, rough_percent, spread
-from sim._report.measures import POLICY, SEAT, STAGES, Measure, seats_hide_policies
+from sim._report.figures import amount, percent, rough_percent, spread
+from sim._report.measures import seats_hide_policies
 from sim._report.sweep import tables
 from sim._report.sweep.across import Quantity, Reader, across
 from sim._report.sweep.changes import Comparison, busiest_counters, leader
@@ -29,7 +32,7 @@ def sections(data: Data) -> list[Section]:
 
 
 def _reader(measure: Measure, *, above_fair: bool = False) -> Reader:
-    def read(variant: Variant) -> Figure | None:
+    def read(variant: Variant) -> Interval | None:
         figure = variant.measures.get(measure.name)
         return figure and figure.less(variant.fair_share if above_fair else 0).times(measure.scale)
 
@@ -40,7 +43,7 @@ def _chart_of(grid: Grid, name: str, title: str, axis: str) -> list[Chart]:
     measure = grid.measures.get(name)
     if not measure:
         return []
-    return across(grid, Quantity(name.replace("_", "-"), title, axis, {title: _reader(measure)}, measure.unit))
+    return across(grid, Quantity(name.replace("_", "-"), title, axis, {title: _reader(measure)}, measure.sign))
 
 
 def _at_base(grid: Grid, title: str) -> str:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from sim._formatting import format_value
+from sim._model.interval import Interval
+from sim._model.measure import POLICY, SEAT, Measure
 from sim._report.document import Cell, Data, Table, cells
-from sim._report.figures import Figure
-from sim._report.measures import POLICY, SEAT, Measure
 from sim._report.sweep.changes import Comparison, busiest_counters
 from sim._report.sweep.grid import Grid, Variant
 
@@ -20,7 +20,7 @@ _OWN_COLUMNS = (
     "games",
     "measure",
     "label",
-    *Figure._fields,
+    *Interval.__struct_fields__,
     "diff",
     "diff_low",
     "diff_high",
@@ -42,19 +42,19 @@ def tidy_rows(data: Data) -> list[dict[str, Any]]:
         }
         for name, figure in variant.measures.items():
             row = {"variant": number, **varied, "games": variant.games, "measure": name}
-            row |= {"label": grid.all_measures[name].label, **figure._asdict()}
+            row |= {"label": grid.all_measures[name].label, **figure.as_dict()}
             row |= zip(_OWN_COLUMNS[-3:], variant.versus_base.get(name, (None, None, None)), strict=True)
             found.append(row)
     return found
 
 
-def _scaled(measure: Measure, figures: Sequence[Figure | None]) -> list[Figure | None]:
+def _scaled(measure: Measure, figures: Sequence[Interval | None]) -> list[Interval | None]:
     return [figure and figure.times(measure.scale) for figure in figures]
 
 
 def _cells(measure: Measure, variants: Sequence[Variant], *, with_unit: bool = True) -> list[Cell]:
     figures = _scaled(measure, [variant.measures.get(measure.name) for variant in variants])
-    return cells(figures, measure.unit if with_unit else "")
+    return cells(figures, measure.sign if with_unit else "")
 
 
 def _meaning(grid: Grid, measure: Measure) -> str:

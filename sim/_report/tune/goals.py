@@ -6,9 +6,11 @@ import math
 from dataclasses import dataclass
 
 from sim._formatting import format_rules
+from sim._model.interval import Interval
+from sim._model.measure import Measure
 from sim._report.document import Data
-from sim._report.figures import Figure, amount
-from sim._report.measures import Measure, describe, unit_of_change
+from sim._report.figures import amount, read_interval
+from sim._report.measures import describe, unit_of_change
 from sim._stats.skill import among_equals
 
 _SIGNS = {"=": "", "<=": "at most ", ">=": "at least "}
@@ -34,11 +36,11 @@ class Goal:
         """An exact value is never hit, so one step from it will do."""
         return self.unit if self.sign == "=" else 0
 
-    def figure(self, entry: Data) -> Figure | None:
+    def figure(self, entry: Data) -> Interval | None:
         stored = entry["measures"].get(self.measure.name)
-        return Figure.read(stored) if stored else None
+        return read_interval(stored) if stored else None
 
-    def shown(self, entry: Data) -> Figure | None:
+    def shown(self, entry: Data) -> Interval | None:
         figure = self.figure(entry)
         return figure and figure.times(self.measure.scale)
 
@@ -46,17 +48,17 @@ class Goal:
         figure = self.shown(entry)
         return amount(figure, self.suffix) if figure else "not measured"
 
-    def distance(self, entry: Data) -> Figure:
+    def distance(self, entry: Data) -> Interval:
         """From the target, with the least and the most that the measure's interval allows."""
         figure = self.figure(entry)
         if not figure:
-            return Figure(math.inf, math.inf, math.inf)
+            return Interval(math.inf, math.inf, math.inf)
         mean, *ends = (self._off(value) for value in figure)
         least = 0 if figure.low <= self.target <= figure.high else min(ends)
         if hidden := self.hidden_range(entry):
             worst = max(*ends, *map(self._off, hidden))
-            return Figure(worst, least, worst)
-        return Figure(mean, least, max(ends))
+            return Interval(worst, least, worst)
+        return Interval(mean, least, max(ends))
 
     def hidden_range(self, entry: Data) -> tuple[float, float] | None:
         """What the figure may stand for, if unequal policies hide it."""
@@ -84,7 +86,7 @@ def goals_of(data: Data) -> list[Goal]:
     measures, dealt = describe(data, data["goals"]), not data.get("fixed_seats")
     return [
         Goal(
-            measures[name], measures[name].unit or unit_of_change(data, measures[name]), **stored, seats_are_dealt=dealt
+            measures[name], measures[name].sign or unit_of_change(data, measures[name]), **stored, seats_are_dealt=dealt
         )
         for name, stored in data["goals"].items()
     ]
@@ -94,10 +96,10 @@ def asked_goals(data: Data) -> list[Goal]:
     return [goal for goal in goals_of(data) if goal.asked]
 
 
-def miss(data: Data, entry: Data) -> Figure | None:
+def miss(data: Data, entry: Data) -> Interval | None:
     """All goals' distances in one. Its ends take every goal at its best or its worst, which is cautious."""
     steps = [goal.distance(entry).times(math.sqrt(goal.weight) / goal.unit) for goal in goals_of(data)]
-    total = Figure(*(math.hypot(*ends) for ends in zip(*steps, strict=True)))
+    total = Interval(*(math.hypot(*ends) for ends in zip(*steps, strict=True)))
     return total if math.isfinite(total.mean) else None
 
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from sim._folder import TUNED
 from sim._formatting import format_rules, format_value
+from sim._model.interval import Interval
 from sim._report.basis import basis
 from sim._report.charts import Chart, Curves, Dots, Mark, Scatter
 from sim._report.document import Cell, Command, Data, Section, Table, cells
-from sim._report.figures import Figure, are_numbers, counted, listed
-from sim._report.measures import caption
+from sim._report.figures import are_numbers, counted, listed
 from sim._report.policies import short_names, table_of
 from sim._report.tune.goals import Goal, asked_goals, contenders, goals_of, miss, rules_of
 
@@ -48,7 +48,7 @@ def scope(data: Data) -> str:
 
 
 def _axis(goal: Goal) -> str:
-    return caption(goal.measure) + (", in points" if goal.suffix == " points" else "")
+    return goal.measure.caption + (", in points" if goal.suffix == " points" else "")
 
 
 def _target(goal: Goal, label: str = "Goal") -> Mark:
@@ -63,7 +63,7 @@ def summary(data: Data) -> Table:
     columns: list[Sequence[str | Cell]] = [
         list(named),
         *rules.values(),
-        *(cells([goal.shown(entry) for entry in named.values()], goal.measure.unit) for goal in goals),
+        *(cells([goal.shown(entry) for entry in named.values()], goal.measure.sign) for goal in goals),
         cells([miss(data, entry) for entry in named.values()]),
     ]
     note = "On fresh games, played after the order was fixed. The miss joins all goals; 0 is perfect."
@@ -81,9 +81,9 @@ def sections(data: Data) -> list[Section]:
     charts = [
         Dots(
             name=f"goal-{number}",
-            title=f"{caption(goal.measure)} on fresh games",
+            title=f"{goal.measure.caption} on fresh games",
             axis=_axis(goal),
-            unit=goal.measure.unit,
+            unit=goal.measure.sign,
             labels=labels,
             series={"": [goal.shown(entry) for entry in named.values()]},
             mark=_target(goal),
@@ -142,7 +142,7 @@ def _by_rule(data: Data) -> list[Chart]:
                 Scatter(**common, x_axis=rule, series={"Tried": cloud}, x_mark=Mark(data["varied"][rule], "Best"))
             )
         else:
-            misses = [Figure(*[trial["miss"]] * 3) for trial in least.values()][:_MOST_CHOICES]
+            misses = [Interval(*[trial["miss"]] * 3) for trial in least.values()][:_MOST_CHOICES]
             charts.append(Dots(**common, labels=list(least)[:_MOST_CHOICES], series={"": misses}))
     return charts[:_MOST_CHARTS]
 
@@ -152,9 +152,9 @@ def _curves(data: Data, rule: str) -> list[Chart]:
     return [
         Curves(
             name=f"curve-{number}",
-            title=f"{caption(goal.measure)} by {rule}",
+            title=f"{goal.measure.caption} by {rule}",
             axis=_axis(goal),
-            unit=goal.measure.unit,
+            unit=goal.measure.sign,
             x_axis=rule,
             x=[trial["varied"][rule] for trial in trials],
             series={"": [goal.shown(trial) for trial in trials]},
@@ -175,11 +175,11 @@ def _trade_offs(data: Data) -> list[Chart]:
     return [
         Scatter(
             name=f"trade-off-{number}",
-            title=f"{caption(up.measure)} against {caption(across.measure).lower()}",
+            title=f"{up.measure.caption} against {across.measure.caption.lower()}",
             axis=_axis(up),
-            unit=up.measure.unit,
+            unit=up.measure.sign,
             x_axis=_axis(across),
-            x_unit=across.measure.unit,
+            x_unit=across.measure.sign,
             series={"Tried": cloud},
             picked={name: point for name, entry in picked.items() for point in points([entry], across, up)},
             mark=_target(up),
@@ -194,9 +194,9 @@ def _extremes(data: Data) -> Table:
     goals = asked_goals(data)
     entries = [data["best_for"][goal.measure.name] for goal in goals]
     columns: list[Sequence[str | Cell]] = [
-        [caption(goal.measure) for goal in goals],
+        [goal.measure.caption for goal in goals],
         [rules_of(entry) for entry in entries],
-        *(cells([goal.shown(entry) for entry in entries], goal.measure.unit) for goal in goals),
+        *(cells([goal.shown(entry) for entry in entries], goal.measure.sign) for goal in goals),
     ]
     rows = list(zip(*columns, strict=True))
     return Table(["Goal", "Rules", *map(_axis, goals)], rows, "On fresh games.", "If only one goal counted")
@@ -206,7 +206,7 @@ def tune_basis(data: Data) -> Section:
     rules = {name: format_value(value) for name, value in data["rules"].items()}
     rules |= {name: f"{rules[name]}, of {axis.replace(',', ', ')}" for name, axis in data["searched"].items()}
     goals = [
-        f"{caption(goal.measure)}: {goal.wish}, in steps of {goal.unit * goal.measure.scale:.3g}"
+        f"{goal.measure.caption}: {goal.wish}, in steps of {goal.unit * goal.measure.scale:.3g}"
         + (f", weight {goal.weight:g}" if goal.weight != 1 else "")
         + ("." if goal.asked else " (added by the study, since a game that never ends looks perfectly fair).")
         for goal in goals_of(data)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from sim._formatting import format_rules
 from sim._report.document import Data, Finding, Kind
 from sim._report.figures import counted, listed
-from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, caption, skill_that_hides, subject
+from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, skill_that_hides
 from sim._report.tune.goals import Goal, asked_goals, goals_of, means_of, miss, rules_of
 
 
@@ -41,7 +41,7 @@ def _best(data: Data) -> Finding:
 
 def _goal(data: Data, goal: Goal) -> Finding:
     wish = f"The goal is {goal.wish}" if goal.asked else f"The study itself asks for {goal.wish}"
-    figures = f"{caption(goal.measure)}: {goal.told(data)}"
+    figures = f"{goal.measure.caption}: {goal.told(data)}"
     if data["base"] and data["changes"]:
         figures += f", against {goal.told(data['base'])} as the rules stand"
     if goal.is_met(data):
@@ -61,11 +61,11 @@ def _trade_offs(data: Data) -> Iterator[Finding]:
         if goal.is_met(data) or goal.distance(other).high >= goal.distance(data).low:
             continue
         costs = [
-            f"{subject(each.measure)} to {each.told(other)}"
+            f"{each.measure.subject} to {each.told(other)}"
             for each in goals_of(data)
             if each.distance(other).low > each.distance(data).high
         ]
-        text = f"With {rules_of(other)}, {subject(goal.measure)} would be closer, at {goal.told(other)}"
+        text = f"With {rules_of(other)}, {goal.measure.subject} would be closer, at {goal.told(other)}"
         yield Finding(f"Goals conflict. {text}, but that takes {listed(costs)}." if costs else f"{text}.", size=1)
 
 
