@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from sim._errors import InputError
+from sim._model.lineup import Lineup
 from sim.kit import Policy, Table
 
 
@@ -22,7 +22,7 @@ class PolicySpec:
 
 @dataclass(frozen=True)
 class VariantConfig:
-    """The last of `players` fills the seats left. `position` writes a position, or orders, onto the prepared table."""
+    """`position` writes a position, or orders, onto the prepared table."""
 
     rules: Mapping[str, Any]
     players: tuple[PolicySpec, ...]
@@ -45,9 +45,5 @@ class VariantConfig:
         return len(self.players) > 1 and not self.fixed_seats and self.position is None
 
     @property
-    def win_unit(self) -> int:
-        """A whole win, as a number that any count of winners shares evenly."""
-        return math.lcm(*range(1, self.seats + 1))
-
-    def seats_of(self, entry: int) -> int:
-        return self.seats - entry if entry == len(self.players) - 1 else 1
+    def lineup(self) -> Lineup[PolicySpec]:
+        return Lineup(self.players, self.seats)

@@ -114,6 +114,10 @@ def group_measure(field: str, label: str) -> str:
     return f"win_{field}_{normalize_name(label)}"
 
 
+def seats_column(group: str) -> str:
+    return f"seats of {group}"
+
+
 def measures_of(
     about: About, lineup: Lineup[str], names: Sequence[str] = (), fixed_seats: bool = False
 ) -> dict[str, Measure]:
@@ -161,4 +165,4 @@ def _groups(about: About) -> Iterator[Measure]:
     for field, labels in about.groups.items():
         for label in labels:
             wins = _wins(group_measure(field, label), label, f"the {field.replace('_', ' ')} {label}", field, label)
-            yield replace(wins, among=f"seats of {wins.name}")
+            yield replace(wins, among=seats_column(wins.name))

@@ -6,18 +6,19 @@ import math
 from collections import Counter
 from dataclasses import dataclass, field
 
+from sim._model.measure import Measure
+
 ONE = 0  # the column that is 1 in every game
 
 
 @dataclass(frozen=True)
 class Ratio:
-    """A measure: the total of column `top` over that of column `bottom`, in `unit`s, for each of `seats`."""
+    """Where a measure is in a tally: the total of one column over that of another, times `divisor`."""
 
+    measure: Measure
     numerator: int
     denominator: int = ONE
-    unit: int = 1
-    seats: int = 1
-    is_share: bool = True
+    divisor: int = 1
     is_fixed: bool = False  # by the rules, so that equal values in all games are no accident
     limit: float = field(default=math.inf, compare=False)  # the most that the rules allow in one game
 

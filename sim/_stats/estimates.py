@@ -36,7 +36,7 @@ def estimate(tally: Tally, ratio: Ratio, *, of_base: bool = False) -> Estimate |
     """None if no game bears on the measure, as with comebacks when none finished."""
     shift = tally.base_at if of_base else 0
     numerator, denominator = ratio.numerator + shift, ONE if ratio.denominator == ONE else ratio.denominator + shift
-    total, count, scale = tally.product(numerator), tally.product(denominator), ratio.unit * ratio.seats
+    total, count, scale = tally.product(numerator), tally.product(denominator), ratio.divisor
     if count == 0:
         return None
     weights = {numerator: count * scale, denominator: -total * scale}

@@ -7,6 +7,7 @@ import math
 from collections.abc import Mapping
 
 from sim._model.interval import Interval
+from sim._model.measure import SEAT, Unit
 from sim._model.tally import Ratio, Tally
 from sim._stats.estimates import Estimate, estimate
 from sim._stats.intervals import TAIL, bounded, unbounded
@@ -21,17 +22,17 @@ _BURST = 10  # what a count that has never varied is taken to do when it does
 def measures(tally: Tally, ratios: Ratios, tail: float = TAIL) -> dict[str, Interval]:
     found = {}
     for name, ratio in ratios.items():
-        if name == "tied":
-            found["seat_gap"] = _gap(_seat_differences(tally, ratios), tally, tail)
-        if value := estimate(tally, ratio):
+        if ratio.measure.unit is Unit.GAP:
+            found[name] = _gap(_seat_differences(tally, ratios), tally, tail)
+        elif value := estimate(tally, ratio):
             found[name] = _interval(tally, ratio, value, tail)
     return found
 
 
 def _interval(tally: Tally, ratio: Ratio, value: Estimate, tail: float) -> Interval:
     mean, variance = value.mean, value.variance(tally)
-    if ratio.is_share:
-        return bounded(mean, variance, value.games, 0, 1 / ratio.seats, tail)
+    if ratio.measure.is_share:
+        return bounded(mean, variance, value.games, 0, 1 / ratio.measure.seats, tail)
     least, most = tally.ranges[ratio.numerator]
     if ratio.is_fixed and least == most:
         return Interval(mean, mean, mean)
@@ -49,12 +50,8 @@ def _unseen(seen: float, games: int, few: int = _FEW_GAMES) -> float:
 
 def _seat_differences(tally: Tally, ratios: Ratios, *, of_base: bool = False) -> list[Estimate]:
     """Each seat's share less each later seat's."""
-    seats = [estimate(tally, ratio, of_base=of_base) for name, ratio in ratios.items() if _is_seat(name)]
+    seats = [estimate(tally, ratio, of_base=of_base) for ratio in ratios.values() if ratio.measure.family == SEAT]
     return [a - b for a, b in itertools.combinations(filter(None, seats), 2)]
-
-
-def _is_seat(name: str) -> bool:
-    return name.removeprefix("win_seat").isdigit()
 
 
 def _both_ways(differences: list[Estimate], tally: Tally, span: float, tail: float) -> list[Interval]:
@@ -86,12 +83,12 @@ def versus_base(tally: Tally, ratios: Ratios, base_ratios: Ratios) -> dict[str, 
 
     found = {}
     for name, difference in differences.items():
-        if name == "tied":
-            found["seat_gap"] = Interval(0.0, 0.0, 0.0) if same_games else _gap_change(tally, ratios, base_ratios)
         ratio, mean, variance = ratios[name], difference.mean, variances[name]
         if same_games or (ratio.is_fixed and variance == 0):
             found[name] = Interval(mean, mean, mean)
-        elif ratio.is_share:
+        elif ratio.measure.unit is Unit.GAP:
+            found[name] = _gap_change(tally, ratios, base_ratios)
+        elif ratio.measure.is_share:
             found[name] = bounded(mean, variance, difference.games, -1, 1)
         else:
             least, most = tally.ranges[2 * tally.base_at + ratio.numerator]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from sim._engine.config import VariantConfig
-from sim._engine.kernel.block import LENGTH
+from sim._engine.kernel.columns import COLUMN
 from sim._formatting import round_up
 from sim._model.tally import Tally
 from sim._studies.context import StudyContext
@@ -21,7 +21,9 @@ _STOPPED = "The search stopped early, as its games were long. With --games it pl
 
 def turns_in(configs: Sequence[VariantConfig], tallies: Sequence[Tally]) -> int:
     """A game's set-up and tally count as four turns."""
-    return sum(t.product(LENGTH) * config.seats + 4 * t.games for config, t in zip(configs, tallies, strict=True))
+    return sum(
+        t.product(COLUMN.length) * config.seats + 4 * t.games for config, t in zip(configs, tallies, strict=True)
+    )
 
 
 def is_spent(context: StudyContext, turns: int) -> bool:

@@ -13,9 +13,10 @@ from typing import TYPE_CHECKING, Any
 
 from sim._engine.compile.build import Build
 from sim._engine.config import PolicySpec, VariantConfig
+from sim._engine.execute import sheet
 from sim._engine.execute.checkpoint import Checkpoint
-from sim._engine.execute.columns import ratios
 from sim._engine.execute.runner import PlayFault, Progress, Runner
+from sim._engine.execute.sheet import ratios
 from sim._engine.execute.workers import PlainPython, Threads, Workers, compiled, usable_cores
 from sim._engine.faults import game_error_context
 from sim._engine.python.tables import start_table
@@ -23,6 +24,7 @@ from sim._errors import GameError, InputError
 from sim._files import MARK
 from sim._input.scenario import Scenario
 from sim._model.interval import Interval
+from sim._model.measure import Measure
 from sim._model.tally import Tally
 from sim._stats.intervals import TAIL
 from sim._stats.measures import measures, versus_base
@@ -121,14 +123,14 @@ class StudyContext:
     def differences(self, config: VariantConfig, base: VariantConfig, tally: Tally) -> dict[str, Interval]:
         return versus_base(tally, ratios(self.build, config), ratios(self.build, base))
 
+    def describe(self, config: VariantConfig) -> dict[str, Measure]:
+        return sheet.measures(self.build, config)
+
     def measure_names(self, config: VariantConfig) -> list[str]:
-        names = list(ratios(self.build, config))
-        names.insert(names.index("tied"), "seat_gap")
-        return names
+        return list(self.describe(config))
 
     def is_share(self, config: VariantConfig, name: str) -> bool:
-        ratio = ratios(self.build, config).get(name)
-        return ratio is None or ratio.is_share
+        return name not in self.describe(config) or self.describe(config)[name].is_share
 
     def check_targets(self, config: VariantConfig, name: str, targets: Sequence[float]) -> None:
         if self.is_share(config, name) and not all(0 <= target <= 1 for target in targets):

@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 from sim._engine.compile.build import Build
 from sim._engine.config import VariantConfig
-from sim._engine.execute.columns import ratios
 from sim._engine.execute.runner import PlayFault, Progress, Runner
+from sim._engine.execute.sheet import ratios
 from sim._engine.execute.workers import Threads
 from sim._engine.faults import game_error_context
 from sim._engine.python.checked_play import CheckedPlay, LineBudgetSpent
-from sim._engine.python.replay import Outcome
+from sim._engine.python.replay import PlayedGame
 from sim._errors import GameError
 from sim._model.tally import Tally
 
@@ -24,7 +24,7 @@ DIFFERS = (
 _GAMES, _LINES = 20, 100_000
 
 
-def agree(build: Build, config: VariantConfig, tally: Tally, outcome: Outcome) -> bool:
+def agree(build: Build, config: VariantConfig, tally: Tally, outcome: PlayedGame) -> bool:
     """Whether the tally of one game is that of this outcome."""
     found = {name: tally.product(ratio.numerator) for name, ratio in ratios(build, config).items()}
     winners = tuple(seat for seat in range(config.seats) if found[f"win_seat{seat + 1}"])

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import Any
 
 from sim._engine.config import PolicySpec
-from sim._engine.execute.columns import ratios
+from sim._engine.execute.sheet import ratios
 from sim._errors import InputError, error_context, lookup, normalize_name
 from sim._formatting import format_rules, round_up
 from sim._input.baseline import out_of_date
@@ -264,7 +264,7 @@ class Gate:
             clear, sure = (self.context.measures(variant.config, tally, each) for each in (sequential.CLEAR_TAIL, tail))
             columns = ratios(self.context.build, variant.config)
             for name in filter(self.context.measure_names(variant.config).__contains__, self._expect):
-                steady = enough and name in columns and len(set(tally.ranges[columns[name].numerator])) == 1
+                steady = enough and name != "seat_gap" and len(set(tally.ranges[columns[name].numerator])) == 1
                 found.append(_limit_row(name, clear.get(name), sure.get(name), self._expect[name], tally.games, steady))
         return found
 

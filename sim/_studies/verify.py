@@ -11,10 +11,10 @@ from typing import Any
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute.runner import PlayFault
 from sim._engine.faults import game_error_context
-from sim._engine.kernel.block import UNFINISHED
+from sim._engine.kernel.columns import COLUMN
 from sim._engine.python.checked_play import CheckedPlay, EndlessTurn, LineBudgetSpent
 from sim._engine.python.plain import PlainStruct
-from sim._engine.python.replay import Outcome
+from sim._engine.python.replay import PlayedGame
 from sim._errors import GameError, InputError
 from sim._formatting import format_value
 from sim._input.catalogue import find_policies, policy_label, split_policy, with_distinct_labels
@@ -122,14 +122,14 @@ def _random_config(context: StudyContext, lot: random.Random, policies: list[Pol
     return context.scenario.config()
 
 
-def _ending(outcome: Outcome) -> tuple[Any, ...]:
+def _ending(outcome: PlayedGame) -> tuple[Any, ...]:
     return outcome.winners, outcome.rounds, outcome.table._memory.words.tobytes()
 
 
-def _play_checked(context: StudyContext, review: Review, config: VariantConfig, lines: int) -> list[Outcome]:
+def _play_checked(context: StudyContext, review: Review, config: VariantConfig, lines: int) -> list[PlayedGame]:
     """The first games of a variant, each played twice; as many as end within the lines allowed."""
     checked_play, seed = CheckedPlay(context.build), context.scenario.seed
-    outcomes: list[Outcome] = []
+    outcomes: list[PlayedGame] = []
 
     def stop_in_time(g: PlainStruct, moment: int) -> None:
         if checked_play.lines > lines:
@@ -156,7 +156,7 @@ def _play_checked(context: StudyContext, review: Review, config: VariantConfig, 
 
 
 def _play_compiled(
-    context: StudyContext, review: Review, config: VariantConfig, outcomes: list[Outcome], is_given: bool
+    context: StudyContext, review: Review, config: VariantConfig, outcomes: list[PlayedGame], is_given: bool
 ) -> None:
     with _unless_refused():
         (pilot,) = context.play([config], 4)
@@ -168,7 +168,7 @@ def _play_compiled(
         for index, outcome in enumerate(outcomes[:3]):
             if not agree(context.build, config, context.play([config], 1, first=index)[0], outcome):
                 review.fault(DIFFERS, replay_of(context.scenario, config, index))
-        if tally.product(UNFINISHED) == tally.games >= 20 and not is_given and not review.warnings:
+        if tally.product(COLUMN.unfinished) == tally.games >= 20 and not is_given and not review.warnings:
             problem = f"under some rules or policies, none of {tally.games} games finished"
             review.warnings.append({"problem": problem, "command": replay_of(context.scenario, config, 0)})
 
@@ -206,9 +206,9 @@ def _find_endless_games(context: StudyContext, review: Review, given: VariantCon
     rounds = int(min(game.rules["max_rounds"].range[1], _LONGER * given.rules["max_rounds"]))
     patient = context.scenario.config({"max_rounds": rounds})
     (tally,) = context.play([patient], 500)
-    if tally.product(UNFINISHED) >= tally.games / 100:
+    if tally.product(COLUMN.unfinished) >= tally.games / 100:
         review.fault(
-            f"{tally.product(UNFINISHED)} of {tally.games} games never end: still going after {rounds:,} rounds."
+            f"{tally.product(COLUMN.unfinished)} of {tally.games} games never end: still going after {rounds:,} rounds."
             " Check that win(g, seat) or finish(g) is always within reach.",
             replay_of(context.scenario, given, tally.longest[1]),
         )

@@ -9,8 +9,10 @@ from shell import ROOT, means_of, measures_of
 
 import sim
 from sim import games
+from sim._engine.execute import runner
 from sim._engine.execute.workers import Threads
-from sim._engine.kernel import block, runner
+from sim._engine.kernel import block
+from sim._engine.kernel.columns import COLUMN
 from sim._engine.python.replay import play_plainly
 from sim._input.scenario import open_scenario
 from sim._studies.context import ExecutionOptions, StudyContext
@@ -75,8 +77,8 @@ def test_sums_and_squares_are_exact_past_64_bits(least, most):
     with context.working():
         (tally,) = context.play([config], 450)
     amounts = [play_plainly(context.build, config, 1, index).table.count.amount for index in range(450)]
-    assert tally.product(block.GAME_COLUMNS) == sum(amounts)
-    assert tally.product(block.GAME_COLUMNS, block.GAME_COLUMNS) == sum(amount**2 for amount in amounts)
+    assert tally.product(len(COLUMN)) == sum(amounts)
+    assert tally.product(len(COLUMN), len(COLUMN)) == sum(amount**2 for amount in amounts)
 
 
 def test_a_small_spread_round_a_huge_mean_keeps_its_interval():

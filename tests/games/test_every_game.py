@@ -7,7 +7,6 @@ import pytest
 from shell import ROOT, means_of
 
 import sim
-from sim._engine.kernel.block import GAME_COLUMNS
 from sim._engine.python.replay import play_plainly
 from sim._input.catalogue import find_game
 from sim._input.scenario import open_scenario
@@ -70,7 +69,7 @@ def test_the_default_policy_is_strong_and_finishes(game):
 )  # fmt: skip
 def test_totals_are_exact_at_the_largest_rules(game, counter, rules):
     context = context_for(game, rules=rules, policies=["random"])
-    config, column = context.scenario.config(), GAME_COLUMNS + list(context.scenario.game.counters).index(counter)
+    config, column = context.scenario.config(), context.build.columns.numerator(counter)
     with context.working():
         (tally,) = context.play([config], 3)
     values = [getattr(play_plainly(context.build, config, 1, index).table.count, counter) for index in range(3)]

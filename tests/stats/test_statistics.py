@@ -14,6 +14,7 @@ import sim
 from sim._engine.python.replay import play_plainly
 from sim._input.scenario import open_scenario
 from sim._model.interval import Interval
+from sim._model.measure import counter
 from sim._model.tally import Ratio, Tally
 from sim._stats.intervals import bounded
 from sim._stats.measures import measures
@@ -87,7 +88,7 @@ def test_the_seat_gap_of_a_fair_game_reaches_zero(players, games):
 def interval_of(values, **known):
     products = {(0, 0): len(values), (0, 1): int(values.sum()), (1, 1): int(values @ values)}
     tally = Tally(0, len(values), products, [(1, 1), (int(values.min()), int(values.max()))])
-    return measures(tally, {"value": Ratio(1, is_share=False, **known)})
+    return measures(tally, {"value": Ratio(counter("value"), 1, **known)})
 
 
 def test_a_few_hundred_games_allow_for_the_one_in_200_that_runs_to_the_round_limit():

@@ -13,7 +13,10 @@ from sim._engine.compile.layout import lay_out
 from sim._engine.compile.policies import completed, place_of
 from sim._engine.compile.program import Primitive, Program, Snapshot, reachable
 from sim._engine.kernel import block, loop, views
+from sim._engine.kernel.columns import Columns
 from sim._errors import GameError
+from sim._model.about import About, AboutRule
+from sim._model.measure import group_measure
 from sim.kit import Game, Policy, _luck
 from sim.kit._policy import is_decision
 
@@ -40,9 +43,8 @@ class Build:
         self.declared = (*game.policies, *extra)
         self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
         self.layout = lay_out(game, self.policies, list(self.decisions))
-        self.groups = [(field, label) for field, labels in game.win_rates_by.items() for label in labels]
-        self.groups_at = block.GAME_COLUMNS + len(game.counters)
-        self.seats_at = self.groups_at + 2 * len(self.groups)
+        self.about = _about(game)
+        self.columns = Columns(self.about)
 
     def engine(self, as_table: Any, watch: Callable[..., None] | None = None) -> dict[str, Any]:
         """The functions of `loop` and `block`, with this game in their blanks."""
@@ -51,7 +53,8 @@ class Build:
             "HAS_TURNS": game.turn is not None,
             "HAS_KNOCK_OUTS": self._has_knock_outs,
             "ENDS_AT_LIMIT": game.lasts is not None,
-            "SEATS_AT": self.seats_at,
+            "SEATS_AT": self.columns.seats_at,
+            "SEAT_WIDTH": self.columns.seat_width,
             "setup": game.setup or _no_hook,
             "play_round": game.round or _no_hook,
             "play_turn": game.turn or _no_turn,
@@ -77,9 +80,9 @@ class Build:
         return _generated("seed_streams(g, luck)", ["g._luck = luck", *lines], scope)
 
     def _record_game(self) -> FunctionType:
-        lines = [f"sheet[{at}, row] = g.count.{name}" for at, name in enumerate(self.game.counters, block.GAME_COLUMNS)]
-        at = self.groups_at
+        lines = [f"sheet[{self.columns.numerator(name)}, row] = g.count.{name}" for name in self.game.counters]
         for field, labels in self.game.win_rates_by.items():
+            at = self.columns.numerator(group_measure(field, labels[0]))
             lines += [
                 "for seat in range(g.rules.players):",
                 f"    if not 0 <= g.{field}[seat] < {len(labels)}:",
@@ -87,7 +90,6 @@ class Build:
                 f"    sheet[{at} + 2 * g.{field}[seat], row] += share * (won >> seat & 1)",
                 f"    sheet[{at + 1} + 2 * g.{field}[seat], row] += 1",
             ]
-            at += 2 * len(labels)
         return _generated("record_game(g, sheet, row, won, share)", lines or ["pass"], {})
 
     def _dispatch(self, decision: str) -> FunctionType:
@@ -107,6 +109,18 @@ class Build:
         function = _generated(f"{decision}({', '.join(question.parameters)})", lines, scope)
         function.__defaults__ = inspect.unwrap(self.decisions[decision]).__defaults__
         return function
+
+
+def _about(game: Game) -> About:
+    return About(
+        game=game.about,
+        caveat=game.caveat,
+        round_name=game.round_name,
+        rules={name: AboutRule(rule.about, rule.assumed, rule.default) for name, rule in game.rules.items()},
+        policies={},
+        counters=dict(game.counters),
+        groups={name: list(labels) for name, labels in game.win_rates_by.items()},
+    )
 
 
 def _no_hook(g: Any) -> None:

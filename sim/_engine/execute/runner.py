@@ -18,7 +18,7 @@ from sim._engine.compile.build import Build
 from sim._engine.compile.diagnosis import arithmetic_in_compiled_play, unseen_in_plain_python
 from sim._engine.config import VariantConfig
 from sim._engine.execute.checkpoint import Checkpoint, defer_signals
-from sim._engine.execute.columns import plan_sheet
+from sim._engine.execute.sheet import plan_sheet
 from sim._engine.execute.task import PlayFailed, Task, TaskResult
 from sim._engine.execute.workers import POLL_SECONDS, PlainPython, Workers
 from sim._engine.faults import describe, game_error_context
@@ -26,6 +26,7 @@ from sim._engine.kernel import block
 from sim._engine.python.replay import play_plainly
 from sim._engine.python.tables import start_table
 from sim._errors import GameError
+from sim._model.outcome import Outcome
 from sim._model.tally import Tally
 from sim.kit._luck import wrap
 
@@ -160,7 +161,10 @@ class Runner:
             members = [*lead, *configs[at : at + GROUP_SIZE]]
             words = np.array(starts[: len(lead)] + starts[len(lead) + at : len(lead) + at + GROUP_SIZE])
             variant_flags = np.array(
-                [[s.shuffle_seats, s.fresh, s.win_unit, row > 0 and s == base] for row, s in enumerate(members)]
+                [
+                    [s.shuffle_seats, s.fresh, Outcome(s.seats).win_unit, row > 0 and s == base]
+                    for row, s in enumerate(members)
+                ]
             )
             most_rounds = max(config.rules[self.build.game._limit_rule] for config in members)
             template = Task(sheet, words, variant_flags, most_rounds, seed, first, games)

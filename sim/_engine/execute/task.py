@@ -10,10 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim._engine.errors import ArithmeticFault
-from sim._engine.execute.columns import Sheet
-from sim._engine.kernel import block
+from sim._engine.execute.sheet import Sheet
+from sim._engine.kernel import block, records
+from sim._engine.kernel.records import Batch, Scratch, Totals
 from sim._model.tally import Tally
 
+PlayBlock = Callable[[Batch, Scratch, Totals], None]
 _LARGEST = np.iinfo(np.int64).max
 
 
@@ -49,44 +51,47 @@ def new_status() -> np.ndarray:
     return np.zeros(32, np.int64)
 
 
-def run_task(play_block: Callable[..., None], task: Task, status: np.ndarray) -> TaskResult:
+def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResult:
     began = time.perf_counter()
     sheet, variants = task.sheet, len(task.starts)
     columns = sheet.columns * (2 if sheet.paired else 1)
-    sums = np.zeros((variants, len(sheet.pairs), block.LIMBS), np.int64)
-    ranges = np.tile([_LARGEST, -_LARGEST], (variants, sheet.columns * (3 if sheet.paired else 1), 1))
-    lengths = np.zeros((variants, block.length_bin(task.most_rounds) + 1), np.int64)
-    extremes = np.tile([_LARGEST, 0, -1, 0], (variants, 1))
-    scratch = (
-        np.zeros(task.starts.shape[1] + 16, np.int64)[8:-8],
-        np.zeros((columns, block.SHEET_GAMES), np.int64),
-        np.zeros(task.most_rounds + 1, np.int64),
+    batch = Batch(
+        task.starts, task.variant_flags, sheet.paired, task.seed, task.first, task.games, np.array(sheet.pairs)
     )
-    games = (task.starts, task.variant_flags, sheet.paired, task.seed, task.first, task.games, np.array(sheet.pairs))
+    scratch = Scratch(
+        words=np.zeros(task.starts.shape[1] + 16, np.int64)[8:-8],  # clear of other threads' cache lines
+        sheet=np.zeros((columns, block.SHEET_GAMES), np.int64),
+        history=np.zeros(task.most_rounds + 1, np.int64),
+        status=status,
+    )
+    totals = Totals(
+        sums=np.zeros((variants, len(sheet.pairs), block.LIMBS), np.int64),
+        ranges=np.tile([_LARGEST, -_LARGEST], (variants, sheet.columns * (3 if sheet.paired else 1), 1)),
+        lengths=np.zeros((variants, block.length_bin(task.most_rounds) + 1), np.int64),
+        extremes=np.tile([_LARGEST, 0, -1, 0], (variants, 1)),
+    )
     try:
-        play_block(*games, *scratch, sums, ranges, lengths, extremes, status)
+        play_block(batch, scratch, totals)
     except Exception as error:
-        where = int(status[block.VARIANT]), int(status[block.INDEX])
+        where = int(status[records.VARIANT]), int(status[records.INDEX])
         arithmetic = error.args if isinstance(error, ArithmeticFault) and len(error.args) == 3 else None
         raise PlayFailed(*where, f"{type(error).__name__}: {error}", arithmetic) from error
-    tallies = [
-        _tally(task, sums[row], ranges[row], lengths[row], extremes[row].tolist())
-        for row in range(sheet.paired, variants)
-    ]
+    tallies = [_tally(task, totals, variant) for variant in range(sheet.paired, variants)]
     return TaskResult(tallies, time.perf_counter() - began)
 
 
-def _tally(task: Task, sums: np.ndarray, ranges: np.ndarray, lengths: np.ndarray, extremes: list[int]) -> Tally:
-    totals = sums[:, 0].tolist()
+def _tally(task: Task, totals: Totals, variant: int) -> Tally:
+    sums, lengths, extremes = totals.sums[variant], totals.lengths[variant], totals.extremes[variant].tolist()
+    products = sums[:, 0].tolist()
     for pair, place in zip(*np.nonzero(sums[:, 1:]), strict=True):
-        totals[pair] += int(sums[pair, place + 1]) << block.LIMB_BITS * int(place + 1)
+        products[pair] += int(sums[pair, place + 1]) << block.LIMB_BITS * int(place + 1)
     bins = np.flatnonzero(lengths)
     return Tally(
         base_at=task.sheet.columns if task.sheet.paired else 0,
         games=task.games,
-        products=dict(zip(task.sheet.pairs, totals, strict=True)),
-        ranges=[(low, high) for low, high in ranges.tolist()],
+        products=dict(zip(task.sheet.pairs, products, strict=True)),
+        ranges=[(low, high) for low, high in totals.ranges[variant].tolist()],
         lengths=Counter(dict(zip(map(block.bin_length, bins.tolist()), lengths[bins].tolist(), strict=True))),
-        shortest=(extremes[block.SHORTEST], extremes[block.SHORTEST_INDEX]),
-        longest=(extremes[block.LONGEST], extremes[block.LONGEST_INDEX]),
+        shortest=(extremes[records.SHORTEST], extremes[records.SHORTEST_INDEX]),
+        longest=(extremes[records.LONGEST], extremes[records.LONGEST_INDEX]),
     )

@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 from sim._engine.compile.build import Build
 from sim._engine.compile.diagnosis import compile_fault
 from sim._engine.errors import dropped_fractions
-from sim._engine.execute.task import Task, TaskResult, new_status, run_task
+from sim._engine.execute.task import PlayBlock, Task, TaskResult, new_status, run_task
 from sim._engine.faults import warning
-from sim._engine.kernel import block
+from sim._engine.kernel import records
 from sim._engine.python.tables import plain_engine
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ class Threads:
 
     task_seconds = 0.1
 
-    def __init__(self, play_block: Callable[..., None], width: int) -> None:
+    def __init__(self, play_block: PlayBlock, width: int) -> None:
         self.width = width
         self._play_block = play_block
         self._queue: queue.SimpleQueue[tuple[Future[TaskResult], Task] | None] = queue.SimpleQueue()
@@ -104,15 +104,15 @@ class Threads:
 
     def playing(self, future: Future[TaskResult]) -> tuple[int, int] | None:
         status = self._running.get(future)
-        return None if status is None else (int(status[block.VARIANT]), int(status[block.INDEX]))
+        return None if status is None else (int(status[records.VARIANT]), int(status[records.INDEX]))
 
     def close(self) -> None:
         for status in self._statuses:
-            status[block.HALT] = 1
+            status[records.HALT] = 1
             self._queue.put(None)
 
     def _work(self, status: Any) -> None:
-        while (item := self._queue.get()) and not status[block.HALT]:
+        while (item := self._queue.get()) and not status[records.HALT]:
             future, task = item
             self._running[future] = status
             settle(future, run_task, self._play_block, task, status)

@@ -8,8 +8,27 @@ from typing import Any
 
 import numpy as np
 
+from sim._engine.kernel.columns import COLUMN, POLICY_WINS, SEAT_WINS
 from sim._engine.kernel.loop import game_key, play, policy_entry
 from sim._engine.kernel.markers import vectorized
+from sim._engine.kernel.records import (
+    FRESH,
+    HALT,
+    INDEX,
+    IS_BASE,
+    LONGEST,
+    LONGEST_INDEX,
+    SHORTEST,
+    SHORTEST_INDEX,
+    SHUFFLE_SEATS,
+    VARIANT,
+    WIN_UNIT,
+    Batch,
+    Matrix,
+    Scratch,
+    Totals,
+    Vector,
+)
 from sim.kit import Table, bit_count, lowest_bit
 
 UNCHECKED = True  # see `markers.py`
@@ -17,18 +36,7 @@ UNCHECKED = True  # see `markers.py`
 # Blanks, which `build.py` fills in for each game.
 as_table: Any = None
 record_game: Any = None
-SEATS_AT = 0
-
-ONE, FINISHED, UNFINISHED, TIED, LENGTH, LEAD_CHANGES, COMEBACK, STAGES = range(8)
-STAGE_COUNT = 3  # after a quarter, a half and three quarters of the rounds
-GAME_COLUMNS = STAGES + 2 * STAGE_COUNT
-
-# A row of `orders` describes one variant.
-SHUFFLE_SEATS, FRESH, WIN_UNIT, IS_BASE = range(4)
-# A row of `extremes` holds its shortest and its longest game.
-SHORTEST, SHORTEST_INDEX, LONGEST, LONGEST_INDEX = range(4)
-# `status` tells the caller which game was in play when an error struck, and lets it call a halt.
-VARIANT, INDEX, HALT = range(3)
+SEATS_AT = SEAT_WIDTH = 0
 
 SHEET_GAMES = 200  # few enough to stay in the nearest cache
 # Products are added in limbs of 21 bits: three products of 42 bits, from this many games, still fit a word.
@@ -51,35 +59,41 @@ def bin_length(number: int) -> int:
     return number - doublings * (EXACT_LENGTHS // 2) << doublings
 
 
-def record(g: Table, sheet: Any, row: int, won: int, rounds: int, unit: int, history: Any) -> None:
+def record_leader(sheet: Matrix, row: int, wins: int, led: int, best: int, won: int, share: int) -> None:
+    counts = (won != 0) & (bit_count(best) == 1)
+    sheet[wins, row] = share * (counts & ((best & won) != 0))
+    sheet[led, row] = counts
+
+
+def record(g: Table, sheet: Matrix, row: int, ending: tuple[int, int, int], unit: int, history: Vector) -> None:
     """Write a game's result. A whole win is `unit`, which any number of winners can share evenly."""
+    won, rounds, lead_changes = ending
     sharing = bit_count(won)
     share = unit if sharing <= 1 else unit // sharing
-    sheet[FINISHED, row] = sharing > 0
-    sheet[UNFINISHED, row] = not g.over
-    sheet[TIED, row] = sharing > 1
-    sheet[LENGTH, row] = rounds
-    sheet[COMEBACK, row] = share * bit_count(won & ~history[rounds // 2])
-    for stage in range(STAGE_COUNT):
-        best = history[rounds * (stage + 1) // (STAGE_COUNT + 1)]
-        counts = (sharing > 0) & (bit_count(best) == 1)
-        sheet[STAGES + 2 * stage, row] = share * (counts & ((best & won) != 0))
-        sheet[STAGES + 2 * stage + 1, row] = counts
+    sheet[COLUMN.games, row] = 1
+    sheet[COLUMN.decided, row] = sharing > 0
+    sheet[COLUMN.unfinished, row] = not g.over
+    sheet[COLUMN.tied, row] = sharing > 1
+    sheet[COLUMN.length, row] = rounds
+    sheet[COLUMN.lead_changes, row] = lead_changes
+    sheet[COLUMN.comeback, row] = share * bit_count(won & ~history[rounds // 2])
+    record_leader(sheet, row, COLUMN.leader_wins_25, COLUMN.led_25, history[rounds // 4], won, share)
+    record_leader(sheet, row, COLUMN.leader_wins_50, COLUMN.led_50, history[rounds // 2], won, share)
+    record_leader(sheet, row, COLUMN.leader_wins_75, COLUMN.led_75, history[3 * rounds // 4], won, share)
     record_game(g, sheet, row, won, share)
     while won:
-        sheet[SEATS_AT + 2 * lowest_bit(won), row] = share
-        sheet[SEATS_AT + 2 * policy_entry(g, won) + 1, row] += share
+        sheet[SEATS_AT + SEAT_WIDTH * lowest_bit(won) + SEAT_WINS, row] = share
+        sheet[SEATS_AT + SEAT_WIDTH * policy_entry(g, won) + POLICY_WINS, row] += share
         won &= won - 1
 
 
-def play_sheet(
-    words: Any, start: Any, flags: Any, seed: int, first: int, games: int, sheet: Any, history: Any, status: Any
-) -> None:
+def play_sheet(batch: Batch, variant: int, first: int, games: int, sheet: Matrix, scratch: Scratch) -> None:
     """Play `games` games of one variant into `sheet`."""
-    for at in range(len(words)):
-        words[at] = start[at]
-    g, original = as_table(words), as_table(start)
-    for column in range(GAME_COLUMNS, len(sheet)):
+    start, flags, status, history = batch.starts[variant], batch.variant_flags[variant], scratch.status, scratch.history
+    for at in range(len(start)):
+        scratch.words[at] = start[at]
+    g, original = as_table(scratch.words), as_table(start)
+    for column in range(len(COLUMN), len(sheet)):
         for row in range(games):
             sheet[column, row] = 0
     shuffle_seats, fresh, unit = flags[SHUFFLE_SEATS] != 0, flags[FRESH] != 0, int(flags[WIN_UNIT])
@@ -87,14 +101,12 @@ def play_sheet(
         if status[HALT]:
             return
         status[INDEX] = first + row
-        won, rounds, changes = play(g, original, game_key(seed, first + row), shuffle_seats, fresh, history)
-        sheet[ONE, row] = 1
-        sheet[LEAD_CHANGES, row] = changes
-        record(g, sheet, row, won, rounds, unit, history)
+        ending = play(g, original, game_key(batch.seed, first + row), shuffle_seats, fresh, history)
+        record(g, sheet, row, ending, unit, history)
 
 
 @vectorized
-def add_ranges(sheet: Any, games: int, ranges: Any) -> None:
+def add_ranges(sheet: Matrix, games: int, ranges: Matrix) -> None:
     for column in range(len(sheet)):
         low, high = ranges[column, 0], ranges[column, 1]
         for row in range(games):
@@ -103,7 +115,7 @@ def add_ranges(sheet: Any, games: int, ranges: Any) -> None:
 
 
 @vectorized
-def add_difference_ranges(sheet: Any, games: int, ranges: Any) -> None:
+def add_difference_ranges(sheet: Matrix, games: int, ranges: Matrix) -> None:
     """For the variant less the base, in the rows of `ranges` that follow the sheet's own."""
     columns = len(sheet) // 2
     for column in range(columns):
@@ -120,7 +132,7 @@ def limb(value: int, place: int) -> int:
 
 
 @vectorized
-def add_products(sheet: Any, games: int, pairs: Any, ranges: Any, sums: Any) -> None:
+def add_products(sheet: Matrix, games: int, pairs: Matrix, ranges: Matrix, sums: Matrix) -> None:
     small = 1 << LIMB_BITS
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
@@ -138,9 +150,9 @@ def add_products(sheet: Any, games: int, pairs: Any, ranges: Any, sums: Any) -> 
 
 
 @vectorized
-def add_lengths(sheet: Any, first: int, games: int, lengths: Any, extremes: Any) -> None:
+def add_lengths(sheet: Matrix, first: int, games: int, lengths: Vector, extremes: Vector) -> None:
     for row in range(games):
-        length = sheet[LENGTH, row]
+        length = sheet[COLUMN.length, row]
         lengths[length_bin(length)] += 1
         if length < extremes[SHORTEST]:
             extremes[SHORTEST], extremes[SHORTEST_INDEX] = length, first + row
@@ -148,44 +160,27 @@ def add_lengths(sheet: Any, first: int, games: int, lengths: Any, extremes: Any)
             extremes[LONGEST], extremes[LONGEST_INDEX] = length, first + row
 
 
-def play_block(
-    starts: Any,
-    variant_flags: Any,
-    paired: bool,
-    seed: int,
-    first: int,
-    games: int,
-    pairs: Any,
-    words: Any,
-    sheet: Any,
-    history: Any,
-    sums: Any,
-    ranges: Any,
-    lengths: Any,
-    extremes: Any,
-    status: Any,
-) -> None:
-    """Play the same games under each variant. If `paired`, the first is the base, kept in the sheet's second half."""
-    columns = len(sheet) // 2 if paired else len(sheet)
-    for done in range(0, games, SHEET_GAMES):
-        count = min(SHEET_GAMES, games - done)
-        for variant in range(len(starts)):
+def play_block(batch: Batch, scratch: Scratch, totals: Totals) -> None:
+    """Play the same games under each variant, and add them to its totals."""
+    sheet, status = scratch.sheet, scratch.status
+    columns = len(sheet) // 2 if batch.paired else len(sheet)
+    for first in range(batch.first, batch.first + batch.games, SHEET_GAMES):
+        count = min(SHEET_GAMES, batch.first + batch.games - first)
+        for variant in range(len(batch.starts)):
             status[VARIANT] = variant
-            keeps_base = paired and variant == 0
+            keeps_base = batch.paired and variant == 0
             half = sheet[columns:] if keeps_base else sheet[:columns]
-            if variant_flags[variant, IS_BASE]:
+            if batch.variant_flags[variant, IS_BASE]:
                 for column in range(columns):
                     for row in range(count):
                         half[column, row] = sheet[columns + column, row]
             else:
-                play_sheet(
-                    words, starts[variant], variant_flags[variant], seed, first + done, count, half, history, status
-                )
+                play_sheet(batch, variant, first, count, half, scratch)
             if status[HALT]:
                 return
             if not keeps_base:
-                add_ranges(sheet, count, ranges[variant])
-                if paired:
-                    add_difference_ranges(sheet, count, ranges[variant])
-                add_products(sheet, count, pairs, ranges[variant], sums[variant])
-                add_lengths(sheet, first + done, count, lengths[variant], extremes[variant])
+                add_ranges(sheet, count, totals.ranges[variant])
+                if batch.paired:
+                    add_difference_ranges(sheet, count, totals.ranges[variant])
+                add_products(sheet, count, batch.pairs, totals.ranges[variant], totals.sums[variant])
+                add_lengths(sheet, first, count, totals.lengths[variant], totals.extremes[variant])

@@ -6,6 +6,7 @@ The capitalised names and the hooks are blanks, which `build.py` fills in for ea
 from typing import Any
 
 from sim._engine.errors import NOT_A_NUMBER, ArithmeticFault
+from sim._engine.kernel.records import Vector
 from sim._engine.kernel.views import reset
 from sim.kit import Table, bit_count, lowest_bit, pick
 from sim.kit._luck import STEP, advance, mix, wrap
@@ -95,7 +96,7 @@ def winners(g: Table, best: int, last_in: int) -> int:
     return bits or best or last_in * (g.rules.players > 1)
 
 
-def play(g: Table, start: Table, key: int, shuffle_seats: bool, fresh: bool, history: Any) -> tuple[int, int, int]:
+def play(g: Table, start: Table, key: int, shuffle_seats: bool, fresh: bool, history: Vector) -> tuple[int, int, int]:
     """Play from `start` to the end: the winners as bits (0 for none), the rounds begun and the lead changes.
 
     `history[n]` is left holding the leaders after `n` rounds. `fresh` is false when `start` is a position.

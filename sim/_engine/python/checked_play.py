@@ -15,7 +15,7 @@ from sim._engine.config import VariantConfig
 from sim._engine.faults import describe, is_user_code
 from sim._engine.kernel import loop
 from sim._engine.python.plain import PlainStruct
-from sim._engine.python.replay import Outcome, play_plainly
+from sim._engine.python.replay import PlayedGame, play_plainly
 from sim._engine.python.tables import start_table
 from sim._errors import BrokenRule, GameError
 
@@ -49,7 +49,7 @@ class CheckedPlay:
         *,
         hear: Callable[[str], None] | None = None,
         watch: Callable[[PlainStruct, int], None] | None = None,
-    ) -> Outcome:
+    ) -> PlayedGame:
         def inspect(g: PlainStruct, moment: int) -> None:
             self._turn_ends_by = self.lines + MOST_LINES_A_TURN
             if moment == loop.TURN_ENDED and self._build.game.invariants:

@@ -15,7 +15,7 @@ from sim.kit._play import listener
 
 
 @dataclass(frozen=True)
-class Outcome:
+class PlayedGame:
     table: PlainStruct
     winners: tuple[int, ...]
     rounds: int
@@ -41,7 +41,7 @@ def play_plainly(
     watch: Callable[[PlainStruct, int], None] | None = None,
     dress: Callable[[PlainStruct], None] | None = None,
     start: PlainStruct | None = None,
-) -> Outcome:
+) -> PlayedGame:
     """Game `index` of a run. `hear` gets what the game says; `watch` sees the table at each of `loop`'s moments."""
     engine = plain_engine(build, watch)
     start = start or start_table(build, config)
@@ -52,4 +52,4 @@ def play_plainly(
     with listening(hear):
         key = engine["game_key"](wrap(seed), index)
         won, rounds, changes = engine["play"](g, start, key, config.shuffle_seats, config.fresh, history)
-    return Outcome(g, tuple(seat for seat in range(config.seats) if won >> seat & 1), rounds, int(changes))
+    return PlayedGame(g, tuple(seat for seat in range(config.seats) if won >> seat & 1), rounds, int(changes))

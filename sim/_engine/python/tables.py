@@ -55,7 +55,7 @@ def start_table(build: Build, config: VariantConfig) -> PlainStruct:
     g._set_starts()
     g.names.extend(_seat_names(config.seats))
     for seat in range(config.seats):
-        entry = min(seat, len(config.players) - 1)
+        entry = config.lineup.entry_at(seat)
         player = config.players[entry]
         number = g._seats[seat]._policy = build.declared.index(player.policy)
         me = policy_in(build, g, seat)

@@ -30,6 +30,7 @@ from sim._engine.compile.native.parts import AddressModel, StructType
 from sim._engine.compile.native.rows import WORD, RowType, check_store
 from sim._engine.compile.program import Function, Library, Namespace, Primitive, Program, calls, site_of
 from sim._engine.kernel.markers import Markers
+from sim._engine.kernel.records import Batch, Scratch, Totals
 
 # Inlining is what makes play fast, but each copy of a function costs compile time. These are sizes of bytecode.
 _ALWAYS_INLINED = 700
@@ -37,10 +38,15 @@ _INLINED_COPIES = 4000
 
 _ROUNDING = (np.floor, np.ceil, np.trunc, np.rint, np.round, np.zeros, np.ones, operator.floordiv)
 
-_VECTOR, _MATRIX, _CUBE = (types.Array(types.int64, dimensions, "C") for dimensions in (1, 2, 3))
-# The arguments of `block.play_block`.
-_BLOCK = (_MATRIX, _MATRIX, types.boolean, *[types.int64] * 3, _MATRIX, _VECTOR, _MATRIX, _VECTOR)
-_BLOCK += (_CUBE, _CUBE, _MATRIX, _MATRIX, _VECTOR)
+
+def _record_type(record: Any) -> Any:
+    """numba's type for one of `kernel/records.py`."""
+    scalars = {int: types.int64, bool: types.boolean}
+    fields = [
+        scalars.get(hint) or types.Array(types.int64, *hint.__metadata__, "C")
+        for hint in record.__annotations__.values()
+    ]
+    return types.BaseTuple.from_types(fields, record)
 
 
 class _Unoptimised(JITCodeLibrary):
@@ -269,4 +275,6 @@ def compile_program(program: Program) -> tuple[Any, list[tuple[int, int, str]]]:
     flags.release_gil = True
     library = _WholeGame(cpu_target.target_context.codegen(), entry.__qualname__)
     library.enable_object_caching()
-    return _compile(entry, _BLOCK, flags, library), linker.dropped_fractions()
+    return _compile(
+        entry, tuple(map(_record_type, (Batch, Scratch, Totals))), flags, library
+    ), linker.dropped_fractions()
