@@ -34,8 +34,8 @@ class Estimate:
 
 def estimate(tally: Tally, ratio: Ratio, *, of_base: bool = False) -> Estimate | None:
     """None if no game bears on the measure, as with comebacks when none finished."""
-    shift = tally.base_at if of_base else 0
-    numerator, denominator = ratio.numerator + shift, ONE if ratio.denominator == ONE else ratio.denominator + shift
+    columns = ratio.numerator, ratio.denominator
+    numerator, denominator = (column + tally.base_at * (of_base and column != ONE) for column in columns)
     total, count, scale = tally.product(numerator), tally.product(denominator), ratio.divisor
     if count == 0:
         return None
