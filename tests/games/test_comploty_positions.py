@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from tables import build_of, table
 
-from sim._engine.config import Player, Setup
+from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.python.replay import play_plainly
 from sim._errors import InputError
 from sim.games.comploty import game
@@ -81,8 +81,8 @@ def test_the_invariants_hold_at_the_ends_of_every_range(seed):
     rules["torture_min"] = min(rules["torture_min"], rules["torture_max"])
     rules["prices"] = [luck.choice([1, 100, 100_000]) for _ in range(8)]
     rules["sector"] = luck.choice(["HKKKKKK", "HAAKKKAAPPKKK", "HKKKKKK" + "EFAP." * 4 + "AAA"])
-    line_up = tuple(Player(policy) for policy in luck.sample(game.policies, 2))
-    setup = Setup(game._full_rules(rules | {"max_rounds": 30}), line_up)
+    line_up = tuple(PolicySpec(policy) for policy in luck.sample(game.policies, 2))
+    setup = VariantConfig(game._full_rules(rules | {"max_rounds": 30}), line_up)
     outcome = play_plainly(build_of(game), setup, seed, 0, watch=lambda g, moment: game.invariants(g))
     left = tuple(seat for seat, out in enumerate(outcome.table.out) if not out)
     assert outcome.winners == (left if len(left) == 1 else ())

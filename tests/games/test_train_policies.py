@@ -6,7 +6,7 @@ import pytest
 from tables import build_of, table
 
 import sim
-from sim._engine.config import Player, Setup
+from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.python.replay import play_plainly
 from sim._engine.python.tables import start_table
 from sim._errors import GameError
@@ -33,7 +33,7 @@ def answers(g, decision, *details):
 
 def story(policy, **rules):
     lines = []
-    setup = Setup(game._full_rules({"days": 8, "lockpick_chance": 0.4, **rules}), (Player(policy),))
+    setup = VariantConfig(game._full_rules({"days": 8, "lockpick_chance": 0.4, **rules}), (PolicySpec(policy),))
     play_plainly(build_of(game), setup, 1, 0, hear=lines.append)
     return lines
 
@@ -83,7 +83,7 @@ def test_the_farmer_arrests_his_own_bandit_where_the_richer_trains_enter():
     ("values", "farms"), [({"least_reward": 4}, True), ({"least_reward": 5}, False), ({"farming": 0.0}, False)]
 )
 def test_the_farmer_can_be_choosy(values, farms):
-    g = start_table(build_of(game), Setup(game._full_rules({}), (Player(Farmer, values),)))
+    g = start_table(build_of(game), VariantConfig(game._full_rules({}), (PolicySpec(Farmer, values),)))
     game.texts.read_announcements(g, ["train up 30$", "train down 20G"])
     g.round += 1
     place = answers(g, "ambush", 0, 0)[-1]
@@ -157,4 +157,8 @@ def test_the_order_of_seats_changes_nothing_where_ties_are_common(seed):
 
 def test_equal_wealth_shares_the_win():
     rules = game._full_rules({"days": 2, "gold_chance": 1.0, "gold_value": 0, "start_cash": 0, "players": 3})
-    assert play_plainly(build_of(game), Setup(rules, (Player(game.policies[0]),)), 1, 0).winners == (0, 1, 2)
+    assert play_plainly(build_of(game), VariantConfig(rules, (PolicySpec(game.policies[0]),)), 1, 0).winners == (
+        0,
+        1,
+        2,
+    )

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from tables import answer, build_of, draws, table, told
 
-from sim._engine.config import Player, Setup
+from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.python.replay import play_plainly
 from sim._errors import BrokenRule, InputError
 from sim.games.vendetta import game, play
@@ -392,7 +392,7 @@ def test_the_hunter_holds_his_captive_until_his_patience_ends():
 
 @pytest.mark.parametrize("stack_limit", [1, 2, 3, 4])
 def test_the_default_policy_finishes_under_each_stack_limit(stack_limit):
-    setup = Setup(game._full_rules({"stack_limit": stack_limit, "max_rounds": 200}), (Player(Veteran),))
+    setup = VariantConfig(game._full_rules({"stack_limit": stack_limit, "max_rounds": 200}), (PolicySpec(Veteran),))
     assert all(play_plainly(build_of(game), setup, 1, index).winners for index in range(3))
 
 
@@ -402,7 +402,9 @@ def test_invariants_hold_on_a_crowded_ring(seed):
     rules = {name: lot.random() < 0.5 for name, rule in game.rules.items() if isinstance(rule.default, bool)}
     rules |= {name: lot.randint(2, 5) for name in ("stack_limit", "gang_limit", "block_size", "gunmen")}
     rules |= {"players": 5, "sectors": 5, "sector": "S.FD", "henchmen": 12, "max_rounds": 12}
-    setup = Setup(game._full_rules(rules), (Player(lot.choice(game.policies)), Player(game.policies[-1])))
+    setup = VariantConfig(
+        game._full_rules(rules), (PolicySpec(lot.choice(game.policies)), PolicySpec(game.policies[-1]))
+    )
     lines = []
     end = play_plainly(build_of(game), setup, seed, 0, hear=lines.append, watch=lambda g, moment: game.invariants(g))
     assert sum(" rolls " in line for line in lines) == end.table.count.turns

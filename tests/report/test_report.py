@@ -119,7 +119,7 @@ def test_a_lead_that_changes_sides_is_an_effect_though_the_gap_stays():
 
 
 @pytest.mark.parametrize(
-    ("share", "arm", "kind"),
+    ("share", "half_width", "kind"),
     [(0.504, 0.001, Kind.CLEAR), (0.5, 0.02, Kind.OPEN), (0.522, 0.02, Kind.OPEN), (0.56, 0.02, Kind.PROBLEM)],
 )
 def test_a_finding_needs_size_and_evidence(share, half_width, kind):
@@ -141,7 +141,7 @@ def test_the_games_that_it_asks_for_do_tell():
     [
         ({}, "nothing with these policies: all 1,000,000 games went the same way. That may be the players"),
         ({"seats": (0.501, 0.499)}, "has no effect that matters"),
-        ({"seats": (0.501, 0.499), "arm": 0.03}, "It is open whether a (0 to 1) changes who wins"),
+        ({"seats": (0.501, 0.499), "half_width": 0.03}, "It is open whether a (0 to 1) changes who wins"),
     ],
 )
 def test_no_effect_is_said_only_where_it_is_shown(other, words):
@@ -201,7 +201,7 @@ def test_seats_are_not_called_even_where_hardly_a_game_ends():
 
 
 @pytest.mark.parametrize(
-    ("share", "arm", "words"),
+    ("share", "half_width", "words"),
     [
         (0.508, 0.003, "The first seat wins 1.6 points (1.0 to 2.2) more often than the worst seat."),
         (0.508, 0.001, "The first seat wins 1.6 points (1.4 to 1.8) more often than the worst seat."),

@@ -10,8 +10,8 @@ from shell import COMMAND, ROOT, sim_command, wait_until
 
 import sim
 from sim import _folder
-from sim._engine import checkpoint
 from sim._engine.compile.native import cache
+from sim._engine.execute import checkpoint
 
 PIG = (ROOT / "sim" / "games" / "pig.py").read_text()
 POLICY = """

@@ -11,8 +11,8 @@ from shell import COMMAND, ROOT, sim_command, sim_json, wait_until
 
 import sim
 from sim import _files
-from sim._engine import checkpoint, runner
 from sim._engine.compile.native import cache
+from sim._engine.execute import checkpoint, runner
 
 SWEEP = ["sweep", "pig", "--vary", "goal=200,300", "--games", "3M", "--jobs", "1"]
 
