@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import os
 from pathlib import Path
@@ -13,6 +14,8 @@ from sim._version import RESULTS_FORMAT
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from sim._model.results import StudyResult
 
 _MAX_BYTES = 2**30
 
@@ -33,6 +36,13 @@ class Results:
             raise AttributeError(f"these results have no '{key}'")
         return self._data[key]
 
+    @functools.cached_property
+    def _typed(self) -> StudyResult:
+        """For the report. `_data` stays as it was stored, with any keys that this version does not know."""
+        from sim._input.stored import typed_results
+
+        return typed_results(self._data)
+
     @property
     def table(self) -> pd.DataFrame:
         """A tidy table, as in `results.csv`: for a run or a sweep, one row for each variant and measure."""
@@ -40,14 +50,14 @@ class Results:
 
         from sim._report.rows import rows
 
-        return pd.DataFrame(rows(self._data))
+        return pd.DataFrame(rows(self._typed))
 
     @property
     def findings(self) -> list[str]:
         """What the figures say, in plain words, the largest first."""
         from sim._report.findings import findings
 
-        return [finding.text for finding in findings(self._data)]
+        return [finding.text for finding in findings(self._typed)]
 
     def to_json(self) -> str:
         """The text of `results.json`."""
@@ -66,23 +76,23 @@ class Results:
     def _files(self, *, with_results: bool = True) -> dict[str, bytes]:
         from sim._report.files import report_files
 
-        name = _folder.PARTIAL if self._data.get("interrupted") else _folder.RESULTS
-        return report_files(self._data) | ({name: self.to_json().encode()} if with_results else {})
+        name = _folder.PARTIAL if self._typed.interrupted else _folder.RESULTS
+        return report_files(self._typed) | ({name: self.to_json().encode()} if with_results else {})
 
     def __repr__(self) -> str:
         from sim._report.terminal import as_text
 
-        return as_text(self._data)
+        return as_text(self._typed)
 
     def _repr_html_(self) -> str:
         from sim._report.files import notebook_html
 
-        return notebook_html(self._data)
+        return notebook_html(self._typed)
 
 
 def load(folder: str | os.PathLike[str]) -> Results:
     """The results that a study stored in `folder`; those of an interrupted one if there are no others."""
-    from sim._input.stored import check_results, read_json
+    from sim._input.stored import read_json, typed_results
 
     path = Path(folder)
     if path.suffix.lower() != ".json" or os.path.isdir(path):  # noqa: PTH112  # never raises
@@ -91,9 +101,9 @@ def load(folder: str | os.PathLike[str]) -> Results:
             raise InputError(f"{path}: it holds no {_folder.RESULTS}; give a folder that --out wrote")
         path = stored[0]
     with error_context(path):
-        data = read_json(path, "results", RESULTS_FORMAT, _MAX_BYTES)
-        check_results(data)
-    return Results(data, path)
+        results = Results(read_json(path, "results", RESULTS_FORMAT, _MAX_BYTES), path)
+        results._typed = typed_results(results._data)
+    return results
 
 
 class Verdict:

@@ -22,6 +22,7 @@ from sim._input.catalogue import is_python_file, split_policy
 from sim._input.modules import source_digest
 from sim._input.scenario import Scenario, open_scenario, option_label
 from sim._input.values import MAX_JOBS, whole_number
+from sim._model.results import StudyResult
 from sim._progress import ProgressBar
 from sim._results import Results, load
 from sim._studies.context import ExecutionOptions, StudyContext
@@ -91,7 +92,7 @@ def closing_progress(progress: Progress) -> Iterator[None]:
 
 def run_study(
     asked: Request,
-    study: Callable[..., dict[str, Any]],
+    study: Callable[..., StudyResult],
     *,
     also: Sequence[PolicySpec] = (),
     writes: Mapping[str, Callable[[Results, Path], str]] | None = None,
@@ -110,7 +111,7 @@ def run_study(
                 out / _folder.PROGRESS, inputs, resume=asked.resume and _can_resume(context, out, inputs)
             )
         try:
-            results = Results({**study(context, **arguments), "inputs": inputs})
+            results = Results({**study(context, **arguments).as_dict(), "inputs": inputs})
         except KeyboardInterrupt as cut:
             if out:
                 cut.add_note(f"What was played is kept in {out}; the same command with --resume goes on from there.")

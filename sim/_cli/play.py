@@ -14,7 +14,7 @@ import typer
 import sim
 from sim._cli.main import print_file
 from sim._cli.options import ONE_GAME, STUDY, AsJson, Target, shared_options
-from sim._errors import InputError, error_context, printable
+from sim._errors import error_context, printable
 
 if TYPE_CHECKING:
     from sim._studies.context import StudyContext
@@ -41,7 +41,7 @@ def _print(results: sim.Results, as_json: bool) -> None:
     else:
         from sim._report.terminal import show
 
-        show(results._data)
+        show(results._typed)
 
 
 @shared_options(*STUDY, "precision")
@@ -67,10 +67,7 @@ def report(
     def redraw() -> sim.Results:
         results = sim.load(folder)
         assert results._source
-        try:
-            results._written_to = results.report(out or results._source.parent).parent
-        except (LookupError, TypeError, AttributeError, ArithmeticError) as error:
-            raise InputError(f"{results._source}: the file is damaged ({error!r}); run the study again") from None
+        results._written_to = results.report(out or results._source.parent).parent
         return results
 
     present(redraw, as_json)

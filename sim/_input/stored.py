@@ -5,24 +5,17 @@ from __future__ import annotations
 import json
 import math
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
+
+import msgspec
 
 from sim._errors import InputError
 from sim._input.text import read_text
+from sim._model.results import StudyResult, Untyped
+from sim._registry import STUDIES
 
 NUMBER = (int, float)
-_INTERVAL = {"mean": NUMBER, "low": NUMBER, "high": NUMBER}
-_MEASURES = {"length": _INTERVAL, "unfinished": _INTERVAL, "win_seat1": _INTERVAL, str: _INTERVAL}
-_VARIANT = {"varied": dict, "rules": {"players": int}, "games": int, "measures": _MEASURES, "lengths": dict}
-_COMMON = {"study": str, "game": str, "title": str, "seed": int, "policies": [str], "command": str, "about": dict}
-_BY_STUDY: dict[str, Any] = {
-    "run": {"variants": [_VARIANT]},
-    "sweep": {"variants": [{**_VARIANT, "versus_base": {str: _INTERVAL}}], "vary": list},
-    "tournament": {"ranking": [{"policy": str, "win": _INTERVAL}], "match_ups": [{"win": _INTERVAL}], "fair": NUMBER},
-    "exploit": {"policy": str, "win": _INTERVAL, "gain": _INTERVAL, "finalists": [dict], "trials": [dict]},
-    "tune": {"rules": dict, "measures": _MEASURES, "goals": dict, "runners_up": list, "trials": [dict]},
-    "sensitivity": {"factors": dict, "effects": {str: {"rules": dict}}, "comparisons": list},
-}
 
 
 class NewerFormat(InputError):
@@ -64,8 +57,15 @@ def check_shape(value: Any, shape: Any, where: str = "") -> None:
                 check_shape(value.get(name), inner, f"{where}.{name}")
 
 
-def check_results(data: dict[str, Any]) -> None:
-    check_shape(data, _COMMON)
-    if data["study"] not in _BY_STUDY:
-        raise InputError(f"it holds a study that this version does not know, {data['study']!r}; upgrade balance-sim")
-    check_shape(data, _BY_STUDY[data["study"]])
+def typed_results(data: dict[str, Any]) -> StudyResult:
+    """Keys that the study's type does not know are passed over."""
+    try:
+        study = msgspec.convert(data, StudyResult).study
+        if study not in STUDIES:
+            raise InputError(f"it holds a study that this version does not know, {study!r}; upgrade balance-sim")
+        if (result_type := STUDIES[study].result) is None:
+            return msgspec.convert({**data, "raw": data}, Untyped)
+        result: StudyResult = msgspec.convert(data, resolve_name(result_type))
+    except msgspec.ValidationError as error:
+        raise InputError(f"the file is damaged ({str(error).replace('`$.', '`')}); run the study again") from None
+    return result

@@ -15,6 +15,8 @@ from sim._model.about import About
 from sim._model.lineup import Lineup
 
 SEAT, POLICY = "win_seat", "win_policy"
+SEAT_GAP, TIED, UNFINISHED, LENGTH = "seat_gap", "tied", "unfinished", "length"
+LEAD_CHANGES, COMEBACK, HALFWAY_LEADER = "lead_changes", "comeback", "leader_wins_50"
 EVERY_GAME = "games"  # the column that is 1 in each game
 SHARE_MATTERS = 0.01
 LEAD_MATTERS = 0.03

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
 
 import msgspec
 
@@ -12,10 +12,14 @@ from sim._model.lineup import Lineup
 from sim._model.measure import SEAT, Measure, counter, measures_of
 
 MAX_SEATS = 16
+Positive = Annotated[int, msgspec.Meta(ge=1)]
 
 
-class StudyResult(msgspec.Struct, kw_only=True):
-    """The fields are the keys of `results.json`. One that a released file may lack needs a default."""
+class StudyResult(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """The fields are the keys of `results.json`. One that is at its default is left out of the file.
+
+    A field that a released file lacks needs a default.
+    """
 
     format: int
     generator: str
@@ -24,16 +28,23 @@ class StudyResult(msgspec.Struct, kw_only=True):
     game: str
     title: str
     seed: int
-    policies: list[str]
+    policies: Annotated[list[str], msgspec.Meta(min_length=1)]
     fixed_seats: bool
     names: list[str] | None  # of the players of a position
-    seats_out: list[int]
+    seats_out: Sequence[int] = ()  # from 1; a study gives a list, so the key is always written
     command: str
     replay: str
     notes: list[str]
     play_seconds: float
     about: About
     inputs: dict[str, Any] = {}
+    interrupted: bool = False
+
+    def as_dict(self) -> dict[str, Any]:
+        """What users get, with the answer before the long description of the game."""
+        data: dict[str, Any] = msgspec.to_builtins(self, enc_hook=lambda numpy_number: numpy_number.item())
+        data["about"] = data.pop("about")
+        return data
 
     @property
     def seats_hide_policies(self) -> bool:
@@ -44,3 +55,21 @@ class StudyResult(msgspec.Struct, kw_only=True):
         known = measures_of(self.about, Lineup(self.policies, MAX_SEATS), self.names or (), self.fixed_seats)
         found = [known.get(name) or counter(name) for name in names]
         return {measure.name: measure for measure in sorted(found, key=lambda measure: measure.family != SEAT)}
+
+
+class Untyped(StudyResult, kw_only=True):
+    """The results of a study that is registered without a type, read as a dict."""
+
+    raw: dict[str, Any]
+
+    def as_dict(self) -> dict[str, Any]:
+        return self.raw
+
+    def __getitem__(self, key: str) -> Any:
+        return self.raw[key]
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.raw
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self.raw.get(key, default)

@@ -5,45 +5,46 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from sim._files import MARK
-from sim._report.document import Command, Data, Section, Table
+from sim._model.results import StudyResult
+from sim._report.document import Command, ReportTable, Section
 from sim._report.figures import listed
 
 
-def cautions(data: Data) -> list[str]:
-    cut_short = "The study was interrupted: these are the games played so far." if data.get("interrupted") else ""
-    return list(filter(None, [cut_short, *data.get("notes", ()), data["about"].get("caveat")]))
+def cautions(result: StudyResult) -> list[str]:
+    cut_short = "The study was interrupted: these are the games played so far." if result.interrupted else ""
+    return list(filter(None, [cut_short, *result.notes, result.about.caveat]))
 
 
 def basis(
-    data: Data,
+    result: StudyResult,
     rules: Mapping[str, str] | None = None,
     facts: Sequence[tuple[str, str]] = (),
     commands: Sequence[Command] = (),
     names: Mapping[str, str] | None = None,
 ) -> Section:
     """The closing section. `rules` has each rule's value or values, in words, and `names` the policies' short names."""
-    about = data["about"]
-    assumed = [name for name, rule in about["rules"].items() if rule["assumed"]]
+    about = result.about
+    assumed = [name for name, rule in about.rules.items() if rule.assumed]
     known = []
-    for label, text in about["policies"].items():
+    for label, text in about.policies.items():
         name = (names or {}).get(label, label)
         known.append((f"Policy {name}", text if name == label else f"{text} In full: {label}"))
     known += facts
     if assumed:
         known.append(("Assumed rules", f"The rulebook leaves open {listed(assumed)}."))
-    known += [("Seed", str(data["seed"])), ("Version", f"{MARK} {data['version']}")]
+    known += [("Seed", str(result.seed)), ("Version", f"{MARK} {result.version}")]
     rows = [
-        (name, rules[name], "assumed" if rule["assumed"] else "published", rule["about"])
-        for name, rule in about["rules"].items()
+        (name, rules[name], "assumed" if rule.assumed else "published", rule.about)
+        for name, rule in about.rules.items()
         if rules and name in rules
     ]
     columns = ["Rule", "Value", "Origin", "Meaning"]
     shown = [0, 1, 2, 3] if assumed else [0, 1, 3]
-    table = Table([columns[at] for at in shown], [[row[at] for at in shown] for row in rows], title="The rules")
+    table = ReportTable([columns[at] for at in shown], [[row[at] for at in shown] for row in rows], title="The rules")
     return Section(
         "What this rests on",
         "The figures hold for these players and these rules. People who play otherwise may get other results.",
         tables=[table] if rows else [],
         facts=known,
-        commands=[Command("Repeat the study", data["command"]), *commands],
+        commands=[Command("Repeat the study", result.command), *commands],
     )

@@ -5,13 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from pkgutil import resolve_name
+from typing import Any, Generic, TypeVar
 
 from sim._model.interval import Interval
+from sim._model.results import StudyResult
+from sim._registry import STUDIES
 from sim._report.charts import Chart
 from sim._report.figures import decimals, number, span
 
-Data = dict[str, Any]
+Data = Any  # the results of a study that is registered without a type
+Result = TypeVar("Result", bound=StudyResult)
 
 
 class Kind(Enum):
@@ -62,7 +66,7 @@ def cells(figures: Sequence[Interval | None], unit: str = "", *, signed: bool = 
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """The first column names the row. A column of `Cell`s is set as figures, one of strings as text."""
 
     columns: Sequence[str]
@@ -86,23 +90,32 @@ class Section:
     title: str
     text: str = ""
     charts: Sequence[Chart] = ()
-    tables: Sequence[Table] = ()
+    tables: Sequence[ReportTable] = ()
     facts: Sequence[tuple[str, str]] = ()
     commands: Sequence[Command] = ()
 
 
 @dataclass(frozen=True)
-class Study:
+class Study(Generic[Result]):
     """All that the report needs of one kind of study, each as a function of its results."""
 
-    rows: Callable[[Data], list[dict[str, Any]]]  # of results.csv, without `study` and `game`
-    findings: Callable[[Data], list[Finding]]  # in any order
-    question: Callable[[Data], str]  # the title, unless the user gave one
-    scope: Callable[[Data], str]  # what was played, in a line
-    summary: Callable[[Data], Table]  # for the terminal and notebooks
-    sections: Callable[[Data], list[Section]]
-    basis: Callable[[Data], Section]
-    to_copy: Callable[[Data], list[Command]] = lambda _: []  # lines that the terminal never breaks
+    rows: Callable[[Result], list[dict[str, Any]]]  # of results.csv, without `study` and `game`
+    findings: Callable[[Result], list[Finding]]  # in any order
+    question: Callable[[Result], str]  # the title, unless the user gave one
+    scope: Callable[[Result], str]  # what was played, in a line
+    summary: Callable[[Result], ReportTable]  # for the terminal and notebooks
+    sections: Callable[[Result], list[Section]]
+    basis: Callable[[Result], Section]
+    to_copy: Callable[[Result], list[Command]] = lambda _: []  # lines that the terminal never breaks
+
+
+def study_of(result: Result) -> Study[Result]:
+    study: Study[Result] = resolve_name(STUDIES[result.study].report)
+    return study
+
+
+def title(result: StudyResult) -> str:
+    return result.title or study_of(result).question(result)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from sim._report.document import Data
+from sim._model.results import StudyResult
 from sim._report.figures import counted, listed
 
 _LONGEST = 20
@@ -28,8 +28,8 @@ def short_names(labels: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def table_of(data: Data, seats: int | None) -> str:
+def table_of(result: StudyResult, seats: int | None) -> str:
     """Who played, for the line under the title."""
-    names = list(short_names(data["policies"]).values())
+    names = list(short_names(result.policies).values())
     players = f"{counted(seats, 'player')}; " if seats else ""
-    return f"{players}{'policy' if len(names) == 1 else 'policies'} {listed(names)}; seed {data['seed']}."
+    return f"{players}{'policy' if len(names) == 1 else 'policies'} {listed(names)}; seed {result.seed}."

@@ -8,17 +8,17 @@ from typing import Any
 
 from sim._errors import printable
 from sim._formatting import format_value
-from sim._report.document import Data
-from sim._report.studies import study_of
+from sim._model.results import StudyResult
+from sim._report.document import study_of
 
 
-def rows(data: Data) -> list[dict[str, Any]]:
+def rows(result: StudyResult) -> list[dict[str, Any]]:
     """`study` and `game` come first: by them a CSV file is known to be ours."""
-    return [{"study": data["study"], "game": data["game"], **row} for row in study_of(data).rows(data)]
+    return [{"study": result.study, "game": result.game, **row} for row in study_of(result).rows(result)]
 
 
-def as_csv(data: Data) -> str:
-    table, text = rows(data), io.StringIO()
+def as_csv(result: StudyResult) -> str:
+    table, text = rows(result), io.StringIO()
     columns = list(dict.fromkeys(["study", "game", *(name for row in table for name in row)]))
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(_field, columns))

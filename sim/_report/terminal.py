@@ -11,11 +11,11 @@ from rich.console import Console
 from rich.text import Text
 
 from sim._errors import printable
+from sim._model.results import StudyResult
 from sim._report import basis
-from sim._report.document import Cell, Data, Table
+from sim._report.document import Cell, ReportTable, study_of, title
 from sim._report.figures import counted
 from sim._report.findings import findings
-from sim._report.studies import study_of, title
 
 WIDTH = 80
 _MOST_FINDINGS = 6
@@ -24,13 +24,13 @@ _GAP = "  "
 Line = tuple[str, str]  # its text and its style
 
 
-def as_text(data: Data) -> str:
-    return "\n".join(text for text, _ in _Page("utf-8").lines(data))
+def as_text(result: StudyResult) -> str:
+    return "\n".join(text for text, _ in _Page("utf-8").lines(result))
 
 
-def show(data: Data) -> None:
+def show(result: StudyResult) -> None:
     console = Console(soft_wrap=True)
-    for text, style in _Page(getattr(sys.stdout, "encoding", None) or "utf-8").lines(data):
+    for text, style in _Page(getattr(sys.stdout, "encoding", None) or "utf-8").lines(result):
         console.print(Text(text, style))
 
 
@@ -40,21 +40,21 @@ class _Page:
     def __init__(self, encoding: str) -> None:
         self._encoding = encoding
 
-    def lines(self, data: Data) -> Iterator[Line]:
-        study = study_of(data)
-        yield from self._paragraph(title(data), "bold")
-        yield from self._paragraph(study.scope(data))
-        yield from self._table(study.summary(data))
-        found = findings(data)
+    def lines(self, result: StudyResult) -> Iterator[Line]:
+        study = study_of(result)
+        yield from self._paragraph(title(result), "bold")
+        yield from self._paragraph(study.scope(result))
+        yield from self._table(study.summary(result))
+        found = findings(result)
         if found:
             yield from [("", ""), ("Findings", "bold")]
         for finding in found[:_MOST_FINDINGS]:
             yield from self._paragraph(finding.text, bullet="- ")
         if len(found) > _MOST_FINDINGS:
             yield f"The report has {counted(len(found) - _MOST_FINDINGS, 'more finding')}.", "dim"
-        for command in study.to_copy(data):
+        for command in study.to_copy(result):
             yield from [("", ""), (self._safe(f"{command.purpose}:"), "bold"), (self._safe(command.line), "")]
-        for caution in basis.cautions(data):
+        for caution in basis.cautions(result):
             yield "", ""
             yield from self._paragraph(f"Note: {caution}")
 
@@ -79,7 +79,7 @@ class _Page:
             for value, margin in zip(values, margins, strict=True)
         ]
 
-    def _table(self, table: Table) -> Iterator[Line]:
+    def _table(self, table: ReportTable) -> Iterator[Line]:
         """Columns that do not fit go into a further block, under the first column again."""
         columns = [
             [self._safe(name), *self._column([row[at] for row in table.rows])] for at, name in enumerate(table.columns)

@@ -9,8 +9,8 @@ from sim._formatting import format_value
 from sim._model.interval import Interval
 from sim._report.basis import basis
 from sim._report.charts import Dots, HeatMap, Mark
-from sim._report.document import Cell, Command, Data, Finding, Kind, Section, Study, Table, cells
-from sim._report.evidence import Judge
+from sim._report.document import Cell, Command, Data, Finding, Kind, ReportTable, Section, Study, cells
+from sim._report.evidence import Bonferroni
 from sim._report.figures import counted, listed, percent, points, read_interval, rough_percent, some
 from sim._report.policies import short_names
 
@@ -122,7 +122,7 @@ def _invaders(league: _League) -> Iterator[Finding]:
     rival = max(league.order[1:], key=lambda rival: league.figure(rival, best, "as_newcomer").mean)
     win, matters = league.figure(rival, best, "as_newcomer"), data["lead_that_matters"]
     excess, table = win.less(data["fair"]), f"a table of {league.names[best]}"
-    if excess.mean >= matters and Judge(len(league.match_ups)).beyond_noise(excess, data["games"]):
+    if excess.mean >= matters and Bonferroni(len(league.match_ups)).beyond_noise(excess, data["games"]):
         text = f"At {table} it pays to play otherwise: a lone {league.names[rival]} wins {percent(win)}."
         yield Finding(text, Kind.EFFECT, excess.mean / matters)
     elif all(league.figure(other, best, "as_newcomer").high < data["fair"] + matters for other in league.order[1:]):
@@ -143,7 +143,7 @@ def _undecided(league: _League) -> Iterator[Finding]:
     if unsettled := [pair for pair in level if not _is_even(league, *pair)]:
         a, b = unsettled[0]
         lead = league.figure(a, b, "lead")
-        games = Judge(len(pairs)).games_to_tell(lead, matters, data["games"])
+        games = Bonferroni(len(pairs)).games_to_tell(lead, matters, data["games"])
         text = f"{names[a]} and {names[b]} cannot be told apart: the first one's lead is {points(lead)}."
         text += f" The same goes for {counted(len(unsettled) - 1, 'more pair')}." if len(unsettled) > 1 else ""
         yield Finding(f"{text} About {games:,} games a match-up would tell.", Kind.OPEN)
@@ -177,7 +177,7 @@ def _scope(data: Data) -> str:
     return f"{played}; {players}; seed {data['seed']}."
 
 
-def _summary(data: Data) -> Table:
+def _summary(data: Data) -> ReportTable:
     league = _League(data)
     columns: list[Sequence[str | Cell]] = [
         [f"{rank}. {league.names[policy]}" for rank, policy in enumerate(league.order, 1)],
@@ -186,7 +186,7 @@ def _summary(data: Data) -> Table:
     ]
     headings = ["Policy", *["Wins", "As newcomer"][: len(league.formats)], "Beats"]
     note = f"Wins per seat, averaged over all rivals. The fair share is {league.fair}."
-    return Table(headings, list(zip(*columns, strict=True)), note)
+    return ReportTable(headings, list(zip(*columns, strict=True)), note)
 
 
 def _heat_map(league: _League, key: str, title: str, x_axis: str) -> HeatMap:

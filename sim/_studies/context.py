@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from sim._engine.compile.build import Build
 from sim._engine.config import PolicySpec, VariantConfig
@@ -23,9 +23,12 @@ from sim._engine.python.tables import start_table
 from sim._errors import GameError, InputError
 from sim._files import MARK
 from sim._input.scenario import Scenario
+from sim._model.about import About, AboutRule
 from sim._model.interval import Interval
 from sim._model.measure import Measure
+from sim._model.results import StudyResult, Untyped
 from sim._model.tally import Tally
+from sim._registry import study_name
 from sim._stats.intervals import TAIL
 from sim._stats.measures import measures, versus_base
 from sim._studies.commands import format_axis, replay_command, replay_of
@@ -35,6 +38,8 @@ from sim.kit._policy import policy_about
 
 if TYPE_CHECKING:
     from sim._engine.compile.native.machine_code import Kernel
+
+Result = TypeVar("Result", bound=StudyResult)
 
 
 @dataclass(frozen=True)
@@ -156,15 +161,28 @@ class StudyContext:
         }
 
     def results(
+        self,
+        result_type: type[Result],
+        command: str,
+        sample: VariantConfig,
+        players: Sequence[PolicySpec] = (),
+        **answer: Any,
+    ) -> Result:
+        """The `answer` has the fields that `result_type` adds to those of every study."""
+        return result_type(**self._common_fields(study_name(result_type), command, sample, players), **answer)
+
+    def untyped_results(
         self, study: str, command: str, sample: VariantConfig, players: Sequence[PolicySpec] = (), **answer: Any
+    ) -> Any:
+        common = self._common_fields(study, command, sample, players)
+        return Untyped(**common, raw=StudyResult(**common).as_dict() | answer)
+
+    def _common_fields(
+        self, study: str, command: str, sample: VariantConfig, players: Sequence[PolicySpec]
     ) -> dict[str, Any]:
-        """The answer, with all that a report needs to explain it without the game at hand."""
+        """All that a report needs to explain the answer without the game at hand."""
         scenario, game = self.scenario, self.scenario.game
         start = start_table(self.build, sample) if scenario.position else None
-        rules = {
-            name: {"about": rule.about, "assumed": rule.assumed, "default": rule.default}
-            for name, rule in game.rules.items()
-        }
         return {
             "format": RESULTS_FORMAT,
             "generator": MARK,
@@ -181,16 +199,15 @@ class StudyContext:
             "replay": replay_command(scenario),
             "notes": self.notes,
             "play_seconds": round(self.runner.play_seconds, 6),
-            **answer,
-            "about": {
-                "game": game.about,
-                "caveat": game.caveat,
-                "round_name": game.round_name,
-                "rules": rules,
-                "policies": {player.label: policy_about(player.policy) for player in players or scenario.players},
-                "counters": dict(game.counters),
-                "groups": {name: list(labels) for name, labels in game.win_rates_by.items()},
-            },
+            "about": About(
+                game=game.about,
+                caveat=game.caveat,
+                round_name=game.round_name,
+                rules={name: AboutRule(rule.about, rule.assumed, rule.default) for name, rule in game.rules.items()},
+                policies={player.label: policy_about(player.policy) for player in players or scenario.players},
+                counters=dict(game.counters),
+                groups={name: list(labels) for name, labels in game.win_rates_by.items()},
+            ),
         }
 
 

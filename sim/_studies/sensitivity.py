@@ -26,7 +26,7 @@ MIN_SAMPLES, MAX_SAMPLES = 16, 4096
 _USUAL_SAMPLES = 128
 
 
-def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, samples: int | None) -> dict[str, Any]:
+def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, samples: int | None) -> Any:
     """The rules that are drawn are those of `--vary`, or the assumed ones, or all; other varied ones are compared."""
     scenario = context.scenario
     factors = (
@@ -71,7 +71,7 @@ def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, sam
     repeat = command("sensitivity", scenario, *more)
     if compared and not assumed and scenario.path:  # on the command line, --vary would name the rules to draw
         repeat = command("sensitivity", replace(scenario, source=str(scenario.path), vary={}), *more)
-    return context.results(
+    return context.untyped_results(
         "sensitivity",
         repeat,
         sample,

@@ -10,10 +10,12 @@ from sim._engine.config import VariantConfig
 from sim._engine.execute.runner import Interrupted
 from sim._errors import InputError
 from sim._formatting import format_rules, round_up
+from sim._model.studies.sweep import Precision, RunResult, SweepResult, VariantResult
 from sim._model.tally import Tally
+from sim._registry import study_name
 from sim._stats.lengths import length_summary
 from sim._studies.commands import command
-from sim._studies.context import StudyContext, as_data
+from sim._studies.context import StudyContext
 from sim._studies.grid import Variant, grid
 
 DEFAULT_GAMES = 100_000
@@ -26,18 +28,18 @@ _MOST_SHOWN_IN_HASTE = 100
 class CutShort(KeyboardInterrupt):
     """Ctrl-C, with the results of the games that were played."""
 
-    def __init__(self, results: dict[str, Any]) -> None:
+    def __init__(self, results: RunResult) -> None:
         super().__init__()
-        self.results = results
+        self.results = results.as_dict()
 
 
-def run(context: StudyContext) -> dict[str, Any]:
-    return _study(context, "run", grid(context.scenario), None)
+def run(context: StudyContext) -> RunResult:
+    return _study(context, grid(context.scenario), None)
 
 
-def sweep(context: StudyContext) -> dict[str, Any]:
+def sweep(context: StudyContext) -> RunResult:
     variants = grid(context.scenario)
-    return _study(context, "sweep", variants, base_of(context, variants))
+    return _study(context, variants, base_of(context, variants))
 
 
 def base_of(context: StudyContext, variants: Sequence[Variant]) -> Variant:
@@ -50,18 +52,21 @@ def base_of(context: StudyContext, variants: Sequence[Variant]) -> Variant:
     return Variant({name: config.rules[name] for name in context.scenario.vary}, config)
 
 
-def _study(context: StudyContext, name: str, variants: list[Variant], base: Variant | None) -> dict[str, Any]:
+def _study(context: StudyContext, variants: list[Variant], base: Variant | None) -> RunResult:
     played = variants if base is None or base in variants else [*variants, base]
     tallies = [Tally() for _ in played]
 
-    def results(**more: Any) -> dict[str, Any]:
+    result_type = SweepResult if base else RunResult
+    line = command(study_name(result_type), context.scenario)
+
+    def results(**more: Any) -> RunResult:
         entries = [
             _entry(context, v, base, tally) if tally.games else None for v, tally in zip(played, tallies, strict=True)
         ]
         if base:
             more |= {"vary": list(context.scenario.vary), "base": entries[played.index(base)]}
         listed = list(filter(None, entries[: len(variants)]))
-        return context.results(name, command(name, context.scenario), variants[0].config, **more, variants=listed)
+        return context.results(result_type, line, variants[0].config, **more, variants=listed)
 
     try:
         precision = _play(context, [variant.config for variant in played], base.config if base else None, tallies)
@@ -69,12 +74,12 @@ def _study(context: StudyContext, name: str, variants: list[Variant], base: Vari
         if any(tally.games for tally in tallies[: len(variants)]) and len(played) <= _MOST_SHOWN_IN_HASTE:
             raise CutShort(results(interrupted=True)) from None
         raise
-    return results(**precision)
+    return results(precision=precision)
 
 
 def _play(
     context: StudyContext, configs: list[VariantConfig], base: VariantConfig | None, tallies: list[Tally]
-) -> dict[str, Any]:
+) -> Precision | None:
     """Fill `tallies`. To reach a precision, each look's size follows from the tallies so far, never from time."""
     precision = context.scenario.precision
     cap = context.scenario.games or (DEFAULT_CAP if precision else DEFAULT_GAMES)
@@ -97,27 +102,27 @@ def _play(
             enough = min((done * (widths[at] / precision) ** 2 for at in left), default=0)
             goal = min(cap, 20 * done, math.ceil(max(enough * 1.02, done * 1.05)))
     if not precision:
-        return {}
+        return None
     widest = max(_widest(context, config, tally) for config, tally in zip(configs, tallies, strict=True))
     if left:
         context.note(
             f"The cap of {cap:,} games came before the precision of {precision}: the widest interval is"
             f" ±{widest:.2g}. About {round_up(cap * (widest / precision) ** 2):,} games would do."
         )
-    return {"precision": {"asked": precision, "widest": widest, "reached": not left}}
+    return Precision(asked=precision, widest=widest, reached=not left)
 
 
 def _widest(context: StudyContext, config: VariantConfig, tally: Tally) -> float:
     return max(each.half_width for name, each in context.measures(config, tally).items() if name.startswith("win_"))
 
 
-def _entry(context: StudyContext, variant: Variant, base: Variant | None, tally: Tally) -> dict[str, Any]:
+def _entry(context: StudyContext, variant: Variant, base: Variant | None, tally: Tally) -> VariantResult:
     game, config = context.scenario.game, variant.config
-    return {
-        "varied": variant.varied,
-        "rules": dict(config.rules),
-        "games": tally.games,
-        "measures": as_data(context.measures(config, tally)),
-        **({"versus_base": as_data(context.differences(config, base.config, tally))} if base else {}),
-        "lengths": length_summary(tally, config.rules[game._limit_rule], game.lasts is not None),
-    }
+    return VariantResult(
+        varied=variant.varied,
+        rules=dict(config.rules),
+        games=tally.games,
+        measures=context.measures(config, tally),
+        versus_base=context.differences(config, base.config, tally) if base else {},
+        lengths=length_summary(tally, config.rules[game._limit_rule], game.lasts is not None),
+    )

@@ -24,7 +24,7 @@ _LEAD_THAT_MATTERS = 0.02
 Pair = tuple[int, int]
 
 
-def tournament(context: StudyContext) -> dict[str, Any]:
+def tournament(context: StudyContext) -> Any:
     scenario = context.scenario
     sample = grid(scenario, scenario.players[:1])[0].config
     entrants, seats = _entrants(context), sample.seats
@@ -90,7 +90,7 @@ def tournament(context: StudyContext) -> dict[str, Any]:
         "ranking": ranking,
         "match_ups": match_ups,
     }
-    return context.results("tournament", command("tournament", scenario), sample, players=entrants, **answer)
+    return context.untyped_results("tournament", command("tournament", scenario), sample, players=entrants, **answer)
 
 
 def _entrants(context: StudyContext) -> tuple[PolicySpec, ...]:

@@ -81,7 +81,7 @@ def _by_merit(played: Sequence[_Played]) -> list[_Played]:
     return sorted(played, key=lambda each: (each.miss, each.changes))
 
 
-def tune(context: StudyContext, trials: int, max_changes: int | None) -> dict[str, Any]:
+def tune(context: StudyContext, trials: int, max_changes: int | None) -> Any:
     scenario = context.scenario
     if not scenario.vary or not scenario.goals:
         raise InputError("tune needs rules to search and a goal, as in --vary players=2..4 --goal length=30")
@@ -121,7 +121,7 @@ def tune(context: StudyContext, trials: int, max_changes: int | None) -> dict[st
 
     more = [word for name, goal in scenario.goals.items() for word in ("--goal", f"{name}{goal}")]
     more += ["--trials", str(trials)] if max_changes is None else ["--max-changes", str(max_changes)]
-    return context.results(
+    return context.untyped_results(
         "tune",
         command("tune", scenario, *more),
         leading[0].config,

@@ -92,7 +92,7 @@ def test_help_imports_nothing_heavy():
     [
         (lambda text: text[:200], "damaged"),
         (lambda text: text.replace('"format": 1', '"format": 99'), "upgrade"),
-        (lambda text: text.replace('"measures"', '"m"'), r"variants\[0\].measures"),
+        (lambda text: text.replace('"measures"', '"m"'), r"damaged.*`measures` - at `variants\[0\]`"),
         (lambda text: "[]", "no results file"),
     ],
 )

@@ -18,15 +18,15 @@ from scipy import stats
 
 import sim
 from sim import _folder
+from sim._input.stored import typed_results as typed
 from sim._model.interval import Interval
 from sim._report import terminal
 from sim._report.charts import Curves, Dots, HeatMap
-from sim._report.document import Kind
+from sim._report.document import Kind, study_of
 from sim._report.drawing import draw
 from sim._report.files import notebook_html, report_files
 from sim._report.findings import findings
 from sim._report.rows import as_csv, rows
-from sim._report.studies import study_of
 from sim._stats.intervals import bounded
 
 HOSTILE = r"=<b>&|$\frac$ [/red] :smile: Žluťoučký 红方" + "\x1b[2J"
@@ -67,19 +67,20 @@ def results(*variants, **more):
             },
         )
     about = {"game": "", "caveat": "", "round_name": "round", "policies": {}, "counters": {}, "groups": {}}
-    about["rules"] = {rule: {"about": "", "assumed": False} for rule in rules}
+    about["rules"] = {rule: {"about": "", "assumed": False, "default": 0} for rule in rules}
     data = {"study": "run", "game": "race", "title": "", "seed": 1, "version": "1", "policies": ["plain"]}
+    data |= {"format": 1, "generator": "balance-sim", "seats_out": [], "play_seconds": 0}
     data |= {"fixed_seats": False, "names": None, "notes": [], "command": "sim run race", "replay": "sim replay race"}
     data |= {"study": "sweep", "vary": rules, "base": base} if rules else {}
     return data | {"variants": list(variants), "about": about | more.pop("about", {})} | more
 
 
 def said(data):
-    return "\n".join(finding.text for finding in findings(data))
+    return "\n".join(finding.text for finding in findings(typed(data)))
 
 
 def charts_of(data):
-    return {chart.name: chart for section in study_of(data).sections(data) for chart in section.charts}
+    return {chart.name: chart for section in study_of(typed(data)).sections(typed(data)) for chart in section.charts}
 
 
 @pytest.fixture(scope="module")
@@ -96,7 +97,7 @@ def hostile():
 
 @pytest.fixture(scope="module")
 def hostile_files(hostile):
-    return report_files(hostile)
+    return report_files(typed(hostile))
 
 
 def test_a_seat_advantage_comes_with_its_remedy():
@@ -109,7 +110,7 @@ def test_a_seat_advantage_comes_with_its_remedy():
 
 def test_pig_is_evened_by_the_head_start_that_is_known_to_do_it(pig):
     assert re.search(r"first seat wins 3\.\d points too often \(.*\); head_start=7 removes that", said(pig))
-    sizes = [finding.size for finding in findings(pig)]
+    sizes = [finding.size for finding in findings(typed(pig))]
     assert sizes == sorted(sizes, reverse=True)
 
 
@@ -123,13 +124,13 @@ def test_a_lead_that_changes_sides_is_an_effect_though_the_gap_stays():
     [(0.504, 0.001, Kind.CLEAR), (0.5, 0.02, Kind.OPEN), (0.522, 0.02, Kind.OPEN), (0.56, 0.02, Kind.PROBLEM)],
 )
 def test_a_finding_needs_size_and_evidence(share, half_width, kind):
-    [finding] = findings(results(entry(seats=(share, 1 - share), half_width=half_width)))
+    [finding] = findings(typed(results(entry(seats=(share, 1 - share), half_width=half_width))))
     assert finding.kind is kind
 
 
 def test_the_games_that_it_asks_for_do_tell():
     def at(games, share):
-        return findings(results(entry(seats=(share, 1 - share), games=games, half_width=0.98 / games**0.5)))[0]
+        return findings(typed(results(entry(seats=(share, 1 - share), games=games, half_width=0.98 / games**0.5))))[0]
 
     games = int(re.search(r"About ([\d,]+) games", at(500, 0.5).text)[1].replace(",", ""))
     assert games < 100_000
@@ -164,7 +165,9 @@ def test_more_players_are_no_news_for_a_seat():
 
 
 def test_unfinished_games_lower_the_fair_share():
-    problems = [f.text for f in findings(results(entry(seats=(0.4, 0.4), unfinished=0.2))) if f.kind is Kind.PROBLEM]
+    problems = [
+        f.text for f in findings(typed(results(entry(seats=(0.4, 0.4), unfinished=0.2)))) if f.kind is Kind.PROBLEM
+    ]
     assert problems == ["Some games never end: 20.0% (19.9 to 20.1) were stopped without a winner."]
 
 
@@ -174,7 +177,7 @@ def test_policies_and_factions_are_judged_like_seats():
     assert "The policy bold wins 20.0 points too often" in said(data)
     assert "The side Orcs wins 5.0 points too often" in said(data)
     assert charts_of(data)["group-2"].labels == ["Orcs", "High Elves"]
-    assert {row["measure"]: row["label"] for row in rows(data)}["win_policy2"] == "shy"
+    assert {row["measure"]: row["label"] for row in rows(typed(data))}["win_policy2"] == "shy"
 
 
 def mixed(varied=None, seats=(0.5, 0.5), bold=0.98):
@@ -220,12 +223,12 @@ def test_policies_that_clearly_differ_a_little_are_said_to_differ():
 
 def test_fixed_seats_blame_neither_seat_nor_policy():
     variant = entry(seats=(0.7, 0.3), win_policy1=0.7, win_policy2=0.3)
-    [finding] = findings(results(variant, policies=["bold", "shy"], fixed_seats=True))
+    [finding] = findings(typed(results(variant, policies=["bold", "shy"], fixed_seats=True)))
     assert "cannot be told apart" in finding.text
 
 
 def test_a_position_has_a_favourite_and_no_unfair_seat():
-    [finding] = findings(results(entry(seats=(0.3, 0.7)), names=["Ann", "Bo"], fixed_seats=True))
+    [finding] = findings(typed(results(entry(seats=(0.3, 0.7)), names=["Ann", "Bo"], fixed_seats=True)))
     assert finding.text.startswith("The favourite is Bo, who wins 70.0%")
 
 
@@ -247,13 +250,16 @@ def fair_sweep(rng, games, seats, variants):
     lengths = rng.geometric(0.3, size=(variants, games)) + 10.0
 
     def share(values, least):
-        return bounded(values.mean(), values.var() / games, games, least, 1).as_dict()
+        return {
+            end: float(at)
+            for end, at in bounded(values.mean(), values.var() / games, games, least, 1).as_dict().items()
+        }
 
     entries = [entry({"a": at}, (1 / seats,) * seats, games=games, half_width=0) for at in range(variants)]
     for at, variant in enumerate(entries):
         longer = lengths[at] - lengths[0]
         half_width = stats.t.ppf(0.975, games - 1) * max(longer.std(ddof=1), 1) / games**0.5
-        variant["versus_base"] = {"length": figure(longer.mean(), half_width)}
+        variant["versus_base"] = {"length": figure(float(longer.mean()), float(half_width))}
         for seat in range(seats):
             won = winners[at, :, seat].astype(float)
             variant["measures"][f"win_seat{seat + 1}"] = share(won, 0)
@@ -264,7 +270,7 @@ def fair_sweep(rng, games, seats, variants):
 @pytest.mark.parametrize(("games", "seats", "variants"), [(4, 2, 6), (30, 6, 6), (1000, 4, 12)])
 def test_a_fair_game_with_an_inert_rule_seldom_gives_a_finding(games, seats, variants):
     rng, reports = np.random.default_rng(1), 200
-    alarms = sum(any(f.size for f in findings(fair_sweep(rng, games, seats, variants))) for _ in range(reports))
+    alarms = sum(any(f.size for f in findings(typed(fair_sweep(rng, games, seats, variants)))) for _ in range(reports))
     assert alarms <= 0.05 * reports
 
 
@@ -278,7 +284,7 @@ def test_the_chart_suits_the_grid_and_the_findings_stay_few(sizes, kind):
     chart = charts_of(data)["length"]
     assert type(chart) is kind
     assert len(draw(chart).png) < 40_000
-    assert len(findings(data)) == 1 + len(sizes)
+    assert len(findings(typed(data))) == 1 + len(sizes)
 
 
 def test_a_heat_map_puts_each_variant_in_its_cell():
@@ -291,7 +297,7 @@ def test_only_counters_that_change_are_charted():
     variants = [entry({"a": at}, raids=10 + 5 * at, naps=3) for at in (0, 1)]
     data = results(*variants, about={"counters": {"naps": "naps taken", "raids": "raids made"}})
     assert [chart.title for name, chart in charts_of(data).items() if "counter" in name] == ["raids, by a"]
-    assert "raids" in study_of(data).summary(data).columns
+    assert "raids" in study_of(typed(data)).summary(typed(data)).columns
 
 
 def test_bars_of_different_widths_are_merged():
@@ -303,25 +309,27 @@ def test_bars_of_different_widths_are_merged():
 
 def test_the_csv_is_tidy_and_keeps_rules_clear_of_its_own_columns():
     data = results(*(entry({"mean": [1, at], "rule_mean": at == 1}, length=20 + at) for at in (0, 1)))
-    table = list(csv.DictReader(io.StringIO(as_csv(data))))
+    table = list(csv.DictReader(io.StringIO(as_csv(typed(data)))))
     assert list(table[0])[:6] == ["study", "game", "variant", "rule_rule_mean", "rule_mean", "games"]
     assert len(table) == 2 * len(data["base"]["measures"])
     last = [table[-1][name] for name in ("rule_rule_mean", "rule_mean", "measure", "mean", "diff")]
-    assert last == ["[1,1]", "true", "length", "21", "1"]
+    assert last == ["[1,1]", "true", "length", "21.0", "1.0"]
 
 
 def test_the_replay_commands_replay_the_shortest_and_the_longest_game(pig):
     ends = [variant["lengths"][end]["length"] for variant in pig["variants"] for end in ("shortest", "longest")]
-    for command, length in zip(study_of(pig).basis(pig).commands[1:], (min(ends), max(ends)), strict=True):
+    for command, length in zip(
+        study_of(typed(pig)).basis(typed(pig)).commands[1:], (min(ends), max(ends)), strict=True
+    ):
         words = [sys.executable, "-m", *shlex.split(command.line), "--json"]
         assert json.loads(subprocess.run(words, capture_output=True, check=True).stdout)["length"] == length
 
 
 def test_files_bear_our_mark_and_depend_on_the_results_alone(tmp_path):
     data = results(entry())
-    files = report_files(data)
+    files = report_files(typed(data))
     with matplotlib.rc_context({"font.size": 30, "text.usetex": True}):
-        assert report_files(data | {"play_seconds": 9}) == files
+        assert report_files(typed(data | {"play_seconds": 9})) == files
         assert matplotlib.rcParams["font.size"] == 30
     _folder.store(tmp_path, files)
     assert all(_folder.is_ours(tmp_path / name) for name in files)
@@ -338,16 +346,16 @@ def test_files_bear_our_mark_and_depend_on_the_results_alone(tmp_path):
 )
 def test_scant_results_have_a_report_that_claims_nothing(asked):
     data = json.loads(sim.sweep("pig", **asked).to_json())
-    assert not re.search(r"\b(nan|inf|None)\b", report_files(data)["report.md"].decode())
-    assert all("no game ends" in finding.text for finding in findings(data) if finding.size)
+    assert not re.search(r"\b(nan|inf|None)\b", report_files(typed(data))["report.md"].decode())
+    assert all("no game ends" in finding.text for finding in findings(typed(data)) if finding.size)
 
 
 def test_an_interrupted_sweep_may_lack_its_base(pig):
     data = copy.deepcopy(pig) | {"base": None, "interrupted": True}
     del data["variants"][0]
-    assert "interrupted" in terminal.as_text(data)
+    assert "interrupted" in terminal.as_text(typed(data))
     assert "Against head_start=3, head_start=12" in said(data)
-    assert "(base)" not in report_files(data)["report.md"].decode()
+    assert "(base)" not in report_files(typed(data))["report.md"].decode()
 
 
 class Page(HTMLParser):
@@ -368,10 +376,10 @@ def test_names_stay_text(hostile, hostile_files):
 
     markdown = MarkdownIt().enable("table").render(hostile_files["report.md"].decode())
     shown = HOSTILE.replace("\x1b", r"\x1b")
-    for page in map(Page, (hostile_files["report.html"].decode(), notebook_html(hostile), markdown)):
+    for page in map(Page, (hostile_files["report.html"].decode(), notebook_html(typed(hostile)), markdown)):
         assert shown in page.text
         assert "b" not in page.tags
-    assert shown in terminal.as_text(hostile)
+    assert shown in terminal.as_text(typed(hostile))
     assert f"side={shown} (base)</th>" in markdown.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
     fields = [field for row in csv.reader(io.StringIO(hostile_files["results.csv"].decode())) for field in row]
     assert f"'{shown}" in fields
@@ -389,7 +397,7 @@ def test_the_terminal_fits_80_columns(encoding, hostile, pig, monkeypatch):
     crowded = grid_of(10, 10, 10, seats=(1 / 16,) * 16) | {"names": [f"Player {seat}" for seat in range(16)]}
     for data in (hostile, pig, crowded, results(entry(seats=(1 / 16,) * 16))):
         monkeypatch.setattr(sys, "stdout", out := io.TextIOWrapper(io.BytesIO(), encoding))
-        terminal.show(data)
+        terminal.show(typed(data))
         out.seek(0)
         lines = out.read().splitlines()
         assert "Findings" in lines
@@ -398,9 +406,7 @@ def test_the_terminal_fits_80_columns(encoding, hostile, pig, monkeypatch):
 
 
 def test_the_terminal_needs_no_slow_import(pig):
-    script = (
-        "import json, sys; from sim._report.terminal import as_text; as_text(json.load(sys.stdin)); print(*sys.modules)"
-    )
+    script = "import json, sys; import sim; repr(sim.Results(json.load(sys.stdin))); print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", script], input=json.dumps(pig), capture_output=True, text=True, check=True
     )
@@ -424,7 +430,7 @@ function measure(frame) {
 def test_in_a_browser_the_page_fits_and_its_charts_load(pig, hostile_files, tmp_path):
     from html import escape
 
-    pages = {"pig": report_files(pig), "hostile": hostile_files}
+    pages = {"pig": report_files(typed(pig)), "hostile": hostile_files}
     frames = [
         f'<iframe name="{name}{width}" width="{width}" onload="measure(this)"'
         f' srcdoc="{escape(files["report.html"].decode())}"></iframe>'

@@ -11,8 +11,8 @@ from sim._formatting import format_rules
 from sim._model.interval import Interval
 from sim._model.measure import Measure
 from sim._report.charts import Mark, Scatter
-from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
-from sim._report.evidence import FALSE_ALARMS, Judge, Verdict
+from sim._report.document import Cell, Data, Finding, Kind, ReportTable, Section, cells
+from sim._report.evidence import FALSE_ALARMS, Bonferroni, Conclusion
 from sim._report.figures import amount, percent, read_interval, some
 from sim._report.measures import MAY_BE_THE_PLAYERS, describe, unit_of_change
 from sim._report.sensitivity.effects import is_central, skill_over_draws
@@ -62,9 +62,9 @@ def _outcome(stored: Data, draws: list[Interval], matters: float, comparison: Da
     standing, games = read_interval(stored["difference"]), comparison["games"]
     if not any(figure.mean for figure in [standing, *draws]):
         return _Outcome.NOTHING
-    verdict = Judge(claims).verdict(standing, matters, comparison["standing_games"])
-    of_draws = Judge(claims * len(draws))
-    if verdict is Verdict.REAL:
+    verdict = Bonferroni(claims).verdict(standing, matters, comparison["standing_games"])
+    of_draws = Bonferroni(claims * len(draws))
+    if verdict is Conclusion.REAL:
         # Noise turns a few draws round, so it takes one that is far out, or more of them than chance would give.
         by_chance = special.bdtrc(stored["clearly_opposite"] - 1, len(draws), _WRONG_SIDE)
         is_far_out = any(draw.mean * standing.mean < 0 and of_draws.beyond_noise(draw, games) for draw in draws)
@@ -74,10 +74,12 @@ def _outcome(stored: Data, draws: list[Interval], matters: float, comparison: Da
             return _Outcome.HOLDS
         strays = [draw for draw in draws if draw.mean * standing.mean <= 0]
         return _Outcome.FADES if all(draw.unsigned().high < matters for draw in strays) else _Outcome.NOISY
-    on_average = Judge(claims).verdict(read_interval(stored["average"]), matters, len(draws))
-    if on_average is Verdict.REAL or any(of_draws.verdict(draw, matters, games) is Verdict.REAL for draw in draws):
+    on_average = Bonferroni(claims).verdict(read_interval(stored["average"]), matters, len(draws))
+    if on_average is Conclusion.REAL or any(
+        of_draws.verdict(draw, matters, games) is Conclusion.REAL for draw in draws
+    ):
         return _Outcome.ELSEWHERE
-    is_small = verdict is on_average is Verdict.NEGLIGIBLE and all(abs(draw.mean) < matters for draw in draws)
+    is_small = verdict is on_average is Conclusion.NEGLIGIBLE and all(abs(draw.mean) < matters for draw in draws)
     return _Outcome.SMALL if is_small else _Outcome.OPEN
 
 
@@ -192,7 +194,7 @@ def _finding(data: Data, claim: _Claim) -> Finding:
     return Finding(f"{text}, but only {clear:,} have a sign beyond noise. {average}", Kind.OPEN, 2)
 
 
-def _table(claims: list[_Claim], total: int, *, brief: bool) -> Table:
+def _table(claims: list[_Claim], total: int, *, brief: bool) -> ReportTable:
     # A lone rule is named once, in the heading, so that the table fits a terminal.
     rules = {claim.variant.partition("=")[0] for claim in claims}
     lone = rules.pop() if len(rules) == 1 and all(claim.variant.count("=") == 1 for claim in claims) else ""
@@ -208,7 +210,7 @@ def _table(claims: list[_Claim], total: int, *, brief: bool) -> Table:
         "Changes from the base, those of shares in points. A change that is small or within noise has no sign to keep."
     )
     note += f" These are {len(claims)} of {total:,}; results.csv has all." if len(claims) < total else ""
-    return Table([lone or "Variant", "Measure", *columns, "Verdict"], rows, note)
+    return ReportTable([lone or "Variant", "Measure", *columns, "Verdict"], rows, note)
 
 
 def _worth_a_row(claims: list[_Claim]) -> list[_Claim]:
@@ -216,7 +218,7 @@ def _worth_a_row(claims: list[_Claim]) -> list[_Claim]:
     return [claim for claim in changed if claim.outcome in _TOLD or is_central(claim.measure)] or claims[:1]
 
 
-def summary(data: Data) -> Table:
+def summary(data: Data) -> ReportTable:
     claims = _claims(data)
     return _table(_worth_a_row(claims)[:_MOST_IN_TERMINAL], len(claims), brief=True)
 

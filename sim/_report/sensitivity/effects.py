@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from sim._model.interval import Interval
 from sim._model.measure import SEAT, Measure
 from sim._report.charts import Dots, HeatMap, Mark
-from sim._report.document import Cell, Data, Finding, Kind, Section, Table, cells
+from sim._report.document import Cell, Data, Finding, Kind, ReportTable, Section, cells
 from sim._report.figures import amount, read_interval, some
 from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, describe, skill_that_hides, unit_of_change
 
@@ -130,7 +130,7 @@ def _moves(data: Data, effects: list[_Effect]) -> str:
     return f"{text} It also moves {some(list(also), 3)}." if also else text
 
 
-def summary(data: Data) -> Table:
+def summary(data: Data) -> ReportTable:
     rows: list[list[str | Cell]] = []
     for rule, effects in _by_rule(data).items():
         first, real = effects[0], sum(effect.is_real for effect in effects)
@@ -140,7 +140,7 @@ def summary(data: Data) -> Table:
         else:
             rows.append([rule, f"({_kind(effects)})", Cell("-"), Cell("0")])
     note = "The swing is the typical change when that rule alone is drawn anew, net of the noise of play."
-    return Table(["Rule", "Chiefly moves", "Swing", "Measures moved"], rows, note)
+    return ReportTable(["Rule", "Chiefly moves", "Swing", "Measures moved"], rows, note)
 
 
 def sections(data: Data) -> list[Section]:
@@ -194,7 +194,7 @@ def _swings(data: Data, effects: list[_Effect], measure: Measure, number: int) -
     )
 
 
-def _measures(data: Data, effects: list[_Effect]) -> Table:
+def _measures(data: Data, effects: list[_Effect]) -> ReportTable:
     rows: list[list[str | Cell]] = []
     for name, measure in describe(data, data["effects"]).items():
         values = [data["effects"][name][key] * measure.scale for key in ("mean", "spread", "noise")]
@@ -208,4 +208,4 @@ def _measures(data: Data, effects: list[_Effect]) -> Table:
         " so with few games the average seat gap is too high."
     )
     columns = ["Measure", "Average", "Spread from rules", "Noise of play", "Moved by"]
-    return Table(columns, rows, note, "All measures, over all draws")
+    return ReportTable(columns, rows, note, "All measures, over all draws")

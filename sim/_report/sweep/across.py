@@ -11,9 +11,9 @@ from sim._formatting import format_value
 from sim._model.interval import Interval
 from sim._report.charts import Chart, Curves, Dots, HeatMap, Mark
 from sim._report.figures import are_numbers, listed, spread
-from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.grid import Grid, GridPoint
 
-Reader = Callable[[Variant], Interval | None]
+Reader = Callable[[GridPoint], Interval | None]
 _MOST_DOTS = 48
 
 
@@ -32,17 +32,17 @@ class Quantity:
 def across(grid: Grid, quantity: Quantity) -> list[Chart]:
     if grid.is_single or not any(read(variant) for read in quantity.series.values() for variant in grid.variants):
         return []
-    rules = grid.moving or grid.rules
+    rules = grid.varying or grid.rules
     by = listed(rules) if len(rules) <= 2 else "rule"
     frame = {"name": quantity.name, "title": f"{quantity.title}, by {by}", "axis": quantity.axis, "unit": quantity.unit}
-    if len(grid.moving) > 1:
+    if len(grid.varying) > 1:
         return [(_heat_map if len(rules) == 2 else _main_effects)(grid, quantity, frame)]
     values = grid.axes[rules[0]]
     return [(_curves if len(values) > 2 and are_numbers(values) else _dots)(grid, quantity, frame)]
 
 
 def _curves(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
-    [rule] = grid.moving
+    [rule] = grid.varying
     variants = sorted(grid.variants, key=lambda variant: variant.varied[rule])
     x, base = [variant.varied[rule] for variant in variants], grid.base.varied[rule]
     series = {name: [read(variant) for variant in variants] for name, read in quantity.series.items()}
@@ -60,7 +60,7 @@ def _dots(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
 
 def _heat_map(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     # Words need the room that rows have.
-    down, along = sorted(grid.moving, key=lambda rule: are_numbers(grid.axes[rule]))
+    down, along = sorted(grid.varying, key=lambda rule: are_numbers(grid.axes[rule]))
     rows, columns = ([format_value(value) for value in grid.axes[rule]] for rule in (down, along))
     rows = rows[::-1] if are_numbers(grid.axes[down]) else rows
     read = next(iter(quantity.series.values()))
@@ -93,9 +93,9 @@ def _main_effects(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Char
     read = next(iter(quantity.series.values()))
     labels: list[str] = []
     means, breaks = [], []
-    for rule in grid.moving:
+    for rule in grid.varying:
         breaks.append(len(labels))
-        for value in spread(grid.axes[rule], max(3, 20 // len(grid.moving))):
+        for value in spread(grid.axes[rule], max(3, 20 // len(grid.varying))):
             figures = [
                 figure for variant in grid.variants if variant.varied[rule] == value and (figure := read(variant))
             ]

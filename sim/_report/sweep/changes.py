@@ -7,9 +7,9 @@ from functools import cached_property
 
 from sim._model.interval import Interval
 from sim._model.measure import SEAT, STAGES, Measure
-from sim._report.evidence import Verdict
+from sim._report.evidence import Conclusion
 from sim._report.figures import decimals, number, points, proportion, span
-from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.grid import Grid, GridPoint
 
 _MOST_SEARCHED = 50
 _OUTCOMES = ("seat_gap", "length", "unfinished", "tied")
@@ -20,7 +20,7 @@ class Change:
     measure: Measure
     difference: Interval
     matters: float
-    verdict: Verdict
+    verdict: Conclusion
 
     @property
     def is_outcome(self) -> bool:
@@ -37,7 +37,7 @@ class Change:
 class Comparison:
     """`variant` beside `reference`."""
 
-    def __init__(self, grid: Grid, variant: Variant, reference: Variant) -> None:
+    def __init__(self, grid: Grid, variant: GridPoint, reference: GridPoint) -> None:
         self.grid, self.variant, self.reference = grid, variant, reference
         self.games = min(variant.games, reference.games)
         self._is_paired = grid.has_base and reference is grid.base
@@ -72,17 +72,17 @@ class Comparison:
                 usual = self.reference.measures.get(name, difference).mean
                 matters = measure.matters(self.variant.players, usual)
                 found[name] = Change(
-                    measure, difference, matters, self.grid.judge.verdict(difference, matters, self.games)
+                    measure, difference, matters, self.grid.test.verdict(difference, matters, self.games)
                 )
         return found
 
     def is_real(self, name: str) -> bool:
-        return name in self.changes and self.changes[name].verdict is Verdict.REAL
+        return name in self.changes and self.changes[name].verdict is Conclusion.REAL
 
     @cached_property
-    def news(self) -> list[Change]:
+    def real_changes(self) -> list[Change]:
         """The real changes, the largest first, without those that only repeat another."""
-        real = [change for change in self.changes.values() if change.verdict is Verdict.REAL]
+        real = [change for change in self.changes.values() if change.verdict is Conclusion.REAL]
         found: dict[str, Change] = {}
         # Of the shares of one family, what one loses another gains: name the gain, where the two are as large.
         for change in sorted(real, key=lambda change: (-round(change.size, 6), -change.difference.mean)):
@@ -99,11 +99,11 @@ class Comparison:
             return False
         change = self.changes[name]
         beyond = change.difference.less(self.variant.fair_share - self.reference.fair_share)
-        return self.grid.judge.verdict(beyond, change.matters, self.games) is not Verdict.REAL
+        return self.grid.test.verdict(beyond, change.matters, self.games) is not Conclusion.REAL
 
     @property
     def size(self) -> float:
-        return self.news[0].size if self.news else 0
+        return self.real_changes[0].size if self.real_changes else 0
 
     @property
     def open_outcomes(self) -> list[Change]:
@@ -111,7 +111,7 @@ class Comparison:
         return [
             change
             for name, change in self.changes.items()
-            if change.is_outcome and change.verdict is Verdict.OPEN and not (name == "seat_gap" and self._same_table)
+            if change.is_outcome and change.verdict is Conclusion.OPEN and not (name == "seat_gap" and self._same_table)
         ]
 
     def clause(self, change: Change) -> str:
@@ -145,11 +145,11 @@ def busiest_counters(grid: Grid, most: int) -> list[Measure]:
         means = [variant.measures[name].mean for variant in grid.played]
         return (max(means) - min(means)) / (max(map(abs, means)) or 1)
 
-    changed = [name for name in grid.data["about"]["counters"] if any(each.is_real(name) for each in comparisons)]
+    changed = [name for name in grid.result.about.counters if any(each.is_real(name) for each in comparisons)]
     return [grid.measures[name] for name in sorted(changed, key=swing, reverse=True)[:most]]
 
 
-def leader(variant: Variant, family: list[Measure]) -> Measure:
+def leader(variant: GridPoint, family: list[Measure]) -> Measure:
     present = [measure for measure in family if measure.name in variant.measures]
     return max(present, key=lambda measure: variant.measures[measure.name].mean)
 

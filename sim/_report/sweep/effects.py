@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from sim._formatting import format_value
 from sim._model.measure import MEAN_MATTERS
 from sim._report.document import Finding, Kind
-from sim._report.evidence import Verdict
+from sim._report.evidence import Conclusion
 from sim._report.figures import are_numbers, counted, listed, spread
 from sim._report.measures import MAY_BE_THE_PLAYERS
 from sim._report.sweep.changes import Change, Comparison
@@ -27,7 +27,7 @@ def findings(grid: Grid) -> Iterator[Finding]:
     # No single rule leads from the base into this grid, so that step is told by itself.
     if len(rules := nearest.differs_in(grid.base)) > 1:
         step = Comparison(grid, nearest, grid.base)
-        yield _effect(step) if step.news else _no_effect(grid, nearest.setting(rules), [step])
+        yield _effect(step) if step.real_changes else _no_effect(grid, nearest.setting(rules), [step])
 
 
 def _along(grid: Grid, rule: str) -> list[Comparison]:
@@ -43,12 +43,12 @@ def _along(grid: Grid, rule: str) -> list[Comparison]:
 
 
 def _of_rule(grid: Grid, rule: str, comparisons: list[Comparison]) -> Iterator[Finding]:
-    telling = [comparison for comparison in comparisons if comparison.news]
+    telling = [comparison for comparison in comparisons if comparison.real_changes]
     if not telling:
         yield _no_effect(grid, rule, comparisons)
     elif len(grid.rules) == 1 and len(comparisons) <= _MOST_TOLD_SINGLY:
         yield from map(_effect, telling)
-        for alike in _by_verdict([comparison for comparison in comparisons if not comparison.news]):
+        for alike in _by_verdict([comparison for comparison in comparisons if not comparison.real_changes]):
             yield _no_effect(grid, listed((comparison.variant.setting() for comparison in alike), "or"), alike)
     else:
         yield _summed_up(grid, rule, comparisons)
@@ -63,9 +63,10 @@ def _by_verdict(quiet: list[Comparison]) -> list[list[Comparison]]:
 
 def _summed_up(grid: Grid, rule: str, comparisons: list[Comparison]) -> Finding:
     """The value that does most, as near to the base as the rule acts; and for a number, the same on the other side."""
-    telling = [comparison for comparison in comparisons if comparison.news]
+    telling = [comparison for comparison in comparisons if comparison.real_changes]
     nearest = min(
-        telling, key=lambda each: (not each.news[0].is_outcome, len(each.reference.differs_in(grid.base)), -each.size)
+        telling,
+        key=lambda each: (not each.real_changes[0].is_outcome, len(each.reference.differs_in(grid.base)), -each.size),
     )
     line = [comparison for comparison in telling if comparison.reference is nearest.reference]
     text = _sentence(nearest, most=2)
@@ -74,7 +75,7 @@ def _summed_up(grid: Grid, rule: str, comparisons: list[Comparison]) -> Finding:
         beyond = [each for each in line if (each.variant.varied[rule] > middle) != (value > middle)]
         if beyond:
             other = max(beyond, key=lambda comparison: comparison.size)
-            text += f" The other way, {other.variant.setting([rule])} {other.clause(other.news[0])}."
+            text += f" The other way, {other.variant.setting([rule])} {other.clause(other.real_changes[0])}."
     if (tried := sum(comparison.reference is nearest.reference for comparison in comparisons)) > 2:
         count = "each one matters" if len(line) == tried else f"a difference shows for {len(line):,}"
         text += f" Of the {tried:,} values tried against {nearest.reference.setting([rule])}, {count}."
@@ -88,8 +89,8 @@ def _effect(comparison: Comparison) -> Finding:
 def _sentence(comparison: Comparison, most: int) -> str:
     grid, variant, reference = comparison.grid, comparison.variant, comparison.reference
     rules = variant.differs_in(reference)
-    outcomes = [change for change in comparison.news if change.is_outcome]
-    details = [change for change in comparison.news if not change.is_outcome]
+    outcomes = [change for change in comparison.real_changes if change.is_outcome]
+    details = [change for change in comparison.real_changes if not change.is_outcome]
     told = outcomes[:most] + details[: max(0, 2 - len(outcomes))]
     text = f"{variant.setting(rules)} {listed(map(comparison.clause, told))}"
     if reference is not grid.base or not grid.has_base:
@@ -125,7 +126,7 @@ def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> F
         text = f"It is open whether {subject} changes {topics} by enough to matter"
         return Finding(f"{text}; about {needed:,} games for each variant would tell.", Kind.OPEN)
     changes = [change for comparison in comparisons for change in comparison.changes.values()]
-    is_settled = all(change.verdict is Verdict.NEGLIGIBLE or change.is_outcome for change in changes)
+    is_settled = all(change.verdict is Conclusion.NEGLIGIBLE or change.is_outcome for change in changes)
     on = "" if is_settled else " on who wins or on the game's length"
     shares = "each win share" if any(change.measure.family for change in changes) else "the gap between the seats"
     text = f"{subject} has no effect that matters{on} with these policies: {shares} moves by less than 1 point"
@@ -139,7 +140,7 @@ def _doubt(comparisons: Sequence[Comparison]) -> str:
 
 def _games_to_tell(unsettled: Sequence[tuple[Comparison, Change]]) -> int:
     return max(
-        each.grid.judge.games_to_tell(change.difference, change.matters, each.games) for each, change in unsettled
+        each.grid.test.games_to_tell(change.difference, change.matters, each.games) for each, change in unsettled
     )
 
 

@@ -8,59 +8,63 @@ from typing import Any
 
 from sim._formatting import format_value
 from sim._model.measure import LEAD_MATTERS, MEAN_MATTERS, SHARE_MATTERS
+from sim._model.studies.sweep import OneGame, RunResult
 from sim._report.basis import basis
-from sim._report.document import Command, Data, Section
+from sim._report.document import Command, Section
 from sim._report.evidence import FALSE_ALARMS
 from sim._report.figures import are_numbers, counted, listed
-from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.grid import Grid, GridPoint
 
 _MOST_LISTED = 8
 
 
-def question(data: Data) -> str:
-    game, rules = data["game"], data.get("vary")
+def question(result: RunResult) -> str:
+    game, rules = result.game, Grid(result).rules
     if rules:
         subject = listed(rules) if len(rules) <= 3 else f"these {len(rules)} rules"
         return f"What does varying {subject} do to {game}?"
-    return f"Who is winning this game of {game}?" if data.get("names") else f"Is {game} fair?"
+    return f"Who is winning this game of {game}?" if result.names else f"Is {game} fair?"
 
 
-def scope(data: Data) -> str:
-    grid = Grid(data)
+def scope(result: RunResult) -> str:
+    grid = Grid(result)
     least, most = (end(variant.games for variant in grid.variants) for end in (min, max))
     games = counted(most, "game") if least == most else f"{least:,} to {most:,} games"
-    played = f"{games} of {data['game']}"
+    played = f"{games} of {result.game}"
     if grid.rules:
         variants = f"each of {len(grid.variants):,} variants" if len(grid.variants) > 1 else "1 variant"
         played += f" for {variants} of {listed(grid.rules)}"
     players = "" if "players" in grid.rules else f"{counted(grid.base.players, 'player')}; "
-    policies = list(dict.fromkeys(data["policies"]))
+    policies = list(dict.fromkeys(result.policies))
     line_up = f"{'policy' if len(policies) == 1 else 'policies'} {listed(policies)}"
-    text = f"{played}{', from a position' if grid.from_position else ''}; {players}{line_up}; seed {data['seed']}."
+    text = f"{played}{', from a position' if grid.from_position else ''}; {players}{line_up}; seed {result.seed}."
     return f"{text} The base is {grid.base.setting()}." if grid.rules and grid.has_base else text
 
 
-def sweep_basis(data: Data) -> Section:
-    grid = Grid(data)
+def sweep_basis(result: RunResult) -> Section:
+    grid = Grid(result)
     rules = {name: format_value(value) for name, value in grid.base.rules.items()}
     rules |= {name: f"varied: {_values(values)}" for name, values in grid.axes.items()}
     facts = []
-    if len(set(data["policies"])) > 1:
+    if len(set(result.policies)) > 1:
         dealt = "The policies were dealt evenly over seats and neighbours."
-        facts.append(("Seating", "Each policy kept its seat." if data["fixed_seats"] else dealt))
+        facts.append(("Seating", "Each policy kept its seat." if result.fixed_seats else dealt))
     facts.append(("Games", f"{sum(variant.games for variant in grid.played):,} in all."))
     method = (
-        f"A difference must stand out from noise after allowing for {grid.judge.comparisons:,} comparisons, so that"
+        f"A difference must stand out from noise after allowing for {grid.test.comparisons:,} comparisons, so that"
         f" chance alone gives a finding in at most {FALSE_ALARMS:.0%} of reports. It must also matter:"
         f" {100 * SHARE_MATTERS:g} point of a share (less with over five players), {100 * LEAD_MATTERS:g} points of"
         f" comebacks, or {MEAN_MATTERS:.0%} of a length or a count."
     )
-    shortest = min(grid.played, key=lambda variant: variant.lengths["shortest"]["length"])
-    longest = max(grid.played, key=lambda variant: variant.lengths["longest"]["length"])
-    replays = [_replay(grid, shortest, "shortest"), _replay(grid, longest, "longest")]
+    shortest = min(grid.played, key=lambda variant: variant.lengths.shortest.length)
+    longest = max(grid.played, key=lambda variant: variant.lengths.longest.length)
+    replays = [
+        _replay(grid, shortest, shortest.lengths.shortest, "shortest"),
+        _replay(grid, longest, longest.lengths.longest, "longest"),
+    ]
     if replays[0].line == replays[1].line:
         replays = [Command("Replay a game; the shortest and the longest are of one length", replays[0].line)]
-    return basis(data, rules, [*facts, ("Findings", method)], replays)
+    return basis(result, rules, [*facts, ("Findings", method)], replays)
 
 
 def _values(values: Sequence[Any]) -> str:
@@ -69,8 +73,7 @@ def _values(values: Sequence[Any]) -> str:
     return f"{len(values):,} values" + (f" from {values[0]} to {values[-1]}" if are_numbers(values) else "")
 
 
-def _replay(grid: Grid, variant: Variant, which: str) -> Command:
-    game = variant.lengths[which]
+def _replay(grid: Grid, variant: GridPoint, game: OneGame, which: str) -> Command:
     settings = [word for rule in grid.rules for word in ("--set", variant.setting([rule]))]
-    line = f"{grid.data['replay']} {shlex.join([*settings, '--index', str(game['index'])])}"
-    return Command(f"Replay the {which} game, of {grid.duration(game['length'])}", line)
+    line = f"{grid.result.replay} {shlex.join([*settings, '--index', str(game.index)])}"
+    return Command(f"Replay the {which} game, of {grid.duration(game.length)}", line)

@@ -9,11 +9,11 @@ from sim._formatting import plural
 from sim._model.interval import Interval
 from sim._model.measure import POLICY, SEAT, SHARE_MATTERS, Measure
 from sim._report.document import Finding, Kind
-from sim._report.evidence import Verdict, caution_for
+from sim._report.evidence import Conclusion, error_inflation
 from sim._report.figures import amount, decimals, listed, number, percent, points, rough_percent, span
 from sim._report.measures import PLAY_EQUALS, seats_hide_policies
 from sim._report.sweep.changes import Comparison, leader
-from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.grid import Grid, GridPoint
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Edge:
     measure: Measure
     excess: Interval
     matters: float
-    verdict: Verdict
+    verdict: Conclusion
 
     @property
     def size(self) -> float:
@@ -44,35 +44,35 @@ class Gap(Edge):
         return f"{self.best.phrase} wins {points(self.excess)} more often than the worst seat"
 
 
-def _gap(grid: Grid, variant: Variant) -> Gap:
+def _gap(grid: Grid, variant: GridPoint) -> Gap:
     gap = variant.measures["seat_gap"]
-    verdict = grid.judge.verdict(gap, SHARE_MATTERS, variant.games) if gap.low > 0 else Verdict.OPEN
+    verdict = grid.test.verdict(gap, SHARE_MATTERS, variant.games) if gap.low > 0 else Conclusion.OPEN
     # It spans two seats' edges, so it ranks as half its size.
     return Gap(grid.all_measures["seat_gap"], gap, 2 * SHARE_MATTERS, verdict, leader(variant, grid.families[SEAT]))
 
 
-def _edges(grid: Grid, variant: Variant, family: str) -> list[Edge]:
-    found, fair, entries = [], variant.fair_share, len(grid.data["policies"])
+def _edges(grid: Grid, variant: GridPoint, family: str) -> list[Edge]:
+    found, fair, entries = [], variant.fair_share, len(grid.result.policies)
     for measure in grid.families[family]:
         if share := variant.measures.get(measure.name):
             # The last policy fills the seats that are left, and so cannot win more than one game in that many.
             seats = max(1, variant.players - entries + 1) if measure.name == f"{POLICY}{entries}" else 1
             excess, matters = share.less(fair), measure.matters(variant.players)
-            verdict = grid.judge.verdict(excess, matters, variant.games, caution_for(share, fair, 1 / seats))
+            verdict = grid.test.verdict(excess, matters, variant.games, error_inflation(share, fair, 1 / seats))
             found.append(Edge(measure, excess, matters, verdict))
-    if family == SEAT and not _real(found) and (gap := _gap(grid, variant)).verdict is Verdict.REAL:
+    if family == SEAT and not _real(found) and (gap := _gap(grid, variant)).verdict is Conclusion.REAL:
         found.append(gap)
     return found
 
 
 def _real(edges: list[Edge]) -> list[Edge]:
     """The largest first, and an advantage before an equal handicap."""
-    real = [edge for edge in edges if edge.verdict is Verdict.REAL]
+    real = [edge for edge in edges if edge.verdict is Conclusion.REAL]
     return sorted(real, key=lambda edge: (-round(edge.size, 6), -edge.excess.mean))
 
 
 def _is_even(edges: list[Edge]) -> bool:
-    return all(edge.verdict is Verdict.NEGLIGIBLE for edge in edges)
+    return all(edge.verdict is Conclusion.NEGLIGIBLE for edge in edges)
 
 
 def _in_words(edges: list[Edge]) -> str:
@@ -92,8 +92,8 @@ def findings(grid: Grid) -> Iterator[Finding]:
             yield from _of_family(grid, family, edges)
 
 
-def _of_family(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Iterator[Finding]:
-    is_confounded = family == SEAT and seats_hide_policies(grid.data)
+def _of_family(grid: Grid, family: str, edges: dict[GridPoint, list[Edge]]) -> Iterator[Finding]:
+    is_confounded = family == SEAT and seats_hide_policies(grid.result)
     doubt = " Seat and policy cannot be told apart here, as the seats are fixed." if is_confounded else ""
     uneven = {variant: real[0].size for variant, found in edges.items() if (real := _real(found))}
     nouns = plural(grid.noun(family))
@@ -110,7 +110,7 @@ def _of_family(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Ite
         yield Finding(text, Kind.PROBLEM, uneven[worst])
 
 
-def _nothing_found(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) -> Finding:
+def _nothing_found(grid: Grid, family: str, edges: dict[GridPoint, list[Edge]]) -> Finding:
     base, noun = grid.base, grid.noun(family)
     hidden = {variant: why for variant in edges if family != POLICY and (why := grid.hidden_by(variant))}
     if base in hidden:
@@ -125,8 +125,8 @@ def _nothing_found(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) ->
         if everywhere:
             return Finding(f"The {plural(noun)} are even in every variant: {within}.", Kind.CLEAR)
         return Finding(grid.of_base(f"the {plural(noun)} are even: {within}."), Kind.CLEAR)
-    unsettled = [edge for edge in edges[base] if edge.verdict is Verdict.OPEN]
-    games = max(grid.judge.games_to_tell(edge.excess, edge.matters, base.games) for edge in unsettled)
+    unsettled = [edge for edge in edges[base] if edge.verdict is Conclusion.OPEN]
+    games = max(grid.test.games_to_tell(edge.excess, edge.matters, base.games) for edge in unsettled)
     reach = max(max(-edge.excess.low, edge.excess.high) for edge in unsettled)
     most = number(100 * reach, 1 if reach < 0.1 else 0)
     could_be = f"one could be up to {most} points off its fair share"
@@ -135,14 +135,14 @@ def _nothing_found(grid: Grid, family: str, edges: dict[Variant, list[Edge]]) ->
     apart = next((edge for edge in shown if edge.excess.low > 0 or edge.excess.high < 0), None)
     if not apart:
         text = f"it is open whether the {plural(noun)} are even: {could_be}"
-    elif grid.judge.beyond_noise(apart.excess, base.games):
+    elif grid.test.beyond_noise(apart.excess, base.games):
         text = f"the {plural(noun)} differ: {apart}. It is open whether that is enough to matter: {could_be}"
     else:
         text = f"the {plural(noun)} may differ: {apart}, but among this many figures that could be chance"
     return Finding(grid.of_base(f"{text}. About {games:,} games would tell."), Kind.OPEN)
 
 
-def _with_remedy(grid: Grid, edges: dict[Variant, list[Edge]]) -> str:
+def _with_remedy(grid: Grid, edges: dict[GridPoint, list[Edge]]) -> str:
     """The flaw, with the fewest changes that remove it, or else that halve it."""
     flaw = _real(edges[grid.base])[0]
     helpful = {}
@@ -172,14 +172,14 @@ def _who_is_winning(grid: Grid) -> Iterator[Finding]:
         return
     (top, first), (next_best, second) = sorted(seats, key=lambda each: -each[0].mean)[:2]
     lead, matters = top.apart_from(next_best), first.matters(base.players)
-    verdict = grid.judge.verdict(lead, matters, base.games)
+    verdict = grid.test.verdict(lead, matters, base.games)
     shares = f"{percent(top)} of games from here, against {percent(next_best)} for {second.phrase}"
-    if verdict is Verdict.REAL:
+    if verdict is Conclusion.REAL:
         text = f"the favourite is {first.phrase}, who wins {shares}; an even share is {rough_percent(base.fair_share)}."
         yield Finding(grid.of_base(text), Kind.EFFECT, lead.mean / matters)
-    elif verdict is Verdict.NEGLIGIBLE:
+    elif verdict is Conclusion.NEGLIGIBLE:
         yield Finding(grid.of_base(f"the lead is shared: {first.phrase} wins {shares}."), Kind.CLEAR)
     else:
-        games = grid.judge.games_to_tell(lead, matters, base.games)
+        games = grid.test.games_to_tell(lead, matters, base.games)
         text = f"there is no clear favourite: {first.phrase} wins {shares}; about {games:,} games would tell."
         yield Finding(grid.of_base(text), Kind.OPEN)

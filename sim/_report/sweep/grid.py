@@ -9,25 +9,24 @@ from typing import Any
 from sim._formatting import format_value, plural
 from sim._model.measure import POLICY, SEAT, Measure
 from sim._model.outcome import Outcome
-from sim._report.document import Data
-from sim._report.evidence import Judge
-from sim._report.figures import are_numbers, counted, read_interval, rough_percent, spread
-from sim._report.measures import UNFINISHED_MATTERS, describe, skill_that_hides
+from sim._model.studies.sweep import RunResult, SweepResult, VariantResult
+from sim._report.evidence import Bonferroni
+from sim._report.figures import are_numbers, counted, rough_percent, spread
+from sim._report.measures import UNFINISHED_MATTERS, skill_that_hides
 
 _MOSTLY_UNFINISHED = 0.5
 
 
-class Variant:
-    def __init__(self, entry: Data, rules: Sequence[str], seats_out: int) -> None:
+class GridPoint:
+    def __init__(self, entry: VariantResult, rules: Sequence[str], seats_out: int) -> None:
         self._seats_out = seats_out
-        self.varied: dict[str, Any] = {rule: entry["varied"][rule] for rule in rules}
+        self.varied: dict[str, Any] = {rule: entry.varied[rule] for rule in rules}
         self.key = tuple(map(format_value, self.varied.values()))
-        self.rules: dict[str, Any] = entry["rules"]
-        self.players: int = entry["rules"]["players"]
-        self.games: int = entry["games"]
-        self.lengths: Data = entry["lengths"]
-        self.measures = {name: read_interval(stored) for name, stored in entry["measures"].items()}
-        self.versus_base = {name: read_interval(stored) for name, stored in entry.get("versus_base", {}).items()}
+        self.rules: dict[str, Any] = entry.rules
+        self.players: int = entry.players
+        self.games: int = entry.games
+        self.lengths = entry.lengths
+        self.measures, self.versus_base = entry.measures, entry.versus_base
 
     @property
     def fair_share(self) -> float:
@@ -38,33 +37,33 @@ class Variant:
             f"{rule}={format_value(self.varied[rule])}" for rule in (self.varied if rules is None else rules)
         )
 
-    def differs_in(self, other: Variant) -> list[str]:
+    def differs_in(self, other: GridPoint) -> list[str]:
         return [rule for rule, own, others in zip(self.varied, self.key, other.key, strict=True) if own != others]
 
 
 class Grid:
-    def __init__(self, data: Data) -> None:
-        self.data = data
-        self.rules: list[str] = data.get("vary", [])
-        seats_out = len(data.get("seats_out", ()))
-        self.variants = [Variant(entry, self.rules, seats_out) for entry in data["variants"]]
+    def __init__(self, result: RunResult) -> None:
+        self.result = result
+        self.rules, stored_base = (result.vary, result.base) if isinstance(result, SweepResult) else ([], None)
+        seats_out = len(result.seats_out)
+        self.variants = [GridPoint(entry, self.rules, seats_out) for entry in result.variants]
         self.by_key = {variant.key: variant for variant in self.variants}
         # An interrupted sweep may not have come to its base. Its first variant then stands in, unpaired.
-        self.has_base = bool(data.get("base"))
-        base = Variant(data["base"], self.rules, seats_out) if self.has_base else self.variants[0]
+        self.has_base = stored_base is not None
+        base = GridPoint(stored_base, self.rules, seats_out) if stored_base else self.variants[0]
         self.base = self.by_key.setdefault(base.key, base)
         self.played = self.variants if self.base in self.variants else [self.base, *self.variants]
-        self.all_measures = describe(data, dict.fromkeys(name for each in self.played for name in each.measures))
-        self.round_name: str = data["about"]["round_name"]
+        self.all_measures = result.describe(dict.fromkeys(name for each in self.played for name in each.measures))
+        self.round_name: str = result.about.round_name
         self.rounds = plural(self.round_name)
-        self.from_position = bool(data.get("names"))
+        self.from_position = bool(result.names)
         self.is_single = len(self.played) == 1
         self.has_unfinished = any(each.measures["unfinished"].mean >= UNFINISHED_MATTERS for each in self.played)
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
         """Those that tell something. Policies do only where they differ and move round the table."""
-        has_policies = len(set(self.data["policies"])) > 1 and not self.data.get("fixed_seats")
+        has_policies = len(set(self.result.policies)) > 1 and not self.result.fixed_seats
         has_gap = not self.from_position and any(variant.players > 1 for variant in self.played)
         return {
             name: measure
@@ -81,9 +80,9 @@ class Grid:
         return found
 
     @cached_property
-    def judge(self) -> Judge:
+    def test(self) -> Bonferroni:
         """Each measure of each variant is compared at most once with what is fair, and once along each rule."""
-        return Judge(len(self.played) * len(self.measures) * (1 + len(self.rules)))
+        return Bonferroni(len(self.played) * len(self.measures) * (1 + len(self.rules)))
 
     @cached_property
     def axes(self) -> dict[str, list[Any]]:
@@ -95,26 +94,26 @@ class Grid:
         return {rule: sorted(values) if are_numbers(values) else values for rule, values in given.items()}
 
     @cached_property
-    def moving(self) -> list[str]:
+    def varying(self) -> list[str]:
         """The rules that take more than one value."""
         return [rule for rule, values in self.axes.items() if len(values) > 1]
 
-    def hidden_by(self, variant: Variant) -> str:
+    def hidden_by(self, variant: GridPoint) -> str:
         """Why even win shares would say little of this variant's rules, if they would."""
         if variant.measures["unfinished"].low > _MOSTLY_UNFINISHED:
             return f"only {rough_percent(1 - variant.measures['unfinished'].mean)} of games have a winner"
         return self.skill_in(variant)
 
-    def skill_in(self, variant: Variant) -> str:
+    def skill_in(self, variant: GridPoint) -> str:
         means = {name: figure.mean for name, figure in variant.measures.items()}
-        return skill_that_hides(self.data, means, variant.players) if POLICY in self.families else ""
+        return skill_that_hides(self.result, means, variant.players) if POLICY in self.families else ""
 
     def noun(self, family: str) -> str:
         return {SEAT: "player" if self.from_position else "seat", POLICY: "policy"}.get(
             family, family.replace("_", " ")
         )
 
-    def name(self, variant: Variant, *, short: bool = False) -> str:
+    def name(self, variant: GridPoint, *, short: bool = False) -> str:
         """What sets it apart from the base. A short name is all its values, for use under the rules' names."""
         if not short and self.has_base and len(self.rules) > 1:
             return variant.setting(variant.differs_in(self.base)) or "base"
@@ -132,7 +131,7 @@ class Grid:
     def duration(self, rounds: int) -> str:
         return counted(rounds, self.round_name)
 
-    def sample(self, most: int) -> list[Variant]:
+    def sample(self, most: int) -> list[GridPoint]:
         """All variants, or else the base, the extremes and an even spread of the rest."""
         if len(self.played) <= most:
             return self.played

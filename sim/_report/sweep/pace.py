@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 
 from sim._model.measure import LEAD_MATTERS, SHARE_MATTERS
 from sim._report.document import Finding, Kind
-from sim._report.evidence import caution_for
-from sim._report.figures import percent, read_interval, span
+from sim._report.evidence import error_inflation
+from sim._report.figures import percent, span
 from sim._report.measures import UNFINISHED_MATTERS
-from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.grid import Grid, GridPoint
 
 MANY_TIES = 0.1
 DRAGS = 2.5  # times the median, for the slowest game in twenty
@@ -17,7 +17,7 @@ RUNAWAY = 0.7  # of the way from an even chance to a sure win
 Flaw = tuple[float, str] | None  # its size and its words
 
 
-def _never_ends(grid: Grid, variant: Variant) -> Flaw:
+def _never_ends(grid: Grid, variant: GridPoint) -> Flaw:
     # One unfinished game proves that there are some, so there is no noise to rule out.
     share = variant.measures["unfinished"]
     if share.mean < UNFINISHED_MATTERS:
@@ -27,10 +27,10 @@ def _never_ends(grid: Grid, variant: Variant) -> Flaw:
     return share.mean / SHARE_MATTERS, f"some games never end: {percent(share)} were stopped without a winner"
 
 
-def _drags(grid: Grid, variant: Variant) -> Flaw:
-    median, slow = (read_interval(variant.lengths["percentiles"][percent]) for percent in ("50", "95"))
+def _drags(grid: Grid, variant: GridPoint) -> Flaw:
+    median, slow = variant.lengths.percentiles.p50.interval, variant.lengths.percentiles.p95.interval
     excess = slow.apart_from(median.times(DRAGS))
-    if median.mean < 2 or excess.mean <= 0 or not grid.judge.beyond_noise(excess, variant.games):
+    if median.mean < 2 or excess.mean <= 0 or not grid.test.beyond_noise(excess, variant.games):
         return None
     ends = f" ({span(slow, 0)})" if slow.half_width else ""
     words = (
@@ -39,21 +39,21 @@ def _drags(grid: Grid, variant: Variant) -> Flaw:
     return slow.mean / median.mean / DRAGS, f"some games drag: {words}"
 
 
-def _is_above(grid: Grid, variant: Variant, name: str, bar: float) -> bool:
+def _is_above(grid: Grid, variant: GridPoint, name: str, bar: float) -> bool:
     share = variant.measures.get(name)
     if not share or share.mean <= bar:
         return False
-    return grid.judge.beyond_noise(share.less(bar), variant.games, caution_for(share, bar))
+    return grid.test.beyond_noise(share.less(bar), variant.games, error_inflation(share, bar))
 
 
-def _often_tied(grid: Grid, variant: Variant) -> Flaw:
+def _often_tied(grid: Grid, variant: GridPoint) -> Flaw:
     if not _is_above(grid, variant, "tied", MANY_TIES):
         return None
     share = variant.measures["tied"]
     return share.mean / MANY_TIES, f"ties are common: {percent(share)} of games end in one"
 
 
-def _runs_away(grid: Grid, variant: Variant) -> Flaw:
+def _runs_away(grid: Grid, variant: GridPoint) -> Flaw:
     # From a position, a leader who stays ahead is no fault of the rules.
     if variant.players < 2 or grid.from_position:
         return None
@@ -67,7 +67,7 @@ def _runs_away(grid: Grid, variant: Variant) -> Flaw:
 
 
 def findings(grid: Grid) -> Iterator[Finding]:
-    checks: list[Callable[[Grid, Variant], Flaw]] = [_never_ends, _drags, _often_tied, _runs_away]
+    checks: list[Callable[[Grid, GridPoint], Flaw]] = [_never_ends, _drags, _often_tied, _runs_away]
     for check in checks:
         flaws = {variant: flaw for variant in grid.played if (flaw := check(grid, variant))}
         if not flaws:

@@ -8,14 +8,14 @@ from dataclasses import replace
 from sim._formatting import plural
 from sim._model.interval import Interval
 from sim._model.measure import POLICY, SEAT, STAGES, Measure
+from sim._model.studies.sweep import RunResult
 from sim._report.charts import Chart, Curves, Dots, Histogram, Mark
-from sim._report.document import Data, Section
+from sim._report.document import Section
 from sim._report.figures import amount, percent, rough_percent, spread
-from sim._report.measures import seats_hide_policies
 from sim._report.sweep import tables
 from sim._report.sweep.across import Quantity, Reader, across
 from sim._report.sweep.changes import Comparison, busiest_counters, leader
-from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.grid import Grid, GridPoint
 
 _MOST_SERIES = 6
 _MOST_DOTS = 24
@@ -25,14 +25,14 @@ _MOST_ROWS = 40
 _MOST_BARS = 60
 
 
-def sections(data: Data) -> list[Section]:
-    grid = Grid(data)
+def sections(result: RunResult) -> list[Section]:
+    grid = Grid(result)
     winners = [_winners(grid, family, at) for at, family in enumerate(grid.families)]
     return [*winners, _length(grid), *_lead(grid), *_counters(grid), *_differences(grid), _all_figures(grid)]
 
 
 def _reader(measure: Measure, *, above_fair: bool = False) -> Reader:
-    def read(variant: Variant) -> Interval | None:
+    def read(variant: GridPoint) -> Interval | None:
         figure = variant.measures.get(measure.name)
         return figure and figure.less(variant.fair_share if above_fair else 0).times(measure.scale)
 
@@ -54,7 +54,7 @@ def _at_base(grid: Grid, title: str) -> str:
     )
 
 
-def _extremes(grid: Grid, name: str) -> list[Variant]:
+def _extremes(grid: Grid, name: str) -> list[GridPoint]:
     """The base, and the variants that lie furthest to each side of it, unless they would only hide it."""
     having = [variant for variant in dict.fromkeys([grid.base, *grid.variants]) if name in variant.measures]
     ends = (end(having, key=lambda variant: variant.measures[name].mean) for end in (min, max))
@@ -85,7 +85,7 @@ def _winners(grid: Grid, family: str, at: int) -> Section:
                 note=f"The best and the worst of {len(present)}." if len(shown) < len(present) else "",
             )
         )
-    if len(grid.moving) > 1:
+    if len(grid.varying) > 1:
         members = [leader(base, present)] if present else members[:1]
     elif len(members) > _MOST_SERIES:
         members = spread(members, _MOST_SERIES) if family == SEAT or not ranked else _ends(ranked, _MOST_SERIES)
@@ -97,7 +97,7 @@ def _winners(grid: Grid, family: str, at: int) -> Section:
     text = f"Where the {plural(noun)} are even, each lies on the dashed line. Bars and bands are 95% intervals."
     if family != SEAT:
         text = f"Each {noun}'s share of wins for one seat that played it. {text}"
-    elif seats_hide_policies(grid.data):
+    elif grid.result.seats_hide_policies:
         text += " Each policy kept its seat, so a seat's share is its policy's too."
     return Section(f"Wins by {noun}", text, charts)
 
@@ -120,9 +120,10 @@ def _shares(grid: Grid, name: str, noun: str, members: Sequence[Measure], fair: 
 
 def _length(grid: Grid) -> Section:
     base = grid.base
-    short, median, slow = (base.lengths["percentiles"][at]["mean"] for at in ("5", "50", "95"))
+    percentiles = base.lengths.percentiles
+    short, median, slow = percentiles.p5.mean, percentiles.p50.mean, percentiles.p95.mean
     charts = _chart_of(grid, "length", "Mean length", grid.rounds)
-    if len({variant.lengths[end]["length"] for variant in grid.played for end in ("shortest", "longest")}) == 1:
+    if len({game.length for each in grid.played for game in (each.lengths.shortest, each.lengths.longest)}) == 1:
         text, charts = f"Every game lasted {grid.duration(median)}.", []
     else:
         mean = amount(base.measures["length"], f" {grid.rounds}")
@@ -137,13 +138,13 @@ def _length(grid: Grid) -> Section:
 
 def _histogram(grid: Grid) -> Chart:
     variants = _extremes(grid, "length")
-    reach = max(variant.lengths["percentiles"]["99"]["mean"] for variant in variants)
-    width = max(variant.lengths["bar_width"] for variant in variants)
+    reach = max(variant.lengths.percentiles.p99.mean for variant in variants)
+    width = max(variant.lengths.bar_width for variant in variants)
     while reach / width > _MOST_BARS:
         width *= 2
     series = {}
     for variant in variants:
-        bars, merged = variant.lengths["bars"], width // variant.lengths["bar_width"]
+        bars, merged = variant.lengths.bars, width // variant.lengths.bar_width
         starts = range(0, min(len(bars), (reach // width + 1) * merged), merged)
         series[grid.name(variant) or "all games"] = [100 * sum(bars[at : at + merged]) / variant.games for at in starts]
     note = "The base, and the variants furthest from it. " if len(grid.played) > len(variants) > 1 else ""
@@ -190,7 +191,7 @@ def _lead(grid: Grid) -> Iterator[Section]:
 def _counters(grid: Grid) -> Iterator[Section]:
     charts = []
     for at, measure in enumerate(busiest_counters(grid, _MOST_COUNTERS), 1):
-        meaning = f"{measure.name}: {grid.data['about']['counters'][measure.name]}."
+        meaning = f"{measure.name}: {grid.result.about.counters[measure.name]}."
         quantity = Quantity(f"counter-{at}", measure.name, "mean for one game", {measure.name: _reader(measure)})
         charts += [replace(chart, note=f"{meaning} {chart.note}".strip()) for chart in across(grid, quantity)]
     if charts:

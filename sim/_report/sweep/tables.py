@@ -9,9 +9,10 @@ from typing import Any
 from sim._formatting import format_value
 from sim._model.interval import Interval
 from sim._model.measure import POLICY, SEAT, Measure
-from sim._report.document import Cell, Data, Table, cells
+from sim._model.studies.sweep import RunResult
+from sim._report.document import Cell, ReportTable, cells
 from sim._report.sweep.changes import Comparison, busiest_counters
-from sim._report.sweep.grid import Grid, Variant
+from sim._report.sweep.grid import Grid, GridPoint
 
 _OWN_COLUMNS = (
     "study",
@@ -29,8 +30,8 @@ _MOST_IN_TERMINAL = 24
 MOST_SIDE_BY_SIDE = 5
 
 
-def tidy_rows(data: Data) -> list[dict[str, Any]]:
-    grid, found = Grid(data), []
+def tidy_rows(result: RunResult) -> list[dict[str, Any]]:
+    grid, found = Grid(result), []
     columns: dict[str, str] = {}
     for rule in grid.rules:
         columns[rule] = rule
@@ -52,7 +53,7 @@ def _scaled(measure: Measure, figures: Sequence[Interval | None]) -> list[Interv
     return [figure and figure.times(measure.scale) for figure in figures]
 
 
-def _cells(measure: Measure, variants: Sequence[Variant], *, with_unit: bool = True) -> list[Cell]:
+def _cells(measure: Measure, variants: Sequence[GridPoint], *, with_unit: bool = True) -> list[Cell]:
     figures = _scaled(measure, [variant.measures.get(measure.name) for variant in variants])
     return cells(figures, measure.sign if with_unit else "")
 
@@ -60,7 +61,7 @@ def _cells(measure: Measure, variants: Sequence[Variant], *, with_unit: bool = T
 def _meaning(grid: Grid, measure: Measure) -> str:
     if measure.family:
         return f"Wins of {measure.phrase}"
-    counted = grid.data["about"]["counters"].get(measure.name)
+    counted = grid.result.about.counters.get(measure.name)
     return f"{measure.name}: {counted}" if counted else _heading(measure)
 
 
@@ -68,20 +69,20 @@ def _heading(measure: Measure) -> str:
     return "Seat gap, points" if measure.name == "seat_gap" else measure.heading
 
 
-def summary(data: Data) -> Table:
-    grid = Grid(data)
+def summary(result: RunResult) -> ReportTable:
+    grid = Grid(result)
     if not grid.is_single:
         return by_variant(grid, _MOST_IN_TERMINAL)
-    rows = []
+    rows: list[list[str | Cell]] = []
     for name, measure in grid.all_measures.items():
         [cell] = _cells(measure, [grid.base])
-        label = measure.label or data["about"]["counters"].get(name, "")
+        label = measure.label or result.about.counters.get(name, "")
         shown = "%" if name == "seat_gap" else ""
         rows.append([name, Cell(cell.text + shown), Cell(cell.interval or "exact"), label])
-    return Table(["Measure", "Mean", "95% interval", ""], rows)
+    return ReportTable(["Measure", "Mean", "95% interval", ""], rows)
 
 
-def by_variant(grid: Grid, most: int) -> Table:
+def by_variant(grid: Grid, most: int) -> ReportTable:
     """A row for each variant, with the measures that say who wins and when."""
     variants = grid.sample(most)
     shown = [measure for measure in grid.measures.values() if _is_headline(grid, measure)]
@@ -96,7 +97,7 @@ def by_variant(grid: Grid, most: int) -> Table:
         columns.append([Cell(f"{variant.games:,}") for variant in variants])
     rows = [[grid.name(variant, short=True), *row] for variant, *row in zip(variants, *columns, strict=True)]
     note = f"Wins and other shares are in percent; intervals are 95%. {grid.sample_note(len(variants))}"
-    return Table(headings, rows, note.strip())
+    return ReportTable(headings, rows, note.strip())
 
 
 def _is_headline(grid: Grid, measure: Measure) -> bool:
@@ -108,15 +109,15 @@ def _is_headline(grid: Grid, measure: Measure) -> bool:
     return bool(measure.family) or measure.name in ("seat_gap", "length")
 
 
-def by_measure(grid: Grid, variants: Sequence[Variant]) -> Table:
+def by_measure(grid: Grid, variants: Sequence[GridPoint]) -> ReportTable:
     rows: list[list[str | Cell]] = [
         [_meaning(grid, measure), *_cells(measure, variants)] for measure in grid.measures.values()
     ]
     names = ["Mean"] if len(variants) == 1 else map(grid.name, variants)
-    return Table(["Measure", *names], rows, "Counts are means for one game. Brackets hold 95% intervals.")
+    return ReportTable(["Measure", *names], rows, "Counts are means for one game. Brackets hold 95% intervals.")
 
 
-def differences(grid: Grid, comparisons: Sequence[Comparison]) -> Table:
+def differences(grid: Grid, comparisons: Sequence[Comparison]) -> ReportTable:
     rows: list[list[str | Cell]] = []
     for name, measure in grid.measures.items():
         changes = [comparison.changes.get(name) for comparison in comparisons]
@@ -125,4 +126,4 @@ def differences(grid: Grid, comparisons: Sequence[Comparison]) -> Table:
             marked = (replace(cell, strong=each.is_real(name)) for cell, each in zip(row, comparisons, strict=True))
             rows.append([_meaning(grid, measure), *marked])
     note = "Shares differ in points. Bold is beyond noise and large enough to matter."
-    return Table(["Measure", *(grid.name(comparison.variant) for comparison in comparisons)], rows, note)
+    return ReportTable(["Measure", *(grid.name(comparison.variant) for comparison in comparisons)], rows, note)

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from sim._report.document import Data, Finding, Kind
+from sim._model.studies.sweep import RunResult
+from sim._report.document import Finding, Kind
 from sim._report.figures import amount, percent
 from sim._report.sweep import effects, fairness, pace
 from sim._report.sweep.grid import Grid
 
 
-def findings(data: Data) -> list[Finding]:
-    grid = Grid(data)
+def findings(result: RunResult) -> list[Finding]:
+    grid = Grid(result)
     return [*fairness.findings(grid), *pace.findings(grid), *effects.findings(grid)] or [_plain_facts(grid)]
 
 

@@ -11,7 +11,7 @@ from sim._formatting import format_rules, format_value
 from sim._model.interval import Interval
 from sim._report.basis import basis
 from sim._report.charts import Chart, Curves, Dots, Mark, Scatter
-from sim._report.document import Cell, Command, Data, Section, Table, cells
+from sim._report.document import Cell, Command, Data, ReportTable, Section, cells
 from sim._report.figures import are_numbers, counted, listed
 from sim._report.policies import short_names, table_of
 from sim._report.tune.goals import Goal, asked_goals, contenders, goals_of, miss, rules_of
@@ -55,7 +55,7 @@ def _target(goal: Goal, label: str = "Goal") -> Mark:
     return Mark(goal.target * goal.measure.scale, f"{label}: {goal.wish}")
 
 
-def summary(data: Data) -> Table:
+def summary(data: Data) -> ReportTable:
     named, goals = contenders(data), asked_goals(data)
     rules = {rule: [format_value(entry["varied"][rule]) for entry in named.values()] for rule in data["searched"]}
     if len(rules) > _MOST_RULE_COLUMNS:
@@ -67,7 +67,7 @@ def summary(data: Data) -> Table:
         cells([miss(data, entry) for entry in named.values()]),
     ]
     note = "On fresh games, played after the order was fixed. The miss joins all goals; 0 is perfect."
-    return Table(["Rules", *rules, *map(_axis, goals), "Miss"], list(zip(*columns, strict=True)), note)
+    return ReportTable(["Rules", *rules, *map(_axis, goals), "Miss"], list(zip(*columns, strict=True)), note)
 
 
 def to_copy(data: Data) -> list[Command]:
@@ -190,7 +190,7 @@ def _trade_offs(data: Data) -> list[Chart]:
     ]
 
 
-def _extremes(data: Data) -> Table:
+def _extremes(data: Data) -> ReportTable:
     goals = asked_goals(data)
     entries = [data["best_for"][goal.measure.name] for goal in goals]
     columns: list[Sequence[str | Cell]] = [
@@ -199,7 +199,7 @@ def _extremes(data: Data) -> Table:
         *(cells([goal.shown(entry) for entry in entries], goal.measure.sign) for goal in goals),
     ]
     rows = list(zip(*columns, strict=True))
-    return Table(["Goal", "Rules", *map(_axis, goals)], rows, "On fresh games.", "If only one goal counted")
+    return ReportTable(["Goal", "Rules", *map(_axis, goals)], rows, "On fresh games.", "If only one goal counted")
 
 
 def tune_basis(data: Data) -> Section:
