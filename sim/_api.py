@@ -1,101 +1,114 @@
-"""The public functions. Each imports what it needs when called, so that `import sim` is instant."""
+"""The public functions. A study's function is also where it is registered, which gives it its command and report.
+
+Each imports what it needs when called, so that `import sim` is instant.
+"""
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+from typing import Any, Unpack
 
-from sim._errors import InputError, error_context
+from sim._options import Call, File, Options, Target
+from sim._registry import FAIRNESS, RULES, STRATEGY, Flag, Registration, register
 from sim._results import Results, Verdict
 
-if TYPE_CHECKING:
-    from sim.kit import Game
-
-File: TypeAlias = "str | os.PathLike[str]"
-Target: TypeAlias = "File | Game"
+_TRIALS = Flag("trials", "--trials", "N", "How many to try. Each gets --games games.")
 
 
-class Options(TypedDict, total=False):
-    """What every study takes. Each overrides the scenario, as the command line's option of that name does."""
+def _run(study: str, target: Target, options: Options, **own: Any) -> Results:
+    from sim._run import run_study
 
-    rules: Mapping[str, Any]
-    policies: Sequence[Any]
-    games: int | float | str
-    seed: int
-    fixed_seats: bool
-    precision: float
-    position: File
-    orders: File
-    day: int
-    title: str
-    jobs: int
-    cluster: str
-    jit: bool
-    progress: bool
-    out: File
-    resume: bool
+    return run_study(study, Call(target, options), **own)
 
 
+@register(
+    Registration(
+        plan="sim._studies.sweep:plan_run",
+        result="sim._model.studies.sweep:RunResult",
+        report="sim._report.sweep:STUDY",
+        group=FAIRNESS,
+        help="Play one set of rules, and see who wins.",
+        shared=["precision"],
+        picks_folder=False,
+    )
+)
 def run(target: Target, **options: Unpack[Options]) -> Results:
     """Play one set of rules. `target` is a game's name, a scenario or game file, or a `Game`."""
-    from sim._run import request, run_study
-    from sim._studies.sweep import run
-
-    return run_study(request(target, options).unvaried(), run)
+    return _run("run", target, options)
 
 
+@register(
+    Registration(
+        plan="sim._studies.sweep:plan_sweep",
+        result="sim._model.studies.sweep:SweepResult",
+        report="sim._report.sweep:STUDY",
+        group=FAIRNESS,
+        help="Play several variants of the rules, and compare them.",
+        shared=["precision", "vary"],
+    )
+)
 def sweep(target: Target, vary: Mapping[str, Any] | None = None, **options: Unpack[Options]) -> Results:
     """Play every combination of the values in `vary`, and compare each with the base on the same luck."""
-    from sim._run import request, run_study
-    from sim._studies.sweep import sweep
-
-    asked = request(target, options, vary=vary)
-    if not asked.scenario.vary and not asked.scenario.path:
-        raise InputError("a sweep needs a rule to vary, as in --vary players=2..4; `sim rules GAME` lists them")
-    return run_study(asked, sweep)
+    return _run("sweep", target, options, vary=vary)
 
 
-def check(
-    *scenarios: File, update: bool = False, tolerance: float | None = None, **options: Unpack[Options]
-) -> Verdict:
-    """Compare scenarios, or folders of them, with their baselines and their `[expect]` tables.
-
-    `games` is the cap for each variant. With `update`, it stores the baselines instead, from at least that many games.
-    """
-    from sim._check import check
-
-    return check(scenarios, update, tolerance, options)
-
-
+@register(
+    Registration(
+        plan="sim._studies.tournament:plan",
+        result=None,
+        report="sim._report.tournament:STUDY",
+        group=STRATEGY,
+        help="Rank the policies by playing each against each.\n\n"
+        "It ranks each --policy given. With fewer than two, the game's own take part as well.",
+    )
+)
 def tournament(target: Target, **options: Unpack[Options]) -> Results:
     """Play each of `policies` against each; with fewer than two, the game's own as well. Gives `ranking`."""
-    from sim._run import request, run_study
-    from sim._studies.tournament import tournament
-
-    return run_study(request(target, options, without=["precision"]).unvaried(), tournament)
+    return _run("tournament", target, options)
 
 
+@register(
+    Registration(
+        plan="sim._studies.exploit:plan",
+        result=None,
+        report="sim._report.exploit:STUDY",
+        group=STRATEGY,
+        help="Search for a strategy that breaks the game.\n\n"
+        "One challenger plays against the table that --policy gives.",
+        flags=[
+            Flag(
+                "candidates",
+                "--candidate",
+                "POLICY",
+                "Search only this policy or file. Parameters given with it stay.",
+                True,
+            ),
+            _TRIALS,
+        ],
+    )
+)
 def exploit(
     target: Target, *, candidates: Sequence[Any] = (), trials: int | None = None, **options: Unpack[Options]
 ) -> Results:
     """Search the game's policies, or `candidates`, for what wins most against `policies`. Gives `policy` and `win`."""
-    from sim._input.catalogue import find_policies, with_distinct_labels
-    from sim._run import request, run_study
-    from sim._studies.exploit import DEFAULT_TRIALS, exploit
-
-    asked = request(target, options, without=["precision"]).unvaried()
-    with error_context(asked.label("candidates")):
-        players = find_policies(asked.scenario.game, [candidates] if isinstance(candidates, str) else candidates)
-    game, table = asked.scenario.game, asked.scenario.players
-    everyone = with_distinct_labels(game, [*table, *(players or find_policies(game, game.policies))])
-    asked = replace(asked, scenario=replace(asked.scenario, players=everyone[: len(table)]))
-    players = everyone[len(table) :] if players else ()
-    count = asked.count("trials", trials, 1, 10_000) or DEFAULT_TRIALS
-    return run_study(asked, exploit, also=players, candidates=players, trials=count)
+    return _run("exploit", target, options, candidates=candidates, trials=trials)
 
 
+@register(
+    Registration(
+        plan="sim._studies.tune:plan",
+        result=None,
+        report="sim._report.tune:STUDY",
+        group=RULES,
+        help="Find the rules that come closest to your goals.",
+        flags=[
+            Flag("goals", "--goal", "MEASURE=VALUE", "Also <= and >=. Add :2 to double its weight.", True),
+            Flag("max_changes", "--max-changes", "N", "Change at most this many rules."),
+            _TRIALS,
+        ],
+        shared=["vary"],
+    )
+)
 def tune(
     target: Target,
     vary: Mapping[str, Any] | None = None,
@@ -106,21 +119,25 @@ def tune(
     **options: Unpack[Options],
 ) -> Results:
     """Search the values in `vary` for the rules that come closest to `goals`. Gives `rules` and `measures`."""
-    from sim._folder import TUNED
-    from sim._input.writing import tuned_scenario
-    from sim._run import request, run_study
-    from sim._studies.tune import DEFAULT_TRIALS, tune
+    return _run("tune", target, options, vary=vary, goals=goals, trials=trials, max_changes=max_changes)
 
-    asked = request(target, options, without=["precision"], vary=vary, goals=goals)
-    return run_study(
-        asked,
-        tune,
-        writes={TUNED: lambda found, folder: tuned_scenario(asked.scenario, found.varied, found.command, folder)},
-        trials=asked.count("trials", trials, 1, 5000) or DEFAULT_TRIALS,
-        max_changes=asked.count("max_changes", max_changes, 1, 100),
+
+@register(
+    Registration(
+        plan="sim._studies.sensitivity:plan",
+        result=None,
+        report="sim._report.sensitivity:STUDY",
+        group=RULES,
+        help="Find which rules matter most.",
+        flags=[
+            Flag(
+                "assumed", "--assumed", None, "Try random values of the assumed rules, and compare --vary under each."
+            ),
+            Flag("samples", "--samples", "N", "How many random sets of rules to try."),
+        ],
+        shared=["vary"],
     )
-
-
+)
 def sensitivity(
     target: Target,
     vary: Mapping[str, Any] | None = None,
@@ -133,9 +150,16 @@ def sensitivity(
 
     A scenario's `[vary]`, and with `assumed` also `vary`, is compared under each draw of them. Gives `comparisons`.
     """
-    from sim._run import request, run_study
-    from sim._studies.sensitivity import MAX_SAMPLES, MIN_SAMPLES, sensitivity
+    return _run("sensitivity", target, options, vary=vary, assumed=assumed, samples=samples)
 
-    asked = request(target, options, without=["precision"], vary=vary)
-    count = asked.count("samples", samples, MIN_SAMPLES, MAX_SAMPLES)
-    return run_study(asked, sensitivity, assumed=assumed, vary_is_factors=bool(vary) and not assumed, samples=count)
+
+def check(
+    *scenarios: File, update: bool = False, tolerance: float | None = None, **options: Unpack[Options]
+) -> Verdict:
+    """Compare scenarios, or folders of them, with their baselines and their `[expect]` tables.
+
+    `games` is the cap for each variant. With `update`, it stores the baselines instead, from at least that many games.
+    """
+    from sim._check import check
+
+    return check(scenarios, update, tolerance, options)

@@ -6,7 +6,7 @@ import contextlib
 import difflib
 import json
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +17,11 @@ from sim._input.baseline import baseline_path, baseline_text, read_baseline
 from sim._input.stored import NewerFormat
 from sim._input.text import decode, parse_toml, read_bytes
 from sim._input.values import game_count
+from sim._options import Call, Options
 from sim._results import Verdict
-from sim._run import closing_progress, request
 from sim._studies.context import StudyContext
 from sim._studies.gate import Gate, not_compared, overall
+from sim._studies.request import request
 from sim._version import RESULTS_FORMAT
 
 _NOT_TAKEN = ("precision", "out", "resume", "title")
@@ -28,22 +29,24 @@ _NOT_TAKEN = ("precision", "out", "resume", "title")
 _SCENARIO_SIGNS = {"policies", "tolerance", "vary", "expect"}
 
 
-def check(targets: Sequence[Any], update: bool, tolerance: Any, options: Mapping[str, Any]) -> Verdict:
-    with error_context("--games" if options.get("_shell") else "games"):
+def check(targets: Sequence[Any], update: bool, tolerance: Any, options: Options, from_shell: bool = False) -> Verdict:
+    with error_context("--games" if from_shell else "games"):
         games = None if options.get("games") is None else game_count(options["games"])
     paths = list(dict.fromkeys(path for target in targets for path in _scenarios(Path(target))))
     if not paths:
         raise InputError("give a scenario (.toml), or a folder of them")
+    uncapped = options.copy()
+    uncapped.pop("games", None)
     gates = []
     for path in paths:
-        asked = request(path, {**options, "games": None}, without=_NOT_TAKEN, tolerance=tolerance)
+        asked = request(Call(path, uncapped, from_shell), without=_NOT_TAKEN, tolerance=tolerance)
         gates.append(Gate(StudyContext(asked.scenario, asked.execution)))
     baselines = [_baseline(gate, path, update) for gate, path in zip(gates, paths, strict=True)]
 
     scenarios = []
     for gate, path, (stored, olds) in zip(gates, paths, baselines, strict=True):
         held = holding_file(baseline_path(path)) if update else contextlib.nullcontext()
-        with held, closing_progress(gate.context.progress), gate.context.working():
+        with held, gate.context.working():
             if update:
                 baseline, tallies = gate.new_baseline(games or 0)
                 with writing_to(baseline_path(path)):

@@ -6,112 +6,43 @@ import contextlib
 import functools
 import hashlib
 import json
-import os
+import pkgutil
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from sim import _folder
 from sim._engine.config import PolicySpec
 from sim._engine.execute.checkpoint import refuse_other_inputs, saved_inputs
-from sim._engine.execute.runner import Progress
-from sim._errors import InputError, error_context, unknown
 from sim._input.catalogue import is_python_file, split_policy
 from sim._input.modules import source_digest
-from sim._input.scenario import Scenario, open_scenario, option_label
-from sim._input.values import MAX_JOBS, whole_number
-from sim._model.results import StudyResult
-from sim._progress import ProgressBar
+from sim._options import Call
+from sim._registry import STUDIES
 from sim._results import Results, load
-from sim._studies.context import ExecutionOptions, StudyContext
+from sim._studies.context import StudyContext
+from sim._studies.request import Plan, Request
 from sim._studies.sweep import CutShort
 
-_SCENARIO_KEYS = ("rules", "policies", "games", "seed", "fixed_seats", "precision", "orders", "day", "title")
-OPTIONS = (*_SCENARIO_KEYS, "position", "jobs", "cluster", "jit", "progress", "out", "resume")
 
-
-@dataclass(frozen=True)
-class Request:
-    """One call's checked options. `files_anyway` picks a folder if none is given."""
-
-    scenario: Scenario
-    execution: ExecutionOptions
-    out: Path | None
-    resume: bool
-    files_anyway: bool
-    from_shell: bool
-
-    def label(self, key: str) -> str:
-        return option_label(key, self.from_shell)
-
-    def count(self, key: str, value: object, least: int, most: int) -> int | None:
-        with error_context(self.label(key)):
-            return None if value is None else whole_number(value, least, most)
-
-    def unvaried(self) -> Request:
-        if self.scenario.vary:
-            self.execution.progress.warn("This plays the rules as they stand before [vary]; --set picks a variant.")
-        return replace(self, scenario=replace(self.scenario, vary={}))
-
-
-def request(target: Any, options: Mapping[str, Any], *, without: Collection[str] = (), **own: Any) -> Request:
-    """`own` are further scenario keys that this study takes. The shell passes `_shell` and `_files_anyway`."""
-    allowed = [name for name in OPTIONS if name not in without]
-    for name in options.keys() - {*allowed, "_shell", "_files_anyway"}:
-        raise InputError(unknown(name, allowed, "option"))
-    shell = bool(options.get("_shell"))
-    jobs = options.get("jobs")
-    with error_context(option_label("jobs", shell)):
-        jobs = None if jobs is None else whole_number(jobs, 1, MAX_JOBS)
-    given = {key: options.get(key) for key in _SCENARIO_KEYS} | {"from": options.get("position"), **own}
-    scenario = open_scenario(target, given, as_flags=shell)
-    progress = ProgressBar(show_bar=options.get("progress", False))
-    execution = ExecutionOptions(jobs, options.get("cluster"), options.get("jit", True), progress)
-    if execution.cluster is not None and (
-        not execution.jit or not isinstance(execution.cluster, str) or not execution.cluster.strip()
-    ):
-        raise InputError("--cluster takes a Dask scheduler's address, or local, and does not go with --no-jit")
-    out, files_anyway = options.get("out"), bool(options.get("_files_anyway"))
-    if out is not None and not str(out).strip():
-        raise InputError("--out is empty; give a folder")
-    if options.get("resume") and out is None and not files_anyway:
-        raise InputError("--resume needs --out: the folder of the run to go on with")
-    folder = None if out is None else Path(os.path.expanduser(out))  # noqa: PTH111  # never raises
-    return Request(scenario, execution, folder, bool(options.get("resume")), files_anyway, shell)
-
-
-@contextlib.contextmanager
-def closing_progress(progress: Progress) -> Iterator[None]:
-    try:
-        yield
-    finally:
-        progress.close()
-
-
-def run_study(
-    asked: Request,
-    study: Callable[..., StudyResult],
-    *,
-    also: Sequence[PolicySpec] = (),
-    writes: Mapping[str, Callable[[Results, Path], str]] | None = None,
-    **arguments: Any,
-) -> Results:
-    """`also` are policies that the study may seat, and `writes` the files that only it writes."""
+def run_study(name: str, call: Call, **own: Any) -> Results:
+    plan: Plan = pkgutil.resolve_name(STUDIES[name].plan)(call, **own)
+    asked, also, arguments, writes = plan.request, plan.also, plan.arguments, plan.writes
     context = StudyContext(asked.scenario, asked.execution, also)
-    own = json.dumps([arguments, dict(asked.scenario.goals)], default=lambda each: getattr(each, "label", str(each)))
-    inputs = {"the study": study.__name__, **context.inputs, "the study's own options": own}
-    out = asked.out or (_own_folder(asked, also, inputs) if asked.files_anyway else None)
-    with closing_progress(context.progress), contextlib.ExitStack() as held, context.working():
+    options = json.dumps(
+        [arguments, dict(asked.scenario.goals)], default=lambda each: getattr(each, "label", str(each))
+    )
+    inputs = {"the study": name, **context.inputs, "the study's own options": options}
+    out = asked.out or (_own_folder(asked, also, inputs) if call.picks_folder else None)
+    with contextlib.ExitStack() as held, context.working():
         if out:
             # Not yet, so that input which the study refuses leaves no folder behind.
-            context.before_play = functools.cache(lambda: held.enter_context(_folder.holding(out, writes or ())))
+            context.before_play = functools.cache(lambda: held.enter_context(_folder.holding(out, writes)))
             context.keep_progress(
                 out / _folder.PROGRESS, inputs, resume=asked.resume and _can_resume(context, out, inputs)
             )
         try:
-            results = Results({**study(context, **arguments).as_dict(), "inputs": inputs})
+            result = plan.play(context, **arguments)
         except KeyboardInterrupt as cut:
             if out:
                 cut.add_note(f"What was played is kept in {out}; the same command with --resume goes on from there.")
@@ -121,10 +52,11 @@ def run_study(
             raise
         finally:
             context.runner.checkpoint.save()
+        results = Results({**result.as_dict(), "inputs": inputs})
         if out:
             context.progress.stage("Drawing the report")
             context.before_play()  # a resumed study may have had nothing left to play
-            own_files = {name: text(results, out).encode() for name, text in (writes or {}).items()}
+            own_files = {file: text(results, out).encode() for file, text in writes.items()}
             _folder.store(out, results._files() | own_files)
             _folder.remove(out / _folder.PROGRESS, out / _folder.PARTIAL)
             results._written_to = out

@@ -2,14 +2,37 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
-from sim._cli import author, browse, gate, play, search
+from sim._cli import author, browse, gate, play, studies
+from sim._registry import FAIRNESS, STUDIES
 from sim._version import VERSION
 
+
+class _WithoutTypes:
+    """Some versions of Typer print `<bool>` or `<str>` in the help, and have no setting for it."""
+
+    def get_params(self, context: Any) -> list[Any]:
+        parameters = super().get_params(context)  # type: ignore[misc]
+        for each in parameters:
+            if getattr(each, "is_flag", True):
+                each.display_type_rich = lambda ctx: None
+        return parameters
+
+
+class _Command(_WithoutTypes, TyperCommand):
+    pass
+
+
+class _Group(_WithoutTypes, TyperGroup):
+    pass
+
+
 app = typer.Typer(
+    cls=_Group,
     add_completion=False,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
@@ -35,20 +58,23 @@ def sim(
     """
 
 
-for command in (
-    browse.games,
-    browse.rules,
-    play.run,
-    play.sweep,
-    play.report,
-    play.replay,
-    play.referee,
-    gate.check,
-    search.tournament,
-    search.exploit,
-    search.tune,
-    search.sensitivity,
-    author.verify,
-):
-    app.command()(command)
-app.add_typer(author.new, name="new")
+_ONE_GAME, _DRIFT, _AUTHOR = (
+    "What happened in one game?",
+    "Did my edit move the balance?",
+    "How do I write my own game?",
+)
+for name, study in STUDIES.items():
+    app.command(name, cls=_Command, help=study.help, rich_help_panel=study.group)(studies.study_command(name, study))
+for group, commands in {
+    FAIRNESS: [studies.report],
+    _ONE_GAME: [play.replay, play.referee],
+    _DRIFT: [gate.check],
+    _AUTHOR: [browse.games, browse.rules, author.verify],
+}.items():
+    for command in commands:
+        app.command(cls=_Command, rich_help_panel=group)(command)
+
+new = typer.Typer(cls=_Group, no_args_is_help=True, help="Print a file to start from: a game, a policy or a scenario.")
+for command in (author.new_game, author.new_policy, author.new_scenario):
+    new.command(command.__name__.removeprefix("new_"), cls=_Command)(command)
+app.add_typer(new, name="new", rich_help_panel=_AUTHOR)

@@ -10,12 +10,10 @@ from typing import Annotated, Any
 
 import typer
 
-from sim._cli.gate import CHECK_FAILED
-from sim._cli.main import print_file
+from sim._cli.ending import CHECK_FAILED, print_file
 from sim._cli.options import EXECUTION, AsJson, Target, shared_options
 from sim._errors import OwnDice, printable
-
-new = typer.Typer(no_args_is_help=True, help="Print a commented file to start from.")
+from sim._options import Call, Options
 
 
 def _open(target: str) -> Any:
@@ -25,7 +23,6 @@ def _open(target: str) -> Any:
         return open_scenario(target, {}, as_flags=True)
 
 
-@new.command("game")
 @shared_options()
 def new_game(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     """A small game, whole: sim new game race > race.py"""
@@ -34,7 +31,6 @@ def new_game(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
     print_file(starting_game(name))
 
 
-@new.command("policy")
 @shared_options()
 def new_policy(target: Target) -> None:
     """A policy with each of the game's decisions: sim new policy pig > mine.py"""
@@ -43,7 +39,6 @@ def new_policy(target: Target) -> None:
     print_file(starting_policy(_open(target)))
 
 
-@new.command("scenario")
 @shared_options()
 def new_scenario(target: Target) -> None:
     """A scenario with each of the game's rules: sim new scenario pig > fair.toml"""
@@ -53,21 +48,21 @@ def new_scenario(target: Target) -> None:
 
 
 @shared_options("rules", "policies", "seed", "games", *EXECUTION)
-def verify(target: Target, as_json: AsJson = False, **options: Any) -> None:
-    """Is this game's code sound enough to trust its figures?
+def verify(target: Target, as_json: AsJson = False, *, options: Options) -> None:
+    """Look for faults in a game's code.
 
-    It plays random legal rules and policies, and exits with 1 if it finds a fault.
+    It plays with random rules and policies, and exits with 1 if it finds a fault.
     """
-    from sim._run import closing_progress, request
     from sim._studies.commands import command
     from sim._studies.context import StudyContext
+    from sim._studies.request import request
     from sim._studies.verify import Review, verify
 
     with contextlib.redirect_stdout(sys.stderr):
-        asked = request(target, options).unvaried()
+        asked = request(Call(target, options, from_shell=True)).unvaried()
         try:
             context = StudyContext(asked.scenario, asked.execution)
-            with closing_progress(context.progress), context.working():
+            with context.working():
                 review = verify(context)
         except OwnDice as error:
             review = Review([{"problem": str(error), "command": command("replay", asked.scenario)}])

@@ -10,6 +10,7 @@ from typing import Any
 
 from sim._cli.options import AsJson, Target, shared_options
 from sim._errors import InputError, printable
+from sim._options import Options
 
 
 def _print_list(title: str, rows: Iterable[Sequence[str]]) -> None:
@@ -47,7 +48,7 @@ def games(as_json: AsJson = False) -> None:
 
 
 @shared_options("rules")
-def rules(target: Target, as_json: AsJson = False, **options: Any) -> None:
+def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
     """List a game's rules, policies and counters."""
     from sim._formatting import format_value
     from sim._input.declared import declared

@@ -6,17 +6,16 @@ import contextlib
 import json
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-import sim
+from sim._cli.ending import CHECK_FAILED
 from sim._cli.options import EXECUTION, ONE_GAME, AsJson, shared_options
 from sim._errors import InputError
 from sim._files import MARK, probe_writing, write_atomically
 from sim._folder import holding_file, is_ours, refuse_read_only, writing_to
-
-CHECK_FAILED = 1
+from sim._options import Options
 
 
 @shared_options(*ONE_GAME, "games", *EXECUTION)
@@ -25,16 +24,20 @@ def check(
     update: Annotated[
         bool, typer.Option("--update", help="Store the balance as it is now, and show what moved.")
     ] = False,
-    tolerance: Annotated[str | None, typer.Option(metavar="SHARE", help="The least drift that matters.")] = None,
+    tolerance: Annotated[
+        str | None, typer.Option(metavar="SHARE", help="How far a win share may move, such as 0.005.")
+    ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the verdict as JUnit XML.")] = None,
     markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a summary for a pull request.")] = None,
     as_json: AsJson = False,
-    **options: Any,
+    *,
+    options: Options,
 ) -> None:
-    """Did balance drift, and are the targets met?
+    """Compare the balance with a stored baseline, as in CI.
 
-    Exits with 1 if a figure drifted, a target is missed, or --games, the cap, left an answer open.
+    Exits with 1 if a figure moved too far, a target is missed, or --games was too few to tell.
     """
+    from sim._check import check
     from sim._report.gate import as_junit, as_markdown
 
     files = [(path, render) for path, render in ((junit, as_junit), (markdown, as_markdown)) if path]
@@ -44,7 +47,7 @@ def check(
         for path, _ in files:
             held.enter_context(_claimed(path))
         with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-            verdict = sim.check(*scenarios, update=update, tolerance=tolerance, **options)  # type: ignore[arg-type]
+            verdict = check(scenarios, update, tolerance, options, from_shell=True)
         for path, render in files:
             with writing_to(path):
                 if _is_stream(path):

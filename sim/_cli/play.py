@@ -1,84 +1,29 @@
-"""Commands that play the rules as given."""
+"""Commands that play one game and tell it."""
 
 from __future__ import annotations
 
 import contextlib
 import json
 import sys
-from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-import sim
-from sim._cli.main import print_file
-from sim._cli.options import ONE_GAME, STUDY, AsJson, Target, shared_options
+from sim._cli.ending import print_file
+from sim._cli.options import ONE_GAME, AsJson, Target, shared_options
 from sim._errors import error_context, printable
+from sim._options import Call, Options
 
 if TYPE_CHECKING:
     from sim._studies.context import StudyContext
 
 
-def present(study: Callable[..., sim.Results], as_json: bool, *arguments: Any, **options: Any) -> None:
-    """Call a study and print its results; after Ctrl-C, those of the games so far."""
-    try:
-        # What a user's own code prints must not get into the JSON.
-        with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
-            results = study(*arguments, **options)
-    except KeyboardInterrupt as interrupt:
-        if hasattr(interrupt, "results"):
-            _print(sim.Results(interrupt.results), as_json)
-        raise
-    _print(results, as_json)
-    if results._written_to:
-        print(printable(f"\nReport: {results._written_to / 'report.html'}"), file=sys.stderr if as_json else sys.stdout)
-
-
-def _print(results: sim.Results, as_json: bool) -> None:
-    if as_json:
-        print(results.to_json(), end="")
-    else:
-        from sim._report.terminal import show
-
-        show(results._typed)
-
-
-@shared_options(*STUDY, "precision")
-def run(target: Target, as_json: AsJson = False, **options: Any) -> None:
-    """How does this one set of rules play?"""
-    present(sim.run, as_json, target, **options)
-
-
-@shared_options(*STUDY, "precision", "vary")
-def sweep(target: Target, as_json: AsJson = False, **options: Any) -> None:
-    """What does each variant of the rules change?"""
-    present(sim.sweep, as_json, target, _files_anyway=not as_json, **options)
-
-
-@shared_options()
-def report(
-    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that --out wrote.")],
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the report here instead.")] = None,
-    as_json: AsJson = False,
-) -> None:
-    """Draw the report again from stored results."""
-
-    def redraw() -> sim.Results:
-        results = sim.load(folder)
-        assert results._source
-        results._written_to = results.report(out or results._source.parent).parent
-        return results
-
-    present(redraw, as_json)
-
-
-def _context(target: str, options: dict[str, Any], **own: Any) -> StudyContext:
-    from sim._run import request
+def _context(target: str, options: Options, **own: Any) -> StudyContext:
     from sim._studies.context import StudyContext
+    from sim._studies.request import request
 
     with contextlib.redirect_stdout(sys.stderr):
-        asked = request(target, options, **own).unvaried()
+        asked = request(Call(target, options, from_shell=True), **own).unvaried()
     return StudyContext(asked.scenario, asked.execution)
 
 
@@ -87,9 +32,10 @@ def replay(
     target: Target,
     index: Annotated[str, typer.Option(metavar="N", help="Which game of the run, counted from 0.")] = "0",
     as_json: AsJson = False,
-    **options: Any,
+    *,
+    options: Options,
 ) -> None:
-    """What happened in that one game?"""
+    """Tell one game of a run, move by move."""
     from sim._input.values import MAX_INDEX, whole_number
     from sim._studies import replay as story
 
@@ -113,7 +59,8 @@ def referee(
         typer.Option(metavar="TEXT", help="One of the day's announcements. Repeatable; with none, they are drawn."),
     ] = None,
     as_json: AsJson = False,
-    **options: Any,
+    *,
+    options: Options,
 ) -> None:
     """Resolve one day of a game played by post.
 

@@ -105,6 +105,7 @@ class StudyContext:
             raise GameError(f"{fault}\nTo watch it happen: {self._to_watch(fault.config, fault.index)}") from None
         finally:
             self.runner.close()
+            self.progress.close()
 
     def keep_progress(self, path: Path, inputs: Mapping[str, Any], *, resume: bool) -> None:
         self.runner.checkpoint = Checkpoint(path, inputs)

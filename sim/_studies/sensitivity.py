@@ -12,18 +12,28 @@ import numpy as np
 from sim._engine.config import VariantConfig
 from sim._errors import InputError
 from sim._model.interval import Interval
+from sim._options import Call
 from sim._stats.intervals import z_for
 from sim._stats.sobol import swings
 from sim._studies.budget import affordable_games
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
 from sim._studies.grid import Variant, grid
+from sim._studies.request import Plan, request
 from sim._studies.robustness import Rules, compare
 from sim._studies.space import Span, small_seed, span_of
 
 MAX_COMPARED = 50
 MIN_SAMPLES, MAX_SAMPLES = 16, 4096
 _USUAL_SAMPLES = 128
+
+
+def plan(call: Call, vary: Any, assumed: bool, samples: object) -> Plan:
+    asked = request(call, vary=vary)
+    count = asked.count("samples", samples, MIN_SAMPLES, MAX_SAMPLES)
+    return Plan(
+        asked, sensitivity, {"assumed": assumed, "vary_is_factors": bool(vary) and not assumed, "samples": count}
+    )
 
 
 def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, samples: int | None) -> Any:

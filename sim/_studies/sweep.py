@@ -12,11 +12,13 @@ from sim._errors import InputError
 from sim._formatting import format_rules, round_up
 from sim._model.studies.sweep import Precision, RunResult, SweepResult, VariantResult
 from sim._model.tally import Tally
+from sim._options import Call
 from sim._registry import study_name
 from sim._stats.lengths import length_summary
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
 from sim._studies.grid import Variant, grid
+from sim._studies.request import Plan, request
 
 DEFAULT_GAMES = 100_000
 DEFAULT_CAP = 100_000_000
@@ -31,6 +33,17 @@ class CutShort(KeyboardInterrupt):
     def __init__(self, results: RunResult) -> None:
         super().__init__()
         self.results = results.as_dict()
+
+
+def plan_run(call: Call) -> Plan:
+    return Plan(request(call, without=()).unvaried(), run)
+
+
+def plan_sweep(call: Call, vary: Any) -> Plan:
+    asked = request(call, without=(), vary=vary)
+    if not asked.scenario.vary and not asked.scenario.path:
+        raise InputError("a sweep needs a rule to vary, as in --vary players=2..4; `sim rules GAME` lists them")
+    return Plan(asked, sweep)
 
 
 def run(context: StudyContext) -> RunResult:

@@ -11,17 +11,23 @@ from sim._engine.config import PolicySpec
 from sim._errors import InputError
 from sim._input.catalogue import find_policies, with_distinct_labels
 from sim._model.interval import Z95, Interval
+from sim._options import Call
 from sim._stats.intervals import z_for
 from sim._studies.budget import STAGE_GAP, affordable_games
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
 from sim._studies.grid import grid
+from sim._studies.request import Plan, request
 from sim.kit._policy import policy_about
 
 MAX_ENTRANTS = 24
 # A lead of less than this part of the fair share is no win.
 _LEAD_THAT_MATTERS = 0.02
 Pair = tuple[int, int]
+
+
+def plan(call: Call) -> Plan:
+    return Plan(request(call).unvaried(), tournament)
 
 
 def tournament(context: StudyContext) -> Any:

@@ -11,15 +11,19 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from sim._errors import InputError, error_context, lookup
+from sim._folder import TUNED
 from sim._formatting import format_rules
-from sim._input.goals import Goal
+from sim._input.goals import Goal, split_goals
 from sim._input.values import MAX_VARIANTS, Steps
+from sim._input.writing import tuned_scenario
 from sim._model.interval import Interval
+from sim._options import Call
 from sim._stats.skill import among_equals
 from sim._studies.budget import STAGE_GAP, affordable_games, is_spent, turns_in
 from sim._studies.commands import command, format_axis
 from sim._studies.context import StudyContext, as_data
 from sim._studies.grid import Variant, grid_size
+from sim._studies.request import Plan, request
 from sim._studies.space import new_search
 
 DEFAULT_TRIALS = 200
@@ -79,6 +83,19 @@ def _changes(context: StudyContext, varied: Mapping[str, Any]) -> dict[str, Any]
 
 def _by_merit(played: Sequence[_Played]) -> list[_Played]:
     return sorted(played, key=lambda each: (each.miss, each.changes))
+
+
+def plan(call: Call, vary: Any, goals: Any, trials: object, max_changes: object) -> Plan:
+    if call.from_shell and goals:
+        with error_context("--goal"):
+            goals = split_goals(goals)
+    asked = request(call, vary=vary, goals=goals)
+    arguments = {
+        "trials": asked.count("trials", trials, 1, 5000) or DEFAULT_TRIALS,
+        "max_changes": asked.count("max_changes", max_changes, 1, 100),
+    }
+    tuned = {TUNED: lambda found, folder: tuned_scenario(asked.scenario, found.varied, found.command, folder)}
+    return Plan(asked, tune, arguments, writes=tuned)
 
 
 def tune(context: StudyContext, trials: int, max_changes: int | None) -> Any:

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -111,3 +112,8 @@ def test_the_referees_state_reads_back_whatever_the_terminals_encoding(folder):
 def test_a_tilde_that_names_no_user_is_a_folders_name(folder):
     sim.run("pig", games=10, out="~no-such-user")
     assert (folder / "~no-such-user" / "report.html").exists()
+
+
+def test_the_help_groups_commands_by_question_and_shows_no_types():
+    assert "Which strategy is best?" in sim_command("--help").stdout
+    assert not re.search("<(bool|str)>", sim_command("check", "--help").stdout + sim_command("tune", "--help").stdout)

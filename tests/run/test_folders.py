@@ -12,6 +12,8 @@ import sim
 from sim import _folder
 from sim._engine.compile.native import cache
 from sim._engine.execute import checkpoint
+from sim._options import Call
+from sim._run import run_study
 
 PIG = (ROOT / "sim" / "games" / "pig.py").read_text()
 POLICY = """
@@ -52,7 +54,7 @@ def contents(folder):
 
 
 def automatic(target, **options):
-    return sim.run(target, _files_anyway=True, **QUICK, **options)._written_to
+    return run_study("run", Call(target, QUICK | options, picks_folder=True))._written_to
 
 
 def test_each_question_has_a_folder_of_its_own(folder):
