@@ -91,17 +91,17 @@ def _of_the_lead(name: str, heading: str, phrase: str, among: str) -> Measure:
 
 
 STANDARD = (
-    Measure("seat_gap", "Seat gap", "the gap between the best and the worst seat", Unit.GAP, is_outcome=True),
-    Measure("tied", "Tied", "ties", is_outcome=True),
-    Measure("unfinished", "Unfinished", "unfinished games", is_outcome=True),
-    Measure("length", "Length", "the length", Unit.ROUNDS, is_outcome=True),
-    Measure("lead_changes", "Lead changes", "lead changes", Unit.COUNT, needs_standing=True),
-    _of_the_lead("comeback", "Comebacks", "comebacks", among="decided"),
+    Measure(SEAT_GAP, "Seat gap", "the gap between the best and the worst seat", Unit.GAP, is_outcome=True),
+    Measure(TIED, "Tied", "ties", is_outcome=True),
+    Measure(UNFINISHED, "Unfinished", "unfinished games", is_outcome=True),
+    Measure(LENGTH, "Length", "the length", Unit.ROUNDS, is_outcome=True),
+    Measure(LEAD_CHANGES, "Lead changes", "lead changes", Unit.COUNT, needs_standing=True),
+    _of_the_lead(COMEBACK, "Comebacks", "comebacks", among="decided"),
     _of_the_lead("leader_wins_25", "Early leader wins", "the early leader's wins", among="led_25"),
-    _of_the_lead("leader_wins_50", "Halfway leader wins", "the halfway leader's wins", among="led_50"),
+    _of_the_lead(HALFWAY_LEADER, "Halfway leader wins", "the halfway leader's wins", among="led_50"),
     _of_the_lead("leader_wins_75", "Late leader wins", "the late leader's wins", among="led_75"),
 )
-STAGES = {"leader_wins_25": 25, "leader_wins_50": 50, "leader_wins_75": 75}
+STAGES = {"leader_wins_25": 25, HALFWAY_LEADER: 50, "leader_wins_75": 75}
 
 
 def seat_measure(seat: int) -> str:
@@ -129,7 +129,7 @@ def measures_of(
         *(_seat(seat, lineup, names, fixed_seats) for seat in range(lineup.seats)),
         *(_policy(entry, lineup) for entry in range(len(lineup.entries))),
         *_groups(about),
-        *(replace(each, heading=rounds) if each.name == "length" else each for each in STANDARD),
+        *(replace(each, heading=rounds) if each.name == LENGTH else each for each in STANDARD),
     ]
     # A released game may have a counter with the name of a later measure. It keeps the name.
     return {each.name: each for each in found if each.name not in about.counters} | {

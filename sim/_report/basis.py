@@ -10,7 +10,7 @@ from sim._report.document import Command, ReportTable, Section
 from sim._report.figures import listed
 
 
-def cautions(result: StudyResult) -> list[str]:
+def warnings(result: StudyResult) -> list[str]:
     cut_short = "The study was interrupted: these are the games played so far." if result.interrupted else ""
     return list(filter(None, [cut_short, *result.notes, result.about.caveat]))
 

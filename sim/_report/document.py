@@ -123,6 +123,6 @@ class Document:
     title: str
     about: str
     scope: str
-    cautions: Sequence[str]
+    warnings: Sequence[str]
     findings: Sequence[Finding]
     sections: Sequence[Section]

@@ -36,4 +36,4 @@ def notebook_html(result: StudyResult) -> str:
 
 def _document(result: StudyResult, sections: Sequence[Section]) -> Document:
     scope = study_of(result).scope(result)
-    return Document(title(result), result.about.game, scope, basis.cautions(result), findings(result), sections)
+    return Document(title(result), result.about.game, scope, basis.warnings(result), findings(result), sections)

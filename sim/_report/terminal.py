@@ -54,9 +54,9 @@ class _Page:
             yield f"The report has {counted(len(found) - _MOST_FINDINGS, 'more finding')}.", "dim"
         for command in study.to_copy(result):
             yield from [("", ""), (self._safe(f"{command.purpose}:"), "bold"), (self._safe(command.line), "")]
-        for caution in basis.cautions(result):
+        for warning in basis.warnings(result):
             yield "", ""
-            yield from self._paragraph(f"Note: {caution}")
+            yield from self._paragraph(f"Note: {warning}")
 
     def _safe(self, text: str) -> str:
         text = " ".join(printable(text).split())

@@ -8,6 +8,7 @@ from typing import Any
 
 from sim._engine.config import VariantConfig
 from sim._engine.execute.runner import Interrupted
+from sim._engine.execute.sheet import measures
 from sim._errors import InputError
 from sim._formatting import format_rules, round_up
 from sim._model.studies.sweep import Precision, RunResult, SweepResult, VariantResult
@@ -126,7 +127,8 @@ def _play(
 
 
 def _widest(context: StudyContext, config: VariantConfig, tally: Tally) -> float:
-    return max(each.half_width for name, each in context.measures(config, tally).items() if name.startswith("win_"))
+    declared = measures(context.build, config)
+    return max(each.half_width for name, each in context.measures(config, tally).items() if declared[name].family)
 
 
 def _entry(context: StudyContext, variant: Variant, base: Variant | None, tally: Tally) -> VariantResult:

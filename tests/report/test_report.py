@@ -49,7 +49,13 @@ def entry(varied=None, seats=(0.5, 0.5), length=20, games=1_000_000, half_width=
         "measures": {
             name: figure(mean, 2 * half_width if name == "seat_gap" else half_width) for name, mean in shares.items()
         },
-        "lengths": {"percentiles": percentiles, "bar_width": 1, "beyond_bars": 0, "bars": [0] * length + [games], **ends},
+        "lengths": {
+            "percentiles": percentiles,
+            "bar_width": 1,
+            "beyond_bars": 0,
+            "bars": [0] * length + [games],
+            **ends,
+        },
     }
 
 

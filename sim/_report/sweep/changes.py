@@ -6,13 +6,20 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sim._model.interval import Interval
-from sim._model.measure import SEAT, STAGES, Measure
+from sim._model.measure import (
+    COMEBACK,
+    SEAT,
+    SEAT_GAP,
+    STAGES,
+    UNFINISHED,
+    Measure,
+    Unit,
+)
 from sim._report.evidence import Conclusion
 from sim._report.figures import decimals, number, points, proportion, span
 from sim._report.sweep.grid import Grid, GridPoint
 
 _MOST_SEARCHED = 50
-_OUTCOMES = ("seat_gap", "length", "unfinished", "tied")
 
 
 @dataclass(frozen=True)
@@ -23,15 +30,10 @@ class Change:
     verdict: Conclusion
 
     @property
-    def is_outcome(self) -> bool:
-        """It is about who wins or when, rather than about what happens on the way."""
-        return bool(self.measure.family) or self.measure.name in _OUTCOMES
-
-    @property
     def size(self) -> float:
         """A counter that doubles must not outrank an unfair seat, so all but outcomes stay below 1."""
         size = abs(self.difference.mean) / self.matters
-        return size if self.is_outcome else size / (1 + size)
+        return size if self.measure.is_outcome else size / (1 + size)
 
 
 class Comparison:
@@ -65,14 +67,14 @@ class Comparison:
 
     @cached_property
     def changes(self) -> dict[str, Change]:
-        """At a table of another size every win share moves, which is no news."""
+        """At a table of another size every win share moves, which tells nothing."""
         found = {}
         for name, measure in self.grid.measures.items():
             if (self._same_table or not measure.family) and (difference := self._difference(name)):
                 usual = self.reference.measures.get(name, difference).mean
                 matters = measure.matters(self.variant.players, usual)
                 found[name] = Change(
-                    measure, difference, matters, self.grid.test.verdict(difference, matters, self.games)
+                    measure, difference, matters, self.grid.bonferroni.verdict(difference, matters, self.games)
                 )
         return found
 
@@ -87,19 +89,19 @@ class Comparison:
         # Of the shares of one family, what one loses another gains: name the gain, where the two are as large.
         for change in sorted(real, key=lambda change: (-round(change.size, 6), -change.difference.mean)):
             name, family = change.measure.name, change.measure.family
-            if not (family == SEAT and self.is_real("seat_gap")) and not (family and self._only_follows_endings(name)):
-                found.setdefault(family or ("comeback" if name in STAGES else name), change)
-        if self.is_real("comeback"):
-            found["comeback"] = self.changes["comeback"]
+            if not (family == SEAT and self.is_real(SEAT_GAP)) and not (family and self._only_follows_endings(name)):
+                found.setdefault(family or (COMEBACK if name in STAGES else name), change)
+        if self.is_real(COMEBACK):
+            found[COMEBACK] = self.changes[COMEBACK]
         return sorted(found.values(), key=lambda change: -change.size)
 
     def _only_follows_endings(self, name: str) -> bool:
         """When fewer games finish, everybody wins fewer."""
-        if not self.is_real("unfinished"):
+        if not self.is_real(UNFINISHED):
             return False
         change = self.changes[name]
         beyond = change.difference.less(self.variant.fair_share - self.reference.fair_share)
-        return self.grid.test.verdict(beyond, change.matters, self.games) is not Conclusion.REAL
+        return self.grid.bonferroni.verdict(beyond, change.matters, self.games) is not Conclusion.REAL
 
     @property
     def size(self) -> float:
@@ -111,26 +113,26 @@ class Comparison:
         return [
             change
             for name, change in self.changes.items()
-            if change.is_outcome and change.verdict is Conclusion.OPEN and not (name == "seat_gap" and self._same_table)
+            if change.measure.is_outcome
+            and change.verdict is Conclusion.OPEN
+            and not (name == SEAT_GAP and self._same_table)
         ]
 
     def clause(self, change: Change) -> str:
         """A predicate, whose subject is the setting."""
         measure, size, rises = change.measure, change.difference.unsigned(), change.difference.mean > 0
         verb = "raises" if rises else "lowers"
-        if measure.name == "seat_gap":
+        if measure.unit is Unit.GAP:
             seats = self.grid.families[SEAT]
             best, before = (leader(each, seats) for each in (self.variant, self.reference))
             favour = f" in favour of {best.phrase}" if rises and best != before else ""
             return f"{'widens' if rises else 'narrows'} the gap between the seats by {points(size)}{favour}"
-        if measure.family:
-            return f"{verb} the wins of {measure.phrase} by {points(size)}"
         if measure.is_share:
-            return f"{verb} {measure.phrase} by {points(size)}"
+            return f"{verb} {measure.subject} by {points(size)}"
         usual, places = self.reference.measures[measure.name].mean, decimals(size)
         by = f"by {number(size.mean, places)}"
         ends = f", {span(size)}" if size.half_width else ""
-        if measure.name == "length" and usual:
+        if measure.unit is Unit.ROUNDS and usual:
             return f"makes the game {_longer(change.difference.mean / usual)} ({by} {self.grid.rounds}{ends})"
         after = number(usual + change.difference.mean, places)
         by = f" (by {span(size)})" if size.half_width else ""

@@ -5,7 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from sim._formatting import format_value
-from sim._model.measure import MEAN_MATTERS
+from sim._model.measure import (
+    LENGTH,
+    MEAN_MATTERS,
+    TIED,
+    UNFINISHED,
+)
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Conclusion
 from sim._report.figures import are_numbers, counted, listed, spread
@@ -43,32 +48,36 @@ def _along(grid: Grid, rule: str) -> list[Comparison]:
 
 
 def _of_rule(grid: Grid, rule: str, comparisons: list[Comparison]) -> Iterator[Finding]:
-    telling = [comparison for comparison in comparisons if comparison.real_changes]
-    if not telling:
+    effective = [comparison for comparison in comparisons if comparison.real_changes]
+    if not effective:
         yield _no_effect(grid, rule, comparisons)
     elif len(grid.rules) == 1 and len(comparisons) <= _MOST_TOLD_SINGLY:
-        yield from map(_effect, telling)
+        yield from map(_effect, effective)
         for alike in _by_verdict([comparison for comparison in comparisons if not comparison.real_changes]):
             yield _no_effect(grid, listed((comparison.variant.setting() for comparison in alike), "or"), alike)
     else:
         yield _summed_up(grid, rule, comparisons)
 
 
-def _by_verdict(quiet: list[Comparison]) -> list[list[Comparison]]:
+def _by_verdict(without_effect: list[Comparison]) -> list[list[Comparison]]:
     groups: dict[tuple[bool, bool], list[Comparison]] = {}
-    for comparison in quiet:
+    for comparison in without_effect:
         groups.setdefault((comparison.is_identical, bool(comparison.open_outcomes)), []).append(comparison)
     return list(groups.values())
 
 
 def _summed_up(grid: Grid, rule: str, comparisons: list[Comparison]) -> Finding:
     """The value that does most, as near to the base as the rule acts; and for a number, the same on the other side."""
-    telling = [comparison for comparison in comparisons if comparison.real_changes]
+    effective = [comparison for comparison in comparisons if comparison.real_changes]
     nearest = min(
-        telling,
-        key=lambda each: (not each.real_changes[0].is_outcome, len(each.reference.differs_in(grid.base)), -each.size),
+        effective,
+        key=lambda each: (
+            not each.real_changes[0].measure.is_outcome,
+            len(each.reference.differs_in(grid.base)),
+            -each.size,
+        ),
     )
-    line = [comparison for comparison in telling if comparison.reference is nearest.reference]
+    line = [comparison for comparison in effective if comparison.reference is nearest.reference]
     text = _sentence(nearest, most=2)
     if are_numbers(grid.axes[rule]):
         middle, value = nearest.reference.varied[rule], nearest.variant.varied[rule]
@@ -89,8 +98,8 @@ def _effect(comparison: Comparison) -> Finding:
 def _sentence(comparison: Comparison, most: int) -> str:
     grid, variant, reference = comparison.grid, comparison.variant, comparison.reference
     rules = variant.differs_in(reference)
-    outcomes = [change for change in comparison.real_changes if change.is_outcome]
-    details = [change for change in comparison.real_changes if not change.is_outcome]
+    outcomes = [change for change in comparison.real_changes if change.measure.is_outcome]
+    details = [change for change in comparison.real_changes if not change.measure.is_outcome]
     told = outcomes[:most] + details[: max(0, 2 - len(outcomes))]
     text = f"{variant.setting(rules)} {listed(map(comparison.clause, told))}"
     if reference is not grid.base or not grid.has_base:
@@ -103,7 +112,7 @@ def _sentence(comparison: Comparison, most: int) -> str:
         games = _games_to_tell([(comparison, change) for change in comparison.open_outcomes])
         topics = _topics(comparison.open_outcomes)
         return f"{text}. About {games:,} games each would tell whether it changes {topics} by enough to matter."
-    return f"{text}, but makes no difference that matters to who wins or to the game's length.{_doubt([comparison])}"
+    return f"{text}, but makes no difference that matters to who wins or to the game's length.{_caveat([comparison])}"
 
 
 def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
@@ -126,24 +135,24 @@ def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> F
         text = f"It is open whether {subject} changes {topics} by enough to matter"
         return Finding(f"{text}; about {needed:,} games for each variant would tell.", Kind.OPEN)
     changes = [change for comparison in comparisons for change in comparison.changes.values()]
-    is_settled = all(change.verdict is Conclusion.NEGLIGIBLE or change.is_outcome for change in changes)
+    is_settled = all(change.verdict is Conclusion.NEGLIGIBLE or change.measure.is_outcome for change in changes)
     on = "" if is_settled else " on who wins or on the game's length"
     shares = "each win share" if any(change.measure.family for change in changes) else "the gap between the seats"
     text = f"{subject} has no effect that matters{on} with these policies: {shares} moves by less than 1 point"
-    return Finding(f"{text}, and the length by less than {MEAN_MATTERS:.0%}.{_doubt(comparisons)}", Kind.INERT)
+    return Finding(f"{text}, and the length by less than {MEAN_MATTERS:.0%}.{_caveat(comparisons)}", Kind.INERT)
 
 
-def _doubt(comparisons: Sequence[Comparison]) -> str:
+def _caveat(comparisons: Sequence[Comparison]) -> str:
     why = next(filter(None, (each.grid.hidden_by(each.variant) for each in comparisons)), "")
     return why and f" But {why}, which hides a change in who wins."
 
 
 def _games_to_tell(unsettled: Sequence[tuple[Comparison, Change]]) -> int:
     return max(
-        each.grid.test.games_to_tell(change.difference, change.matters, each.games) for each, change in unsettled
+        each.grid.bonferroni.games_to_tell(change.difference, change.matters, each.games) for each, change in unsettled
     )
 
 
 def _topics(changes: Sequence[Change]) -> str:
-    words = {"length": "the game's length", "unfinished": "how games end", "tied": "how games end"}
+    words = {LENGTH: "the game's length", UNFINISHED: "how games end", TIED: "how games end"}
     return listed(dict.fromkeys(words.get(change.measure.name, "who wins") for change in changes), "or")

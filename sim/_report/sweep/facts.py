@@ -7,7 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from sim._formatting import format_value
-from sim._model.measure import LEAD_MATTERS, MEAN_MATTERS, SHARE_MATTERS
+from sim._model.measure import (
+    LEAD_MATTERS,
+    MEAN_MATTERS,
+    SHARE_MATTERS,
+)
 from sim._model.studies.sweep import OneGame, RunResult
 from sim._report.basis import basis
 from sim._report.document import Command, Section
@@ -51,8 +55,8 @@ def sweep_basis(result: RunResult) -> Section:
         facts.append(("Seating", "Each policy kept its seat." if result.fixed_seats else dealt))
     facts.append(("Games", f"{sum(variant.games for variant in grid.played):,} in all."))
     method = (
-        f"A difference must stand out from noise after allowing for {grid.test.comparisons:,} comparisons, so that"
-        f" chance alone gives a finding in at most {FALSE_ALARMS:.0%} of reports. It must also matter:"
+        f"A difference must stand out from noise after allowing for {grid.bonferroni.comparisons:,} comparisons, so"
+        f" that chance alone gives a finding in at most {FALSE_ALARMS:.0%} of reports. It must also matter:"
         f" {100 * SHARE_MATTERS:g} point of a share (less with over five players), {100 * LEAD_MATTERS:g} points of"
         f" comebacks, or {MEAN_MATTERS:.0%} of a length or a count."
     )

@@ -7,7 +7,17 @@ from dataclasses import dataclass
 
 from sim._formatting import plural
 from sim._model.interval import Interval
-from sim._model.measure import POLICY, SEAT, SHARE_MATTERS, Measure
+from sim._model.lineup import Lineup
+from sim._model.measure import (
+    LENGTH,
+    POLICY,
+    SEAT,
+    SEAT_GAP,
+    SHARE_MATTERS,
+    UNFINISHED,
+    Measure,
+    policy_measure,
+)
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Conclusion, error_inflation
 from sim._report.figures import amount, decimals, listed, number, percent, points, rough_percent, span
@@ -17,7 +27,7 @@ from sim._report.sweep.grid import Grid, GridPoint
 
 
 @dataclass(frozen=True)
-class Edge:
+class Deviation:
     """How far one win share lies above the fair one."""
 
     measure: Measure
@@ -35,7 +45,7 @@ class Edge:
 
 
 @dataclass(frozen=True)
-class Gap(Edge):
+class Gap(Deviation):
     """How far the best seat lies above the worst, which can matter though each is close to its fair share."""
 
     best: Measure
@@ -45,122 +55,131 @@ class Gap(Edge):
 
 
 def _gap(grid: Grid, variant: GridPoint) -> Gap:
-    gap = variant.measures["seat_gap"]
-    verdict = grid.test.verdict(gap, SHARE_MATTERS, variant.games) if gap.low > 0 else Conclusion.OPEN
-    # It spans two seats' edges, so it ranks as half its size.
-    return Gap(grid.all_measures["seat_gap"], gap, 2 * SHARE_MATTERS, verdict, leader(variant, grid.families[SEAT]))
+    gap = variant.measures[SEAT_GAP]
+    verdict = grid.bonferroni.verdict(gap, SHARE_MATTERS, variant.games) if gap.low > 0 else Conclusion.OPEN
+    # It spans two seats' deviations, so it ranks as half its size.
+    return Gap(grid.all_measures[SEAT_GAP], gap, 2 * SHARE_MATTERS, verdict, leader(variant, grid.families[SEAT]))
 
 
-def _edges(grid: Grid, variant: GridPoint, family: str) -> list[Edge]:
-    found, fair, entries = [], variant.fair_share, len(grid.result.policies)
+def _deviations(grid: Grid, variant: GridPoint, family: str) -> list[Deviation]:
+    found, fair, lineup = [], variant.fair_share, Lineup(grid.result.policies, variant.players)
+    seats_of = {policy_measure(entry): lineup.seats_of(entry) for entry in range(len(lineup.entries))}
     for measure in grid.families[family]:
         if share := variant.measures.get(measure.name):
-            # The last policy fills the seats that are left, and so cannot win more than one game in that many.
-            seats = max(1, variant.players - entries + 1) if measure.name == f"{POLICY}{entries}" else 1
+            # A policy that has several seats cannot win more than one game in that many.
+            seats = seats_of.get(measure.name) or 1
             excess, matters = share.less(fair), measure.matters(variant.players)
-            verdict = grid.test.verdict(excess, matters, variant.games, error_inflation(share, fair, 1 / seats))
-            found.append(Edge(measure, excess, matters, verdict))
+            verdict = grid.bonferroni.verdict(excess, matters, variant.games, error_inflation(share, fair, 1 / seats))
+            found.append(Deviation(measure, excess, matters, verdict))
     if family == SEAT and not _real(found) and (gap := _gap(grid, variant)).verdict is Conclusion.REAL:
         found.append(gap)
     return found
 
 
-def _real(edges: list[Edge]) -> list[Edge]:
+def _real(deviations: list[Deviation]) -> list[Deviation]:
     """The largest first, and an advantage before an equal handicap."""
-    real = [edge for edge in edges if edge.verdict is Conclusion.REAL]
-    return sorted(real, key=lambda edge: (-round(edge.size, 6), -edge.excess.mean))
+    real = [deviation for deviation in deviations if deviation.verdict is Conclusion.REAL]
+    return sorted(real, key=lambda deviation: (-round(deviation.size, 6), -deviation.excess.mean))
 
 
-def _is_even(edges: list[Edge]) -> bool:
-    return all(edge.verdict is Conclusion.NEGLIGIBLE for edge in edges)
+def _is_even(deviations: list[Deviation]) -> bool:
+    return all(deviation.verdict is Conclusion.NEGLIGIBLE for deviation in deviations)
 
 
-def _in_words(edges: list[Edge]) -> str:
-    """The largest edge, and the largest on the other side unless it is its mirror image."""
-    first, *rest = _real(edges)
-    opposite = [edge for edge in rest if edge.excess.mean * first.excess.mean < 0 and len(edges) > 2]
-    return " and ".join(map(str, sorted([first, *opposite[:1]], key=lambda edge: -edge.excess.mean)))
+def _in_words(deviations: list[Deviation]) -> str:
+    """The largest deviation, and the largest on the other side unless it is its mirror image."""
+    first, *rest = _real(deviations)
+    opposite = [
+        deviation for deviation in rest if deviation.excess.mean * first.excess.mean < 0 and len(deviations) > 2
+    ]
+    return " and ".join(map(str, sorted([first, *opposite[:1]], key=lambda deviation: -deviation.excess.mean)))
 
 
 def findings(grid: Grid) -> Iterator[Finding]:
     contested = [variant for variant in grid.played if variant.players > 1 and variant.fair_share > 0]
     for family in grid.families:
-        edges = {variant: found for variant in contested if (found := _edges(grid, variant, family))}
+        deviations = {variant: found for variant in contested if (found := _deviations(grid, variant, family))}
         if family == SEAT and grid.from_position:
             yield from _who_is_winning(grid)
-        elif edges and not grid.from_position:  # there a faction's share is only that of whoever has it
-            yield from _of_family(grid, family, edges)
+        elif deviations and not grid.from_position:  # there a faction's share is only that of whoever has it
+            yield from _of_family(grid, family, deviations)
 
 
-def _of_family(grid: Grid, family: str, edges: dict[GridPoint, list[Edge]]) -> Iterator[Finding]:
+def _of_family(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Iterator[Finding]:
     is_confounded = family == SEAT and seats_hide_policies(grid.result)
-    doubt = " Seat and policy cannot be told apart here, as the seats are fixed." if is_confounded else ""
-    uneven = {variant: real[0].size for variant, found in edges.items() if (real := _real(found))}
+    caveat = " Seat and policy cannot be told apart here, as the seats are fixed." if is_confounded else ""
+    uneven = {variant: real[0].size for variant, found in deviations.items() if (real := _real(found))}
     nouns = plural(grid.noun(family))
     if grid.base in uneven:
-        text = _in_words(edges[grid.base]) if is_confounded else _with_remedy(grid, edges)
+        text = _in_words(deviations[grid.base]) if is_confounded else _with_remedy(grid, deviations)
         always = f" The {nouns} are uneven in every variant." if len(uneven) == len(grid.played) > 1 else ""
-        yield Finding(f"{grid.of_base(text)}.{always}{doubt}", Kind.PROBLEM, uneven[grid.base])
-    elif grid.base in edges:
-        yield _nothing_found(grid, family, edges)
+        yield Finding(f"{grid.of_base(text)}.{always}{caveat}", Kind.PROBLEM, uneven[grid.base])
+    elif grid.base in deviations:
+        yield _nothing_found(grid, family, deviations)
     worst = max(uneven, key=uneven.__getitem__, default=None)
     if worst and grid.base not in uneven:
         count = f"in {len(uneven):,} of the {len(grid.variants):,} variants, most of all " if len(uneven) > 1 else ""
-        text = f"The {nouns} are uneven {count}with {worst.setting()}: {_in_words(edges[worst])}.{doubt}"
+        text = f"The {nouns} are uneven {count}with {worst.setting()}: {_in_words(deviations[worst])}.{caveat}"
         yield Finding(text, Kind.PROBLEM, uneven[worst])
 
 
-def _nothing_found(grid: Grid, family: str, edges: dict[GridPoint, list[Edge]]) -> Finding:
+def _nothing_found(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Finding:
     base, noun = grid.base, grid.noun(family)
-    hidden = {variant: why for variant in edges if family != POLICY and (why := grid.hidden_by(variant))}
+    hidden = {variant: why for variant in deviations if family != POLICY and (why := grid.hidden_by(variant))}
     if base in hidden:
         text = f"these games cannot show whether the {plural(noun)} are even: {hidden[base]}, which hides an advantage."
         advice = f" {PLAY_EQUALS}" if hidden[base] == grid.skill_in(base) else ""
         return Finding(grid.of_base(text) + advice, Kind.UNTESTED)
-    if _is_even(edges[base]):
-        everywhere = not grid.is_single and len(edges) == len(grid.played) and all(map(_is_even, edges.values()))
+    if _is_even(deviations[base]):
+        everywhere = (
+            not grid.is_single and len(deviations) == len(grid.played) and all(map(_is_even, deviations.values()))
+        )
         everywhere = everywhere and not hidden
-        matters = max(found[0].matters for found in (edges.values() if everywhere else [edges[base]]))
+        matters = max(found[0].matters for found in (deviations.values() if everywhere else [deviations[base]]))
         within = f"each wins within {100 * matters:.2g} {'point' if matters == 0.01 else 'points'} of its fair share"
         if everywhere:
             return Finding(f"The {plural(noun)} are even in every variant: {within}.", Kind.CLEAR)
         return Finding(grid.of_base(f"the {plural(noun)} are even: {within}."), Kind.CLEAR)
-    unsettled = [edge for edge in edges[base] if edge.verdict is Conclusion.OPEN]
-    games = max(grid.test.games_to_tell(edge.excess, edge.matters, base.games) for edge in unsettled)
-    reach = max(max(-edge.excess.low, edge.excess.high) for edge in unsettled)
+    unsettled = [deviation for deviation in deviations[base] if deviation.verdict is Conclusion.OPEN]
+    games = max(
+        grid.bonferroni.games_to_tell(deviation.excess, deviation.matters, base.games) for deviation in unsettled
+    )
+    reach = max(max(-deviation.excess.low, deviation.excess.high) for deviation in unsettled)
     most = number(100 * reach, 1 if reach < 0.1 else 0)
     could_be = f"one could be up to {most} points off its fair share"
     # The tables print these intervals, so the words must not call open what one of them seems to settle.
-    shown = [_gap(grid, base), *unsettled] if family == SEAT else sorted(unsettled, key=lambda edge: -edge.size)
-    apart = next((edge for edge in shown if edge.excess.low > 0 or edge.excess.high < 0), None)
+    shown = (
+        [_gap(grid, base), *unsettled] if family == SEAT else sorted(unsettled, key=lambda deviation: -deviation.size)
+    )
+    apart = next((deviation for deviation in shown if deviation.excess.low > 0 or deviation.excess.high < 0), None)
     if not apart:
         text = f"it is open whether the {plural(noun)} are even: {could_be}"
-    elif grid.test.beyond_noise(apart.excess, base.games):
+    elif grid.bonferroni.beyond_noise(apart.excess, base.games):
         text = f"the {plural(noun)} differ: {apart}. It is open whether that is enough to matter: {could_be}"
     else:
         text = f"the {plural(noun)} may differ: {apart}, but among this many figures that could be chance"
     return Finding(grid.of_base(f"{text}. About {games:,} games would tell."), Kind.OPEN)
 
 
-def _with_remedy(grid: Grid, edges: dict[GridPoint, list[Edge]]) -> str:
+def _with_remedy(grid: Grid, deviations: dict[GridPoint, list[Deviation]]) -> str:
     """The flaw, with the fewest changes that remove it, or else that halve it."""
-    flaw = _real(edges[grid.base])[0]
+    flaw = _real(deviations[grid.base])[0]
     helpful = {}
-    for variant, found in edges.items():
-        comparison, left = Comparison(grid, variant, grid.base), max(edge.size for edge in found)
+    for variant, found in deviations.items():
+        comparison, left = Comparison(grid, variant, grid.base), max(deviation.size for deviation in found)
         is_better = _is_even(found) or (left < flaw.size / 2 and not isinstance(flaw, Gap))
         if flaw.measure.family != POLICY and grid.hidden_by(variant):
             continue  # to hide an advantage is not to remove it
-        if is_better and comparison.is_real(flaw.measure.name) and not comparison.is_real("unfinished"):
+        if is_better and comparison.is_real(flaw.measure.name) and not comparison.is_real(UNFINISHED):
             helpful[comparison] = not _is_even(found), len(variant.differs_in(grid.base)), left
     if not helpful:
-        return _in_words(edges[grid.base])
+        return _in_words(deviations[grid.base])
     best = min(helpful, key=helpful.__getitem__)
-    besides = [best.clause(best.changes["length"])] if best.is_real("length") else []
+    besides = [best.clause(best.changes[LENGTH])] if best.is_real(LENGTH) else []
     setting = best.variant.setting(best.variant.differs_in(grid.base))
-    if _is_even(edges[best.variant]):
-        return f"{_in_words(edges[grid.base])}; {setting} {listed(['removes that', *besides])}"
-    excess = next(edge.excess for edge in edges[best.variant] if edge.measure == flaw.measure)
+    if _is_even(deviations[best.variant]):
+        return f"{_in_words(deviations[grid.base])}; {setting} {listed(['removes that', *besides])}"
+    excess = next(deviation.excess for deviation in deviations[best.variant] if deviation.measure == flaw.measure)
     cure = f"brings that to {amount(excess.times(100 if flaw.excess.mean > 0 else -100))}"
     return f"{flaw}; {setting} {listed([cure, *besides])}"
 
@@ -172,7 +191,7 @@ def _who_is_winning(grid: Grid) -> Iterator[Finding]:
         return
     (top, first), (next_best, second) = sorted(seats, key=lambda each: -each[0].mean)[:2]
     lead, matters = top.apart_from(next_best), first.matters(base.players)
-    verdict = grid.test.verdict(lead, matters, base.games)
+    verdict = grid.bonferroni.verdict(lead, matters, base.games)
     shares = f"{percent(top)} of games from here, against {percent(next_best)} for {second.phrase}"
     if verdict is Conclusion.REAL:
         text = f"the favourite is {first.phrase}, who wins {shares}; an even share is {rough_percent(base.fair_share)}."
@@ -180,6 +199,6 @@ def _who_is_winning(grid: Grid) -> Iterator[Finding]:
     elif verdict is Conclusion.NEGLIGIBLE:
         yield Finding(grid.of_base(f"the lead is shared: {first.phrase} wins {shares}."), Kind.CLEAR)
     else:
-        games = grid.test.games_to_tell(lead, matters, base.games)
+        games = grid.bonferroni.games_to_tell(lead, matters, base.games)
         text = f"there is no clear favourite: {first.phrase} wins {shares}; about {games:,} games would tell."
         yield Finding(grid.of_base(text), Kind.OPEN)

@@ -7,7 +7,15 @@ from functools import cached_property
 from typing import Any
 
 from sim._formatting import format_value, plural
-from sim._model.measure import POLICY, SEAT, Measure
+from sim._model.measure import (
+    LENGTH,
+    POLICY,
+    SEAT,
+    SEAT_GAP,
+    UNFINISHED,
+    Measure,
+    Unit,
+)
 from sim._model.outcome import Outcome
 from sim._model.studies.sweep import RunResult, SweepResult, VariantResult
 from sim._report.evidence import Bonferroni
@@ -30,7 +38,7 @@ class GridPoint:
 
     @property
     def fair_share(self) -> float:
-        return Outcome(self.players, self._seats_out, self.measures["unfinished"].mean).fair_share
+        return Outcome(self.players, self._seats_out, self.measures[UNFINISHED].mean).fair_share
 
     def setting(self, rules: Iterable[str] | None = None) -> str:
         return ", ".join(
@@ -58,7 +66,7 @@ class Grid:
         self.rounds = plural(self.round_name)
         self.from_position = bool(result.names)
         self.is_single = len(self.played) == 1
-        self.has_unfinished = any(each.measures["unfinished"].mean >= UNFINISHED_MATTERS for each in self.played)
+        self.has_unfinished = any(each.measures[UNFINISHED].mean >= UNFINISHED_MATTERS for each in self.played)
 
     @cached_property
     def measures(self) -> dict[str, Measure]:
@@ -68,7 +76,7 @@ class Grid:
         return {
             name: measure
             for name, measure in self.all_measures.items()
-            if (has_policies or measure.family != POLICY) and (has_gap or name != "seat_gap")
+            if (has_policies or measure.family != POLICY) and (has_gap or measure.unit is not Unit.GAP)
         }
 
     @cached_property
@@ -80,7 +88,7 @@ class Grid:
         return found
 
     @cached_property
-    def test(self) -> Bonferroni:
+    def bonferroni(self) -> Bonferroni:
         """Each measure of each variant is compared at most once with what is fair, and once along each rule."""
         return Bonferroni(len(self.played) * len(self.measures) * (1 + len(self.rules)))
 
@@ -100,7 +108,7 @@ class Grid:
 
     def hidden_by(self, variant: GridPoint) -> str:
         """Why even win shares would say little of this variant's rules, if they would."""
-        if variant.measures["unfinished"].low > _MOSTLY_UNFINISHED:
+        if variant.measures[UNFINISHED].low > _MOSTLY_UNFINISHED:
             return f"only {rough_percent(1 - variant.measures['unfinished'].mean)} of games have a winner"
         return self.skill_in(variant)
 
@@ -136,7 +144,7 @@ class Grid:
         if len(self.played) <= most:
             return self.played
         chosen = {self.base}
-        for name in filter(self.measures.__contains__, ("seat_gap", "length")):
+        for name in filter(self.measures.__contains__, (SEAT_GAP, LENGTH)):
             ordered = sorted(self.played, key=lambda variant: variant.measures[name].mean)
             chosen |= {ordered[0], ordered[-1]}
         chosen.update(spread([variant for variant in self.played if variant not in chosen], most - len(chosen)))

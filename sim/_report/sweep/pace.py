@@ -4,7 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from sim._model.measure import LEAD_MATTERS, SHARE_MATTERS
+from sim._model.measure import (
+    COMEBACK,
+    HALFWAY_LEADER,
+    LEAD_MATTERS,
+    SHARE_MATTERS,
+    TIED,
+    UNFINISHED,
+)
+from sim._model.outcome import Outcome
 from sim._report.document import Finding, Kind
 from sim._report.evidence import error_inflation
 from sim._report.figures import percent, span
@@ -19,7 +27,7 @@ Flaw = tuple[float, str] | None  # its size and its words
 
 def _never_ends(grid: Grid, variant: GridPoint) -> Flaw:
     # One unfinished game proves that there are some, so there is no noise to rule out.
-    share = variant.measures["unfinished"]
+    share = variant.measures[UNFINISHED]
     if share.mean < UNFINISHED_MATTERS:
         return None
     if share.mean == 1:
@@ -30,7 +38,7 @@ def _never_ends(grid: Grid, variant: GridPoint) -> Flaw:
 def _drags(grid: Grid, variant: GridPoint) -> Flaw:
     median, slow = variant.lengths.percentiles.p50.interval, variant.lengths.percentiles.p95.interval
     excess = slow.apart_from(median.times(DRAGS))
-    if median.mean < 2 or excess.mean <= 0 or not grid.test.beyond_noise(excess, variant.games):
+    if median.mean < 2 or excess.mean <= 0 or not grid.bonferroni.beyond_noise(excess, variant.games):
         return None
     ends = f" ({span(slow, 0)})" if slow.half_width else ""
     words = (
@@ -39,17 +47,17 @@ def _drags(grid: Grid, variant: GridPoint) -> Flaw:
     return slow.mean / median.mean / DRAGS, f"some games drag: {words}"
 
 
-def _is_above(grid: Grid, variant: GridPoint, name: str, bar: float) -> bool:
+def _is_above(grid: Grid, variant: GridPoint, name: str, threshold: float) -> bool:
     share = variant.measures.get(name)
-    if not share or share.mean <= bar:
+    if not share or share.mean <= threshold:
         return False
-    return grid.test.beyond_noise(share.less(bar), variant.games, error_inflation(share, bar))
+    return grid.bonferroni.beyond_noise(share.less(threshold), variant.games, error_inflation(share, threshold))
 
 
 def _often_tied(grid: Grid, variant: GridPoint) -> Flaw:
-    if not _is_above(grid, variant, "tied", MANY_TIES):
+    if not _is_above(grid, variant, TIED, MANY_TIES):
         return None
-    share = variant.measures["tied"]
+    share = variant.measures[TIED]
     return share.mean / MANY_TIES, f"ties are common: {percent(share)} of games end in one"
 
 
@@ -57,13 +65,13 @@ def _runs_away(grid: Grid, variant: GridPoint) -> Flaw:
     # From a position, a leader who stays ahead is no fault of the rules.
     if variant.players < 2 or grid.from_position:
         return None
-    bar = RUNAWAY + (1 - RUNAWAY) / variant.players
-    if not _is_above(grid, variant, "leader_wins_50", bar) or variant.measures["comeback"].mean > 1 - bar:
+    threshold = RUNAWAY + (1 - RUNAWAY) * Outcome(variant.players).fair_share
+    if not _is_above(grid, variant, HALFWAY_LEADER, threshold) or variant.measures[COMEBACK].mean > 1 - threshold:
         return None
-    wins, comeback = variant.measures["leader_wins_50"], variant.measures["comeback"]
+    wins, comeback = variant.measures[HALFWAY_LEADER], variant.measures[COMEBACK]
     words = f"whoever leads at halfway wins {percent(wins)} of the time"
     words += f", and {percent(comeback)} of games are won from behind"
-    return 1 + (wins.mean - bar) / LEAD_MATTERS, f"the leader runs away: {words}"
+    return 1 + (wins.mean - threshold) / LEAD_MATTERS, f"the leader runs away: {words}"
 
 
 def findings(grid: Grid) -> Iterator[Finding]:

@@ -7,7 +7,20 @@ from dataclasses import replace
 
 from sim._formatting import plural
 from sim._model.interval import Interval
-from sim._model.measure import POLICY, SEAT, STAGES, Measure
+from sim._model.measure import (
+    COMEBACK,
+    HALFWAY_LEADER,
+    LEAD_CHANGES,
+    LENGTH,
+    POLICY,
+    SEAT,
+    SEAT_GAP,
+    STAGES,
+    UNFINISHED,
+    Measure,
+    seat_measure,
+)
+from sim._model.outcome import Outcome
 from sim._model.studies.sweep import RunResult
 from sim._report.charts import Chart, Curves, Dots, Histogram, Mark
 from sim._report.document import Section
@@ -91,7 +104,7 @@ def _winners(grid: Grid, family: str, at: int) -> Section:
         members = spread(members, _MOST_SERIES) if family == SEAT or not ranked else _ends(ranked, _MOST_SERIES)
     charts += across(grid, _shares(grid, f"{name}-by-variant", noun, members, fair))
     if family == SEAT:
-        charts += _chart_of(grid, "seat_gap", "Gap between the seats", "best less worst, in points")
+        charts += _chart_of(grid, SEAT_GAP, "Gap between the seats", "best less worst, in points")
     if not any(variant.fair_share for variant in grid.played):
         return Section(f"Wins by {noun}", "No game was won, so there is nothing to compare.")
     text = f"Where the {plural(noun)} are even, each lies on the dashed line. Bars and bands are 95% intervals."
@@ -122,22 +135,22 @@ def _length(grid: Grid) -> Section:
     base = grid.base
     percentiles = base.lengths.percentiles
     short, median, slow = percentiles.p5.mean, percentiles.p50.mean, percentiles.p95.mean
-    charts = _chart_of(grid, "length", "Mean length", grid.rounds)
+    charts = _chart_of(grid, LENGTH, "Mean length", grid.rounds)
     if len({game.length for each in grid.played for game in (each.lengths.shortest, each.lengths.longest)}) == 1:
         text, charts = f"Every game lasted {grid.duration(median)}.", []
     else:
-        mean = amount(base.measures["length"], f" {grid.rounds}")
+        mean = amount(base.measures[LENGTH], f" {grid.rounds}")
         text = grid.of_base(f"a game lasts {mean} on average. Half are over within {median:,}, ")
         text += f"and about nine in ten last from {short:,} to {slow:,}."
         charts.insert(0, _histogram(grid))
     if grid.has_unfinished:
         text += " An unfinished game counts with the length at which it was stopped."
-        charts += _chart_of(grid, "unfinished", "Unfinished games", "share of games")
+        charts += _chart_of(grid, UNFINISHED, "Unfinished games", "share of games")
     return Section("Length", text, charts)
 
 
 def _histogram(grid: Grid) -> Chart:
-    variants = _extremes(grid, "length")
+    variants = _extremes(grid, LENGTH)
     reach = max(variant.lengths.percentiles.p99.mean for variant in variants)
     width = max(variant.lengths.bar_width for variant in variants)
     while reach / width > _MOST_BARS:
@@ -165,9 +178,9 @@ def _histogram(grid: Grid) -> Chart:
 
 
 def _lead(grid: Grid) -> Iterator[Section]:
-    if "leader_wins_50" not in grid.measures or all(variant.players == 1 for variant in grid.played):
+    if HALFWAY_LEADER not in grid.measures or all(variant.players == 1 for variant in grid.played):
         return
-    variants = _extremes(grid, "leader_wins_50")
+    variants = _extremes(grid, HALFWAY_LEADER)
     readers = [_reader(grid.measures[name]) for name in STAGES if name in grid.measures]
     players = {variant.players for variant in variants}
     stages = Curves(
@@ -178,14 +191,14 @@ def _lead(grid: Grid) -> Iterator[Section]:
         x_axis=f"percent of the {grid.rounds} played",
         x=[at for name, at in STAGES.items() if name in grid.measures],
         series={grid.name(variant): [read(variant) for read in readers] for variant in variants},
-        mark=Mark(100 / min(players), "if the lead meant nothing") if len(players) == 1 else None,
+        mark=Mark(100 * Outcome(min(players)).fair_share, "if the lead meant nothing") if len(players) == 1 else None,
         note="Among finished games that had a sole leader then.",
     )
     text = "A comeback is a win by someone who stood behind at halfway."
-    if comeback := grid.base.measures.get("comeback"):
-        changes = amount(grid.base.measures["lead_changes"], " times")
+    if comeback := grid.base.measures.get(COMEBACK):
+        changes = amount(grid.base.measures[LEAD_CHANGES], " times")
         text += " " + grid.of_base(f"the lead changes {changes} a game, and {percent(comeback)} of wins are comebacks.")
-    yield Section("The lead", text, [stages, *_chart_of(grid, "comeback", "Comebacks", "share of finished games")])
+    yield Section("The lead", text, [stages, *_chart_of(grid, COMEBACK, "Comebacks", "share of finished games")])
 
 
 def _counters(grid: Grid) -> Iterator[Section]:
@@ -206,8 +219,8 @@ def _differences(grid: Grid) -> Iterator[Section]:
     if all(comparison.is_identical for comparison in comparisons):
         yield Section("Differences from the base", "There are none: every game went as it did in the base.")
         return
-    shares = "seat_gap" if "seat_gap" in grid.measures else "win_seat1"
-    charts = [*_difference_chart(grid, comparisons, shares), *_difference_chart(grid, comparisons, "length")]
+    shares = SEAT_GAP if SEAT_GAP in grid.measures else seat_measure(0)
+    charts = [*_difference_chart(grid, comparisons, shares), *_difference_chart(grid, comparisons, LENGTH)]
     shown = comparisons if len(comparisons) <= tables.MOST_SIDE_BY_SIDE else _one_step_away(grid, comparisons)
     table = tables.differences(grid, shown)
     if len(shown) < len(comparisons):
@@ -232,7 +245,7 @@ def _difference_chart(grid: Grid, comparisons: Sequence[Comparison], name: str) 
         note += f"{_MOST_DIFFERENCES} of {len(found):,} variants, with the lowest and the highest."
         ranked = spread(sorted(found, key=lambda each: each[1].mean), _MOST_DIFFERENCES)
         found = [each for each in found if each in ranked] if len(grid.rules) == 1 else ranked
-    what = {"seat_gap": "the gap between the seats", "length": "mean length"}.get(name, f"the wins of {measure.phrase}")
+    what = {SEAT_GAP: "the gap between the seats", LENGTH: "mean length"}.get(name, f"the wins of {measure.phrase}")
     unit = "points" if measure.is_share else grid.rounds
     yield Dots(
         name=f"change-{name.replace('_', '-')}",

@@ -8,7 +8,15 @@ from typing import Any
 
 from sim._formatting import format_value
 from sim._model.interval import Interval
-from sim._model.measure import POLICY, SEAT, Measure
+from sim._model.measure import (
+    LENGTH,
+    POLICY,
+    SEAT,
+    UNFINISHED,
+    Measure,
+    Unit,
+    seat_measure,
+)
 from sim._model.studies.sweep import RunResult
 from sim._report.document import Cell, ReportTable, cells
 from sim._report.sweep.changes import Comparison, busiest_counters
@@ -66,7 +74,7 @@ def _meaning(grid: Grid, measure: Measure) -> str:
 
 
 def _heading(measure: Measure) -> str:
-    return "Seat gap, points" if measure.name == "seat_gap" else measure.heading
+    return "Seat gap, points" if measure.unit is Unit.GAP else measure.heading
 
 
 def summary(result: RunResult) -> ReportTable:
@@ -77,7 +85,7 @@ def summary(result: RunResult) -> ReportTable:
     for name, measure in grid.all_measures.items():
         [cell] = _cells(measure, [grid.base])
         label = measure.label or result.about.counters.get(name, "")
-        shown = "%" if name == "seat_gap" else ""
+        shown = "%" if measure.unit is Unit.GAP else ""
         rows.append([name, Cell(cell.text + shown), Cell(cell.interval or "exact"), label])
     return ReportTable(["Measure", "Mean", "95% interval", ""], rows)
 
@@ -86,9 +94,9 @@ def by_variant(grid: Grid, most: int) -> ReportTable:
     """A row for each variant, with the measures that say who wins and when."""
     variants = grid.sample(most)
     shown = [measure for measure in grid.measures.values() if _is_headline(grid, measure)]
-    if len({variant.measures["length"] for variant in grid.played}) == 1:
+    if len({variant.measures[LENGTH] for variant in grid.played}) == 1:
         # A length that never moves gives way to what does.
-        shown = [measure for measure in shown if measure.name != "length"]
+        shown = [measure for measure in shown if measure.unit is not Unit.ROUNDS]
         shown += busiest_counters(grid, 2 if len(shown) <= 2 else 1 if len(grid.families) == 1 else 0)
     columns = [_cells(measure, variants, with_unit=False) for measure in shown]
     headings = [", ".join(grid.rules), *(measure.heading for measure in shown)]
@@ -103,10 +111,10 @@ def by_variant(grid: Grid, most: int) -> ReportTable:
 def _is_headline(grid: Grid, measure: Measure) -> bool:
     if measure.family == SEAT and not grid.from_position:
         # At a large table, or beside other shares, the first seat and the gap speak for the rest.
-        return measure.name == "win_seat1" or (len(grid.families[SEAT]) <= 4 and POLICY not in grid.families)
-    if measure.name == "unfinished":
+        return measure.name == seat_measure(0) or (len(grid.families[SEAT]) <= 4 and POLICY not in grid.families)
+    if measure.name == UNFINISHED:
         return grid.has_unfinished
-    return bool(measure.family) or measure.name in ("seat_gap", "length")
+    return bool(measure.family) or measure.unit in (Unit.GAP, Unit.ROUNDS)
 
 
 def by_measure(grid: Grid, variants: Sequence[GridPoint]) -> ReportTable:

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from sim._model.measure import (
+    LENGTH,
+    seat_measure,
+)
 from sim._model.studies.sweep import RunResult
 from sim._report.document import Finding, Kind
 from sim._report.figures import amount, percent
@@ -16,6 +20,6 @@ def findings(result: RunResult) -> list[Finding]:
 
 def _plain_facts(grid: Grid) -> Finding:
     """A game for one has nothing to be fair about."""
-    wins, length = grid.base.measures["win_seat1"], grid.base.measures["length"]
+    wins, length = grid.base.measures[seat_measure(0)], grid.base.measures[LENGTH]
     text = f"the player wins {percent(wins)} of games, which last {amount(length, f' {grid.rounds}')}."
     return Finding(grid.of_base(text), Kind.CLEAR)
