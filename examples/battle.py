@@ -84,7 +84,7 @@ game = Game(
     counters={
         "defender_lost_two": "clashes that cost the defender two armies",
         "defender_lost_one": "clashes that cost the defender one army",
-        "defender_lost_none": "clashes that cost the defender nothing",
+        "defender_lost_none": "clashes that cost the defender no army",
     },
     policies=[AllIn, Random],
     round=clash,

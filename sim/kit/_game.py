@@ -11,10 +11,11 @@ from types import SimpleNamespace
 from typing import Any
 
 from sim._errors import GameError, InputError, normalize_name
+from sim.kit._declared import PARTS, Declared, declarations, part_of
 from sim.kit._policy import Policy, policy_name
 from sim.kit._position import Entry
 from sim.kit._rule import Rule
-from sim.kit._state import Deck, Field, Luck, Table
+from sim.kit._state import Counter, Deck, Field, Luck
 
 MAX_PLAYERS = 16
 MAX_ROUNDS = 1_000_000
@@ -32,14 +33,17 @@ _HOOKS = {
 }
 
 
+_nothing: Callable[[], Any] = dict
+
+
 @dataclass(frozen=True, kw_only=True)
 class Texts:
     """The hooks of a game that is played by post, and so has texts of its own. Each may raise `InputError`."""
 
     read_state: Callable[[str], dict[str, Any]]
-    read_orders: Callable[[Table, str], None]
-    read_announcements: Callable[[Table, Sequence[str]], None]
-    write_state: Callable[[Table], str]
+    read_orders: Callable[[Any, str], None]
+    read_announcements: Callable[[Any, Sequence[str]], None]
+    write_state: Callable[[Any], str]
 
 
 @dataclass(eq=False, repr=False)
@@ -48,19 +52,19 @@ class Game:
 
     name: str
     about: str = ""
-    rules: Mapping[str, Rule] = field(default_factory=dict, kw_only=True)
-    state: Mapping[str, Field | Deck | Luck] = field(default_factory=dict, kw_only=True)
-    board: Mapping[str, Field] = field(default_factory=dict, kw_only=True)
-    counters: Mapping[str, str] = field(default_factory=dict, kw_only=True)
+    rules: Declared[Rule] = field(default_factory=_nothing, kw_only=True)
+    state: Declared[Any] = field(default_factory=_nothing, kw_only=True)
+    board: Declared[Field] = field(default_factory=_nothing, kw_only=True)
+    counters: Declared[str] = field(default_factory=_nothing, kw_only=True)
     policies: Sequence[type[Policy]] = field(default=(), kw_only=True)
-    turn: Callable[[Table, int], None] | None = field(default=None, kw_only=True)
-    round: Callable[[Table], None] | None = field(default=None, kw_only=True)
-    standing: Callable[[Table, int], float] | None = field(default=None, kw_only=True)
-    setup: Callable[[Table], None] | None = field(default=None, kw_only=True)
-    prepare: Callable[[Table], None] | None = field(default=None, kw_only=True)
+    turn: Callable[[Any, int], None] | None = field(default=None, kw_only=True)
+    round: Callable[[Any], None] | None = field(default=None, kw_only=True)
+    standing: Callable[[Any, int], float] | None = field(default=None, kw_only=True)
+    setup: Callable[[Any], None] | None = field(default=None, kw_only=True)
+    prepare: Callable[[Any], None] | None = field(default=None, kw_only=True)
     forbid: Callable[[Any], str | None] | None = field(default=None, kw_only=True)
-    invariants: Callable[[Table], None] | None = field(default=None, kw_only=True)
-    position: Callable[[Table, Entry, Sequence[Entry]], None] | None = field(default=None, kw_only=True)
+    invariants: Callable[[Any], None] | None = field(default=None, kw_only=True)
+    position: Callable[[Any, Entry, Sequence[Entry]], None] | None = field(default=None, kw_only=True)
     texts: Texts | None = field(default=None, kw_only=True)
     win_rates_by: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
     lasts: str | None = field(default=None, kw_only=True)
@@ -75,10 +79,12 @@ class Game:
                 raise GameError(f"{argument}= is a text in quotes")
         if not isinstance(self.lasts, str | None):
             raise GameError('lasts= is the name of a rule, as in lasts="days"; give the number in that rule')
+        self._read_classes()
         _check_table("rules", self.rules, Rule, "Rule(...)")
         _check_table("state", self.state, Field | Deck | Luck, "Field(...), Deck(...) or Luck()")
         _check_table("board", self.board, Field, "Field(...)")
-        _check_table("counters", self.counters, str, "a line that says what it counts")
+        _check_table("counters", self.counters, str | Counter, "a line that says what it counts")
+        self.counters = {name: getattr(counter, "about", counter) for name, counter in self.counters.items()}
         self._complete_rules()
         self._check_names()
         self._check_hooks()
@@ -99,10 +105,24 @@ class Game:
             raise InputError(reason if isinstance(reason, str) else "the game forbids these rules together")
         return rules
 
+    def _read_classes(self) -> None:
+        """Turn what was given as a class into a dict."""
+        state: object = self.state
+        for argument in ("state", *PARTS.values()):
+            if isinstance(given := getattr(self, argument), type):
+                setattr(self, argument, declarations(given))
+        if isinstance(state, type):
+            fields = self.state = dict(self.state)
+            for name, argument in PARTS.items():
+                if name in fields:
+                    if getattr(self, argument):
+                        raise GameError(f"{argument}= and {state.__name__}.{name} are both given; keep one")
+                    setattr(self, argument, part_of(state, name, fields.pop(name)))
+
     def _complete_rules(self) -> None:
-        self.rules = dict(self.rules)
+        rules = self.rules = dict(self.rules)
         if self.lasts is None:
-            self.rules.setdefault("max_rounds", Rule(1000, "a game still running then is unfinished", range=(1, 10**5)))
+            rules.setdefault("max_rounds", Rule(1000, "a game still running then is unfinished", range=(1, 10**5)))
         for name, most in (("players", MAX_PLAYERS), (self._limit_rule, MAX_ROUNDS)):
             rule = self.rules.get(name)
             if rule is None or rule._kind != "int" or not 1 <= rule.range[0] <= rule.range[1] <= most:

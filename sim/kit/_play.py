@@ -4,23 +4,23 @@ from collections.abc import Callable
 from contextvars import ContextVar
 
 from sim._errors import BrokenRule
-from sim.kit._state import Table
+from sim.kit._state import State
 
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
-def win(g: Table, seat: int) -> None:
+def win(g: State, seat: int) -> None:
     """`seat` wins, and the game ends when this turn returns. Call it for several seats to share the win."""
     g._won[seat] = True
     g.over = True
 
 
-def finish(g: Table) -> None:
+def finish(g: State) -> None:
     """End the game when this turn returns. The best standing wins, and equals share the win."""
     g.over = True
 
 
-def knock_out(g: Table, seat: int) -> None:
+def knock_out(g: State, seat: int) -> None:
     """`seat` is out and has no more turns. When one player is left, the game is over and they win.
 
     If the last rivals go out in one turn, they share the win. A lone player who goes out has lost.

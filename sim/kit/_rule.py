@@ -7,7 +7,7 @@ import numbers
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from sim._errors import GameError, InputError, lookup, normalize_name, shown
 from sim._formatting import format_value
@@ -50,7 +50,10 @@ def number_hint(value: object, *, whole: bool = False) -> str:
     return ""
 
 
-class Rule:
+Value = TypeVar("Value")
+
+
+class Rule(Generic[Value]):
     """A rule of a game, or a parameter of a policy. Its kind follows from `default`.
 
     A number needs `range`, as does a list of whole numbers, whose length is fixed. A text needs `choices`, or the
@@ -60,7 +63,7 @@ class Rule:
 
     def __init__(
         self,
-        default: Any,
+        default: Value,
         about: str = "",
         *,
         range: tuple[float, float] | None = None,
@@ -77,7 +80,7 @@ class Rule:
         self.letters = letters
         self.assumed = assumed
         self._kind = _kind_of(default, range, self.choices, letters)
-        self._length = len(default) if self._kind == "list" else 0
+        self._length = len(default) if isinstance(default, list | tuple) else 0
         try:
             self.default = self._parse(default)
             self.plausible = None if plausible is None else tuple(self._parse(value) for value in plausible)
@@ -88,7 +91,7 @@ class Rule:
 
     if TYPE_CHECKING:
 
-        def __get__(self, policy: object, owner: type) -> Any: ...
+        def __get__(self, holder: object, owner: type) -> Value: ...
 
     @property
     def _numeric(self) -> bool:

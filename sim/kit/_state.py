@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import itertools
 import numbers
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, overload
 
 from sim._errors import GameError
 from sim.kit._luck import pick, whole
@@ -13,23 +13,97 @@ from sim.kit._luck import pick, whole
 MAX_WORDS = 1_000_000
 
 
-class Table:
-    """The `g` that a game's functions receive: its state, with `g.rules`, `g.board` and `g.count`."""
+Value = TypeVar("Value")
+Number = TypeVar("Number", bool, int, float)
+
+if TYPE_CHECKING:
+    _Unchecked = Any
+
+    class Row(Protocol[Value]):
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[Value]: ...
+        @overload
+        def __getitem__(self, index: int) -> Value: ...
+        @overload
+        def __getitem__(self, index: slice) -> Any: ...
+        @overload
+        def __setitem__(self, index: int, value: Value) -> None: ...
+        @overload
+        def __setitem__(self, index: slice, value: Any) -> None: ...
+
+    class Grid(Protocol[Value]):
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[Row[Value]]: ...
+        @overload
+        def __getitem__(self, index: int) -> Row[Value]: ...
+        @overload
+        def __getitem__(self, index: tuple[int, int]) -> Value: ...
+        @overload
+        def __getitem__(self, index: slice | tuple[slice, int | slice] | tuple[int, slice]) -> Any: ...
+        @overload
+        def __setitem__(self, index: tuple[int, int], value: Value) -> None: ...
+        @overload
+        def __setitem__(self, index: slice | tuple[slice, int | slice] | tuple[int, slice], value: Any) -> None: ...
+
+else:
+    _Unchecked = object
+
+
+class Table(_Unchecked):
+    """The `g` of any game: its state, with `g.rules`, `g.board` and `g.count`. A type checker lets any name pass."""
 
     __slots__ = ()
 
+
+class State:
+    """The base of a class that declares a game's table, so that an editor and a type checker know each name in `g`.
+
+    Its attributes are `Field`s, `Deck`s and `Luck`s. `rules`, `board` and `count` are each an object of a plain class,
+    whose attributes are `Rule`s, `Field`s and `Counter`s.
+    """
+
+    rules: Any
+    board: Any
+    count: Any
+    round: int
+    over: bool
+    out: Row[bool]
+    names: list[str]
+    notes: Any
+    _won: Row[bool]
+
+
+class Counter:
+    """A whole number that play adds to, and that becomes a measure. `about` says what it counts: "trains robbed"."""
+
+    def __init__(self, about: str) -> None:
+        if not isinstance(about, str):
+            raise GameError(f'a Counter is given what it counts, as in Counter("trains robbed"), not {about!r}')
+        self.about = about
+
     if TYPE_CHECKING:
 
-        def __getattr__(self, name: str) -> Any: ...
+        def __get__(self, holder: object, owner: type) -> int: ...
 
-        def __setattr__(self, name: str, value: Any) -> None: ...
+        def __set__(self, holder: object, value: int) -> None: ...
 
 
-class Field:
+class Field(Generic[Value]):
     """A whole number, a fraction or a flag, as `start` is; with `sizes`, a row or grid of them.
 
     A size is a number, or the name of a rule such as "players". No policy may read a `hidden` field.
     """
+
+    @overload
+    def __init__(self: Field[Number], start: Number, *, hidden: bool = False) -> None: ...
+    @overload
+    def __init__(self: Field[Row[Number]], start: Number, size: int | str, /, *, hidden: bool = False) -> None: ...
+    @overload
+    def __init__(
+        self: Field[Grid[Number]], start: Number, rows: int | str, columns: int | str, /, *, hidden: bool = False
+    ) -> None: ...
+    @overload
+    def __init__(self: Field[Any], start: float, *sizes: int | str, hidden: bool = False) -> None: ...
 
     def __init__(self, start: int | float | bool, *sizes: int | str, hidden: bool = False) -> None:
         if not isinstance(start, int | float):
@@ -44,9 +118,9 @@ class Field:
 
     if TYPE_CHECKING:
 
-        def __get__(self, policy: object, owner: type) -> Any: ...
+        def __get__(self, holder: object, owner: type) -> Value: ...
 
-        def __set__(self, policy: object, value: Any) -> None: ...
+        def __set__(self, holder: object, value: Value) -> None: ...
 
 
 class Luck:

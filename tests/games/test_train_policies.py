@@ -12,7 +12,6 @@ from sim._engine.python.tables import start_table
 from sim._errors import GameError
 from sim.games.train import game
 from sim.games.train.policies import Farmer
-from sim.games.train.table import STATE
 from sim.kit import Policy
 from sim.kit._policy import policy_name
 
@@ -116,7 +115,7 @@ def test_a_policy_cannot_read_sealed_orders():
 
 def test_the_last_to_order_sees_what_the_first_saw():
     g = table(game, STANDOFF, lockpick_chance=1, recruit_chance=1)
-    shown = [name for name, kept in STATE.items() if not getattr(kept, "hidden", True)]
+    shown = [name for name, kept in game.state.items() if not getattr(kept, "hidden", True)]
     ask, seen = g._ask, set()
 
     def watched(*question):

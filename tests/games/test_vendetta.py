@@ -329,7 +329,7 @@ def test_narration():
     assert lines == [
         "Seat 1 rolls 1 and 2.",
         "  A henchman goes 3 from step 25 to step 28 (fate field 27).",
-        "    He captures Seat 2's boss.",
+        "    Seat 1 captures Seat 2's boss.",
         "    The wheel spins and points at fields 27, 39, 3, 15.",
         "    On fate field 27, Seat 2's boss is shot.",
         "    Seat 2's boss goes back to HQ from step 4, with 1 henchman.",

@@ -25,6 +25,9 @@ IN_PLAY = {
     "best_by_lot(g, g.grid[0, :0])": "no best of no numbers",
     "best_by_lot(g, (1.0, math.nan))": "not a number",
     "nth_bit(6, -1)": "counts from 0",
+    "bit(63)": "numbers 0 to 62",
+    "with_bit(0, -1)": "numbers 0 to 62",
+    "without_bit(0, 64)": "numbers 0 to 62",
     "win(g, -1)": "out of bounds",
     "knock_out(g, 2)": "out of bounds",
 }
@@ -32,6 +35,7 @@ BY_TYPE = {
     "roll(g, 2.5)": "needs a whole number",
     "between(g, 0.5, 2.5)": "needs a whole number",
     "bit_count(2.0)": "needs a whole number",
+    "members(2.0)": "needs a whole number",
     "g.deck.discard(1.5)": "needs a whole number",
     "shuffle(g, g.grid[:])": "one row, not a grid",
 }
@@ -62,6 +66,31 @@ def test_a_wrong_kind_of_value_is_named(folder, call, jit):
     (folder / "kit.py").write_text(GAME.format(f"    {call}"))
     with pytest.raises(sim.InputError, match=f"line 5: .*{BY_TYPE[call]}"):
         sim.run("kit.py", games=1, jit=jit)
+
+
+SETS = """\
+    zero = g.rules.case
+    require([n for n in members(zero + 0b10110)] == [1, 2, 4] and not any(members(zero)))
+    require(sum(members(zero - 1)) == 63 * 64 // 2 and bit(zero + 62) == 2**62)
+    require(has(5, zero) and not has(5, zero + 1) and not has(-1, zero - 1) and not has(-1, zero + 64))
+    require(with_bit(4, zero) == with_bit(5, zero) == with_bit(4, zero, when=2) == 5)
+    require(without_bit(5, zero) == without_bit(4, zero) == 4)
+    require(with_bit(4, zero, when=False) == 4 and without_bit(5, zero, when=False) == 5)
+    left, pairs = 7, 0
+    three = members(left)
+    for first in three:
+        left = 0
+        for second in three:
+            pairs += first < second
+    require(pairs == 3)
+    win(g, 1)
+"""
+
+
+@pytest.mark.parametrize("jit", [True, False])
+def test_sets_of_bits(folder, jit):
+    (folder / "kit.py").write_text(GAME.format(SETS))
+    assert sim.run("kit.py", games=1, jit=jit).variants[0]["measures"]["win_seat2"]["mean"] == 1
 
 
 PLAYERS = {"players": Rule(2, range=(2, 2))}

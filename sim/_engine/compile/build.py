@@ -22,7 +22,8 @@ from sim.kit._policy import is_decision
 
 _PRIMITIVES = (
     *(_luck.mix, _luck.output, _luck.scale, _luck.advance, _luck.whole, _luck.require_row),
-    *(kit.bit_count, kit.lowest_bit, kit.say, views.reset, views.public_view, views.whole_table),
+    *(kit.bit, kit.bit_count, kit.has, kit.lowest_bit, kit.members),
+    *(kit.say, views.reset, views.public_view, views.whole_table),
 )
 
 

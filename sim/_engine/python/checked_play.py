@@ -101,7 +101,7 @@ class CheckedPlay:
                 )
             return answer
 
-        vars(g)["_ask"] = guarded
+        g.__dict__["_ask"] = guarded
 
 
 class _TooManyLines(BrokenRule):

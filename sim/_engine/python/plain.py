@@ -141,8 +141,8 @@ class PlainStruct(Table):
     """The table, or one part of it."""
 
     def __init__(self, memory: Memory, part: Struct, at: int = 0, **extras: Any) -> None:
-        vars(self).update(_memory=memory, _part=part, _at=at, **extras)
-        vars(self).update({name: MethodType(method, self) for name, method in part.methods.items()})
+        self.__dict__.update(_memory=memory, _part=part, _at=at, **extras)
+        self.__dict__.update({name: MethodType(method, self) for name, method in part.methods.items()})
 
     def _slot(self, name: str) -> FieldLayout:
         slots = self._part.slots
@@ -157,7 +157,9 @@ class PlainStruct(Table):
             return self._memory.read(slot, self._at + slot.at)
         words = self._memory.words
         lengths = tuple(s.room if s.length_at is None else words.item(self._at + s.length_at) for s in slot.sizes)
-        view = vars(self)[name] = _view(self._memory, slot, self._at + slot.at, lengths, f"{self._part.label}.{name}")
+        view = self.__dict__[name] = _view(
+            self._memory, slot, self._at + slot.at, lengths, f"{self._part.label}.{name}"
+        )
         return view
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -188,6 +190,6 @@ class PublicStruct(PlainStruct):
     def __getattr__(self, name: str) -> Any:
         part = self._slot(name).part
         if part and part.has_secrets:
-            vars(self)[name] = PublicStruct(self._memory, part, self._at + self._part.slots[name].at)
-            return vars(self)[name]
+            self.__dict__[name] = PublicStruct(self._memory, part, self._at + self._part.slots[name].at)
+            return self.__dict__[name]
         return super().__getattr__(name)

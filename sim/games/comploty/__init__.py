@@ -3,8 +3,8 @@
 from sim.games.comploty.play import turn
 from sim.games.comploty.policies import Builder, Collector, Raider, Random
 from sim.games.comploty.position import invariants, read_position
-from sim.games.comploty.rules import RULES, forbid
-from sim.games.comploty.table import BOARD, STATE, prepare, standing
+from sim.games.comploty.rules import forbid
+from sim.games.comploty.table import Comploty, prepare, standing
 from sim.kit import Game
 
 game = Game(
@@ -15,23 +15,7 @@ game = Game(
         "and with cards reduced to their effect on money and weapons. "
         "Trading between players, sabotage weapons and kamikaze attacks are left out."
     ),
-    rules=RULES,
-    board=BOARD,
-    state=STATE,
-    counters={
-        "melees": "melees fought",
-        "mover_wins": "melees won by the player who had just moved",
-        "tortures": "stays in a torture chamber, for any cause",
-        "harsh_tortures": "those of them that were harsh",
-        "ransoms": "A owed in ransoms of every kind, paid or not",
-        "fees": "A owed in fees, paid or not",
-        "cells_built": "terror cells built",
-        "seizures": "attacks that took a position",
-        "massacres": "massacres attempted",
-        "plots": "plots carried out",
-        "bankruptcies": "players put out by a debt",
-        "abilities": "abilities taken at an HQ",
-    },
+    state=Comploty,
     policies=[Raider, Builder, Collector, Random],
     turn=turn,
     standing=standing,

@@ -6,16 +6,27 @@ from sim.games.comploty.table import (
     BANK,
     NONE,
     WEAPONS,
+    Comploty,
     add_weapons,
     hand_over,
-    has,
     set_cells,
     set_mortgaged,
 )
-from sim.kit import Table, bit_count, knock_out, lowest_bit, nth_bit, pick, require, say
+from sim.kit import (
+    bit,
+    bit_count,
+    has,
+    knock_out,
+    members,
+    nth_bit,
+    pick,
+    require,
+    say,
+    with_bit,
+)
 
 
-def owe(g: Table, debtor: int, creditor: int, debt: int) -> None:
+def owe(g: Comploty, debtor: int, creditor: int, debt: int) -> None:
     """`debtor` pays a player or the bank, or goes bankrupt."""
     if g.cash[debtor] < debt:
         raise_cash(g, debtor, debt)
@@ -27,7 +38,7 @@ def owe(g: Table, debtor: int, creditor: int, debt: int) -> None:
         g.cash[creditor] += debt
 
 
-def raise_cash(g: Table, seat: int, debt: int) -> None:
+def raise_cash(g: Comploty, seat: int, debt: int) -> None:
     if g.owned[seat] & g.with_cells:
         for position in g.board.cheapest_first:
             while has(g.owned[seat] & g.with_cells, position):
@@ -45,16 +56,15 @@ def raise_cash(g: Table, seat: int, debt: int) -> None:
                 return
 
 
-def go_bankrupt(g: Table, debtor: int, creditor: int) -> None:
+def go_bankrupt(g: Comploty, debtor: int, creditor: int) -> None:
     g.count.bankruptcies += 1
     say(f"{g.names[debtor]} can raise only {g.cash[debtor]} A and is bankrupt.")
     if creditor == BANK:
         lose_all_to_bank(g, debtor)
         return
-    interest, positions = 0, g.owned[debtor]
-    while positions:
-        interest += g.board.interest[lowest_bit(positions)]
-        positions &= positions - 1
+    interest = 0
+    for position in members(g.owned[debtor]):
+        interest += g.board.interest[position]
     lose_all_to(g, debtor, creditor, 0)
     interest = min(interest, g.cash[creditor])
     g.cash[creditor] -= interest
@@ -62,32 +72,31 @@ def go_bankrupt(g: Table, debtor: int, creditor: int) -> None:
         say(f"{g.names[creditor]} pays the bank {interest} A of interest on the mortgages.")
 
 
-def lose_all_to(g: Table, seat: int, heir: int, abilities: int) -> None:
+def lose_all_to(g: Comploty, seat: int, heir: int, abilities: int) -> None:
     """`abilities` are those passed on: all in a massacre, none in a bankruptcy."""
     say(f"{g.names[heir]} takes over {words.estate(g, seat, abilities)}.")
     g.cash[heir] += g.cash[seat]
     g.abilities[heir] += abilities
     for weapon in range(WEAPONS):
         add_weapons(g, heir, weapon, g.hands[seat, weapon])
-    while g.owned[seat]:
-        hand_over(g, lowest_bit(g.owned[seat]), heir)
+    for position in members(g.owned[seat]):
+        hand_over(g, position, heir)
     go_out(g, seat)
 
 
-def lose_all_to_bank(g: Table, seat: int) -> None:
+def lose_all_to_bank(g: Comploty, seat: int) -> None:
     for_sale = g.owned[seat]
-    while g.owned[seat]:
-        position = lowest_bit(g.owned[seat])
+    for position in members(for_sale):
         set_cells(g, position, 0)
         set_mortgaged(g, position, False)
         hand_over(g, position, BANK)
     go_out(g, seat)
-    while for_sale and not g.over:
-        auction(g, lowest_bit(for_sale), NONE)
-        for_sale &= for_sale - 1
+    for position in members(for_sale):
+        if not g.over:
+            auction(g, position, NONE)
 
 
-def go_out(g: Table, seat: int) -> None:
+def go_out(g: Comploty, seat: int) -> None:
     say(f"{g.names[seat]} is out.")
     g.cash[seat] = g.abilities[seat] = 0
     for weapon in range(WEAPONS):
@@ -101,19 +110,19 @@ def go_out(g: Table, seat: int) -> None:
     knock_out(g, seat)
 
 
-def set_free(g: Table, seat: int) -> None:
+def set_free(g: Comploty, seat: int) -> None:
     g.captor[seat], g.served[seat], g.harsh[seat] = NONE, 0, False
 
 
-def auction(g: Table, position: int, declined: int) -> None:
+def auction(g: Comploty, position: int, declined: int) -> None:
     highest = second = best_bidders = 0
     for seat in range(g.rules.players):
         if seat == declined or g.out[seat]:
             continue
         bid = bids(g, seat, position)
-        require(0 <= bid <= g.cash[seat], f"{g.names[seat]} bids {bid}; a bid is 0 to his cash, {g.cash[seat]}")
+        require(0 <= bid <= g.cash[seat], f"{g.names[seat]} bids {bid}; a bid is 0 to their cash, {g.cash[seat]}")
         say(f"{g.names[seat]} bids {bid} A for {words.position(position)}.")
-        best_bidders = 1 << seat if bid > highest else best_bidders | int(bid == highest) << seat
+        best_bidders = bit(seat) if bid > highest else with_bit(best_bidders, seat, when=bid == highest)
         highest, second = max(highest, bid), max(second, min(highest, bid))
     if highest == 0:
         say(f"Nobody wants {words.position(position)}.")

@@ -6,7 +6,6 @@ from sim.games.comploty.money import auction, owe, set_free
 from sim.games.comploty.table import (
     ARMS_TRADE,
     BANK,
-    DEPARTMENT,
     DEPARTMENTS,
     EVENT,
     FACT_CHECK,
@@ -14,10 +13,10 @@ from sim.games.comploty.table import (
     KEY_POSITION,
     NONE,
     PLOT,
+    Comploty,
     fee,
     hand_over,
-    has,
-    is_among,
+    positions_in,
     seat_after,
     set_cells,
     set_mortgaged,
@@ -26,12 +25,12 @@ from sim.games.comploty.table import (
     whole_departments,
 )
 from sim.games.comploty.weapons import arms_trade, plot, strike
-from sim.kit import Table, between, chance, require, roll, say
+from sim.kit import between, chance, has, require, roll, say
 
 NO_MELEE, WON, LOST = 0, 1, -1  # as the mover sees it
 
 
-def turn(g: Table, seat: int) -> None:
+def turn(g: Comploty, seat: int) -> None:
     if g.captor[seat] == NONE or buys_freedom(g, seat):
         redeem(g, seat)
         build(g, seat)
@@ -48,34 +47,34 @@ def turn(g: Table, seat: int) -> None:
     move(g, seat, steps)
 
 
-def redeem(g: Table, seat: int) -> None:
+def redeem(g: Comploty, seat: int) -> None:
     mortgaged = g.owned[seat] & g.mortgaged
     if not mortgaged:
         return
     affordable = 0
     for department in range(DEPARTMENTS):
-        affordable |= (g.board.redemption[3 * department] <= g.cash[seat]) * DEPARTMENT << 3 * department
+        affordable |= (g.board.redemption[3 * department] <= g.cash[seat]) * positions_in(department)
     allowed = mortgaged & affordable
     position = redeems(g, seat, allowed) if allowed else NONE
     if position != NONE:
-        require(is_among(allowed, position), words.refusal(g, seat, "redeem", position, allowed))
+        require(has(allowed, position), words.refusal(g, seat, "redeem", position, allowed))
         g.cash[seat] -= g.board.redemption[position]
         set_mortgaged(g, position, False)
         say(f"{g.names[seat]} redeems {words.position(position)} for {g.board.redemption[position]} A.")
 
 
-def build(g: Table, seat: int) -> None:
+def build(g: Comploty, seat: int) -> None:
     allowed = whole_departments(g.owned[seat]) & ~g.mortgaged & ~g.built_up
     position = builds(g, seat, allowed) if allowed and g.cash[seat] >= g.rules.cell_price else NONE
     if position != NONE:
-        require(is_among(allowed, position), words.refusal(g, seat, "build on", position, allowed))
+        require(has(allowed, position), words.refusal(g, seat, "build on", position, allowed))
         g.cash[seat] -= g.rules.cell_price
         set_cells(g, position, g.cells[position] + 1)
         g.count.cells_built += 1
         say(f"{g.names[seat]} builds cell {g.cells[position]} on {words.position(position)}.")
 
 
-def move(g: Table, seat: int, steps: int) -> None:
+def move(g: Comploty, seat: int, steps: int) -> None:
     start, home, size = g.at[seat], g.board.hq[seat], g.board.size
     next_home = home if start < home else home + size
     lapped = start + steps >= next_home
@@ -107,7 +106,7 @@ def move(g: Table, seat: int, steps: int) -> None:
 # The melee
 
 
-def opponent_on(g: Table, mover: int, field: int) -> int:
+def opponent_on(g: Comploty, mover: int, field: int) -> int:
     """The next free player after the mover who stands on the field, or NONE."""
     for steps in range(1, g.rules.players):
         other = seat_after(g, mover, steps)
@@ -116,7 +115,7 @@ def opponent_on(g: Table, mover: int, field: int) -> int:
     return NONE
 
 
-def melee(g: Table, mover: int, opponent: int) -> int:
+def melee(g: Comploty, mover: int, opponent: int) -> int:
     outcome = judge(g, mover, opponent)
     say(words.melee(g, mover, opponent, outcome))
     if outcome != NO_MELEE:
@@ -127,7 +126,7 @@ def melee(g: Table, mover: int, opponent: int) -> int:
     return outcome
 
 
-def judge(g: Table, mover: int, opponent: int) -> int:
+def judge(g: Comploty, mover: int, opponent: int) -> int:
     if g.rules.melee_by == "dice":
         return WON if chance(g.melee_dice, 0.5) else LOST
     by_count = strength(g, mover) - strength(g, opponent)
@@ -144,7 +143,7 @@ def judge(g: Table, mover: int, opponent: int) -> int:
 # The fields
 
 
-def visit_position(g: Table, seat: int, position: int, outcome: int) -> None:
+def visit_position(g: Comploty, seat: int, position: int, outcome: int) -> None:
     owner = g.owner[position]
     if owner == BANK:
         if outcome != LOST:
@@ -156,7 +155,7 @@ def visit_position(g: Table, seat: int, position: int, outcome: int) -> None:
         owe(g, seat, owner, due)
 
 
-def offer(g: Table, seat: int, position: int) -> None:
+def offer(g: Comploty, seat: int, position: int) -> None:
     price = g.board.price[position]
     if g.cash[seat] >= price and buys(g, seat, position):
         g.cash[seat] -= price
@@ -167,7 +166,7 @@ def offer(g: Table, seat: int, position: int) -> None:
         auction(g, position, seat)
 
 
-def visit_hq(g: Table, seat: int, owner: int, opponent: int, outcome: int) -> None:
+def visit_hq(g: Comploty, seat: int, owner: int, opponent: int, outcome: int) -> None:
     if owner == NONE or g.out[owner]:
         return
     if owner == seat:
@@ -188,7 +187,7 @@ def visit_hq(g: Table, seat: int, owner: int, opponent: int, outcome: int) -> No
         say("The torture is harsh.")
 
 
-def event(g: Table, seat: int) -> None:
+def event(g: Comploty, seat: int) -> None:
     gain = between(g.field_cards, -g.rules.event_max, g.rules.event_max)
     say(f"{g.names[seat]} {'receives' if gain >= 0 else 'owes the bank'} {abs(gain)} A.")
     g.cash[seat] += max(gain, 0)
@@ -198,26 +197,26 @@ def event(g: Table, seat: int) -> None:
 # Torture
 
 
-def imprison(g: Table, seat: int, captor: int) -> None:
+def imprison(g: Comploty, seat: int, captor: int) -> None:
     g.captor[seat] = captor
     g.at[seat] = g.board.hq[captor]
     g.count.tortures += 1
     say(f"{g.names[seat]} goes to {g.names[captor]}'s torture chamber.")
 
 
-def may_leave_early(g: Table, seat: int) -> bool:
+def may_leave_early(g: Comploty, seat: int) -> bool:
     return not g.harsh[seat] and g.served[seat] >= g.rules.torture_min
 
 
-def buys_freedom(g: Table, seat: int) -> bool:
+def buys_freedom(g: Comploty, seat: int) -> bool:
     if may_leave_early(g, seat) and g.cash[seat] >= g.rules.ransom and pays_ransom(g, seat):
         release(g, seat, g.rules.ransom)
         return True
     return False
 
 
-def roll_to_escape(g: Table, seat: int) -> int:
-    """The sum of the doubles that free him, or 0 if he is still held."""
+def roll_to_escape(g: Comploty, seat: int) -> int:
+    """The sum of the doubles that free a prisoner, or 0 if they are still held."""
     if not g.rules.doubles_escape or not may_leave_early(g, seat):
         return 0
     first, second = roll(g), roll(g)
@@ -228,7 +227,7 @@ def roll_to_escape(g: Table, seat: int) -> int:
     return first + second
 
 
-def serve(g: Table, seat: int) -> None:
+def serve(g: Comploty, seat: int) -> None:
     g.served[seat] += 1
     term = g.rules.harsh_rounds if g.harsh[seat] else g.rules.torture_max
     say(f"{g.names[seat]} serves turn {g.served[seat]} of {term} in {g.names[g.captor[seat]]}'s chamber.")
@@ -236,14 +235,14 @@ def serve(g: Table, seat: int) -> None:
         release(g, seat, g.rules.ransom * (g.rules.harsh_factor if g.harsh[seat] else 1))
 
 
-def release(g: Table, seat: int, ransom: int) -> None:
+def release(g: Comploty, seat: int, ransom: int) -> None:
     owe_ransom(g, seat, g.captor[seat], ransom)
     set_free(g, seat)
     if not g.out[seat]:
         say(f"{g.names[seat]} is free.")
 
 
-def owe_ransom(g: Table, seat: int, creditor: int, ransom: int) -> None:
+def owe_ransom(g: Comploty, seat: int, creditor: int, ransom: int) -> None:
     g.count.ransoms += ransom
     say(f"{g.names[seat]} owes {g.names[creditor]} a ransom of {ransom} A.")
     owe(g, seat, creditor, ransom)

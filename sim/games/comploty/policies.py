@@ -8,12 +8,26 @@ from sim.games.comploty.table import (
     FIRSTS,
     NONE,
     WEAPONS,
+    Comploty,
     department_of,
     entered_departments,
     standing,
     whole_departments,
 )
-from sim.kit import Field, Policy, Rule, Table, between, bit_count, chance, lowest_bit, nth_bit, pick
+from sim.kit import (
+    Field,
+    Policy,
+    Rule,
+    between,
+    bit_count,
+    chance,
+    lowest_bit,
+    members,
+    nth_bit,
+    pick,
+    with_bit,
+    without_bit,
+)
 
 _CASH = (0, 10_000_000)
 
@@ -57,20 +71,20 @@ class Raider(Policy):
 
     last_attack = Field(0)
 
-    def redeems(self, g: Table, allowed: int) -> int:
+    def redeems(self, g: Comploty, allowed: int) -> int:
         building_sites = allowed & whole_departments(g.owned[self.seat])
         position = dearest(g, building_sites if building_sites else allowed)
         reserve = self.build_reserve if building_sites else self.redeem_reserve
         return position if g.cash[self.seat] - g.board.redemption[position] >= reserve else NONE
 
-    def builds(self, g: Table, allowed: int) -> int:
+    def builds(self, g: Comploty, allowed: int) -> int:
         if g.cash[self.seat] - g.rules.cell_price < self.build_reserve:
             return NONE
         # The first cell also shields a position from attack.
         bare = allowed & ~g.with_cells
         return dearest(g, bare if bare and self.spreads else allowed)
 
-    def massacres(self, g: Table, hand: Any) -> int:
+    def massacres(self, g: Comploty, hand: Any) -> int:
         leader, total = self.seat, 0
         for seat in range(g.rules.players):
             total += standing(g, seat)
@@ -79,22 +93,20 @@ class Raider(Policy):
         odds = g.rules.activation_chance * g.rules.activation_chance
         return leader if leader != self.seat and standing(g, self.seat) < self.daring * odds * total else NONE
 
-    def attacks(self, g: Table, hand: Any, allowed: int) -> int:
+    def attacks(self, g: Comploty, hand: Any, allowed: int) -> int:
         if g.weapons_held[self.seat] <= self.patience:
             decisive = lacking_one(g.owned[self.seat])
             for owned in g.owned:
                 decisive |= whole_departments(owned)
             allowed &= decisive
         target, best = NONE, -1.0
-        while allowed:
-            position = lowest_bit(allowed)
-            allowed &= allowed - 1
+        for position in members(allowed):
             value = worth(self, g, position)
             if value > best:
                 target, best = position, value
         return target
 
-    def spends(self, g: Table, hand: Any, any_sort: bool) -> int:
+    def spends(self, g: Comploty, hand: Any, any_sort: bool) -> int:
         if any_sort and most_held(hand, DEFENCE, WEAPONS) != NONE:
             return most_held(hand, DEFENCE, WEAPONS)
         # Two of a kind leave a rival one defence that helps, not two.
@@ -102,23 +114,23 @@ class Raider(Policy):
             self.last_attack = most_held(hand, 0, DEFENCE)
         return self.last_attack
 
-    def buys(self, g: Table, position: int) -> bool:
+    def buys(self, g: Comploty, position: int) -> bool:
         price = g.board.price[position]
         return g.cash[self.seat] - price >= self.buy_reserve and worth(self, g, position) >= price
 
-    def bids(self, g: Table, position: int) -> int:
+    def bids(self, g: Comploty, position: int) -> int:
         return max(0, min(int(self.bid_share * worth(self, g, position)), g.cash[self.seat] - self.buy_reserve))
 
-    def buys_weapon(self, g: Table, hand: Any) -> bool:
+    def buys_weapon(self, g: Comploty, hand: Any) -> bool:
         return g.cash[self.seat] - g.rules.weapon_price >= self.arms_reserve
 
-    def takes_ability(self, g: Table) -> bool:
+    def takes_ability(self, g: Comploty) -> bool:
         return g.abilities[self.seat] < self.abilities_wanted
 
-    def plots(self, g: Table, hand: Any) -> bool:
+    def plots(self, g: Comploty, hand: Any) -> bool:
         return True
 
-    def pays_ransom(self, g: Table) -> bool:
+    def pays_ransom(self, g: Comploty) -> bool:
         # A chamber is a shelter from fees, but nothing can be bought from it except at auction.
         unowned = ALL_POSITIONS
         for owned in g.owned:
@@ -155,9 +167,9 @@ class Collector(Raider):
     hurry = 12
 
 
-def worth(me: Any, g: Table, position: int) -> float:
-    """What a position that is not yet his is worth to the scripted player `me`, in A."""
-    others = department_of(position) & ~(1 << position)
+def worth(me: Any, g: Comploty, position: int) -> float:
+    """What a position is worth, in A, to the scripted player `me`, who does not own it yet."""
+    others = without_bit(department_of(position), position)
     blocks = False
     for seat in range(g.rules.players):
         blocks |= (seat != me.seat) & (g.owned[seat] & others == others)
@@ -173,11 +185,9 @@ def lacking_one(owned: int) -> int:
     return missing & ~entered_departments(several)
 
 
-def dearest(g: Table, positions: int) -> int:
+def dearest(g: Comploty, positions: int) -> int:
     best = lowest_bit(positions)
-    while positions:
-        position = lowest_bit(positions)
-        positions &= positions - 1
+    for position in members(positions):
         best = position if g.board.price[position] > g.board.price[best] else best
     return best
 
@@ -194,24 +204,24 @@ def most_held(hand: Any, first: int, end: int) -> int:
 class Random(Policy):
     """Decides by fixed chances, and chooses evenly among what is allowed."""
 
-    def redeems(self, g: Table, allowed: int) -> int:
+    def redeems(self, g: Comploty, allowed: int) -> int:
         return any_of(self, allowed) if chance(self, 1 / 2) else NONE
 
-    def builds(self, g: Table, allowed: int) -> int:
+    def builds(self, g: Comploty, allowed: int) -> int:
         return any_of(self, allowed) if chance(self, 1 / 2) else NONE
 
-    def massacres(self, g: Table, hand: Any) -> int:
+    def massacres(self, g: Comploty, hand: Any) -> int:
         if not chance(self, 1 / 50):
             return NONE
         rivals = 0
         for seat in range(g.rules.players):
-            rivals |= int(seat != self.seat and not g.out[seat]) << seat
+            rivals = with_bit(rivals, seat, when=seat != self.seat and not g.out[seat])
         return any_of(self, rivals)
 
-    def attacks(self, g: Table, hand: Any, allowed: int) -> int:
+    def attacks(self, g: Comploty, hand: Any, allowed: int) -> int:
         return any_of(self, allowed) if chance(self, 1 / 4) else NONE
 
-    def spends(self, g: Table, hand: Any, any_sort: bool) -> int:
+    def spends(self, g: Comploty, hand: Any, any_sort: bool) -> int:
         cards = 0
         for weapon in range(WEAPONS if any_sort else DEFENCE):
             cards += hand[weapon]
@@ -221,22 +231,22 @@ class Random(Policy):
             weapon += 1
         return weapon
 
-    def buys(self, g: Table, position: int) -> bool:
+    def buys(self, g: Comploty, position: int) -> bool:
         return chance(self, 3 / 4)
 
-    def bids(self, g: Table, position: int) -> int:
+    def bids(self, g: Comploty, position: int) -> int:
         return between(self, 0, min(g.cash[self.seat], g.board.price[position]))
 
-    def buys_weapon(self, g: Table, hand: Any) -> bool:
+    def buys_weapon(self, g: Comploty, hand: Any) -> bool:
         return chance(self, 1 / 2)
 
-    def takes_ability(self, g: Table) -> bool:
+    def takes_ability(self, g: Comploty) -> bool:
         return chance(self, 1 / 2)
 
-    def plots(self, g: Table, hand: Any) -> bool:
+    def plots(self, g: Comploty, hand: Any) -> bool:
         return True
 
-    def pays_ransom(self, g: Table) -> bool:
+    def pays_ransom(self, g: Comploty) -> bool:
         return chance(self, 1 / 2)
 
 

@@ -8,21 +8,21 @@ from sim.games.comploty.table import (
     DEFENCE,
     NONE,
     POSITIONS,
+    Comploty,
     add_weapons,
     book_value,
     hand_over,
-    has,
     set_cells,
     set_mortgaged,
 )
-from sim.kit import Entry, Table, require
+from sim.kit import Entry, bit, has, require
 
 # Above all that the longest game can bring, and far enough below 64 bits for any play that follows.
 MOST_CASH = 10**12
 MOST_ABILITIES = 10**6
 
 
-def read_position(g: Table, table: Entry, seats: Sequence[Entry]) -> None:
+def read_position(g: Comploty, table: Entry, seats: Sequence[Entry]) -> None:
     for seat, entry in enumerate(seats):
         g.cash[seat] = entry.get("cash", 0 if g.out[seat] else g.rules.start_cash, range=(0, MOST_CASH))
         g.abilities[seat] = entry.get("abilities", 0, range=(0, MOST_ABILITIES))
@@ -33,7 +33,7 @@ def read_position(g: Table, table: Entry, seats: Sequence[Entry]) -> None:
                 add_weapons(g, seat, first + kind - 1, count)
 
 
-def _read_whereabouts(g: Table, seat: int, entry: Entry) -> None:
+def _read_whereabouts(g: Comploty, seat: int, entry: Entry) -> None:
     captor = g.captor[seat] = entry.get("captor", NONE + 1, range=(1, g.rules.players)) - 1
     g.served[seat] = entry.get("served", 0, range=(0, 20))
     g.harsh[seat] = entry.get("harsh", False)
@@ -41,7 +41,7 @@ def _read_whereabouts(g: Table, seat: int, entry: Entry) -> None:
     g.at[seat] = entry.get("field", usual + 1, range=(1, g.board.size)) - 1
 
 
-def _read_property(g: Table, seat: int, entry: Entry) -> None:
+def _read_property(g: Comploty, seat: int, entry: Entry) -> None:
     owned, mortgaged, cells = (entry.get(key, [], range=(1, POSITIONS)) for key in ("positions", "mortgaged", "cells"))
     for number in owned:
         if g.owner[number - 1] != BANK:
@@ -59,7 +59,7 @@ def _read_property(g: Table, seat: int, entry: Entry) -> None:
         set_cells(g, number - 1, count)
 
 
-def invariants(g: Table) -> None:
+def invariants(g: Comploty) -> None:
     owners = list(g.owner)
     for number, owner in enumerate(owners):
         _check_position(g, number, owner)
@@ -69,7 +69,7 @@ def invariants(g: Table) -> None:
     require(g.over or sum(g.out) < g.rules.players - 1, "the game is over when one player is left")
 
 
-def _check_position(g: Table, number: int, owner: int) -> None:
+def _check_position(g: Comploty, number: int, owner: int) -> None:
     name, cells, most = f"position {number + 1}", g.cells[number], g.rules.cells_max
     mortgaged = has(g.mortgaged, number)
     require(BANK <= owner < g.rules.players, f"{name} belongs to no seat at the table")
@@ -80,7 +80,7 @@ def _check_position(g: Table, number: int, owner: int) -> None:
     require(marked == (cells > 0, cells == most), f"with_cells or built_up is wrong about {name}")
 
 
-def _check_belongings(g: Table, seat: int, owned: list[int]) -> None:
+def _check_belongings(g: Comploty, seat: int, owned: list[int]) -> None:
     name, hand, kinds = g.names[seat], list(g.hands[seat]), g.rules.weapon_kinds
     require(min(g.cash[seat], g.abilities[seat], *hand) >= 0, f"{name} has less than no cash, abilities or weapons")
     require(not any(hand[kinds:DEFENCE] + hand[DEFENCE + kinds :]), f"{name} has a weapon of a kind above {kinds}")
@@ -88,13 +88,13 @@ def _check_belongings(g: Table, seat: int, owned: list[int]) -> None:
         not g.out[seat] or not (g.cash[seat] or g.abilities[seat] or owned or any(hand)),
         f"{name} is out, so can have no cash, positions, weapons or abilities",
     )
-    require(g.owned[seat] == sum(1 << number for number in owned), f"owned is wrong about {name}")
+    require(g.owned[seat] == sum(map(bit, owned)), f"owned is wrong about {name}")
     require(g.assets[seat] == sum(book_value(g, number) for number in owned), f"assets is wrong about {name}")
     held = g.weapons_held[seat], g.attacks_held[seat]
     require(held == (sum(hand), sum(hand[:DEFENCE])), f"weapons_held or attacks_held is wrong about {name}")
 
 
-def _check_whereabouts(g: Table, seat: int) -> None:
+def _check_whereabouts(g: Comploty, seat: int) -> None:
     name, captor, served = g.names[seat], g.captor[seat], g.served[seat]
     if g.out[seat]:
         require(g.at[seat] == NONE and captor == NONE, f"{name} is out, so has no field and no captor")

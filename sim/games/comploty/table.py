@@ -8,8 +8,8 @@
 A set of positions is a whole number in which bit `n` stands for position `n`.
 """
 
-from sim.games.comploty.rules import LONGEST_SECTOR
-from sim.kit import Field, Luck, Table, bit_count
+from sim.games.comploty.rules import LONGEST_SECTOR, Counters, Rules
+from sim.kit import Field, Luck, State, bit_count, has, with_bit, without_bit
 
 NONE = -1  # no seat, field or position
 BANK = -1  # as an owner or a creditor
@@ -25,46 +25,53 @@ HQ, KEY_POSITION, EVENT, FACT_CHECK, ARMS_TRADE, PLOT, BLANK = range(len(LETTERS
 # Weapon `kind` is an attack, and weapon `DEFENCE + kind` the defence against it.
 DEFENCE, WEAPONS = 8, 16
 
-BOARD = {
-    "size": Field(0),
-    "field_type": Field(BLANK, SECTORS * LONGEST_SECTOR),
-    "position_at": Field(NONE, SECTORS * LONGEST_SECTOR),
-    "hq_owner": Field(NONE, SECTORS * LONGEST_SECTOR),
-    "hq": Field(0, "players"),
-    "price": Field(0, POSITIONS),
-    "base_fee": Field(0, POSITIONS),
-    "interest": Field(0, POSITIONS),
-    "redemption": Field(0, POSITIONS),
-    "cheapest_first": Field(0, POSITIONS),
-}
 
-STATE: dict[str, Field | Luck] = {
-    "cash": Field(0, "players"),
-    "at": Field(0, "players"),  # his field; NONE once he is out
-    "abilities": Field(0, "players"),
-    "captor": Field(NONE, "players"),
-    "served": Field(0, "players"),
-    "harsh": Field(False, "players"),
-    "owner": Field(BANK, POSITIONS),
-    "cells": Field(0, POSITIONS),
-    "mortgaged": Field(0),  # a set of positions
-    "hands": Field(0, "players", WEAPONS, hidden=True),  # how many he holds of each weapon
+class Board:
+    size = Field(0)
+    field_type = Field(BLANK, SECTORS * LONGEST_SECTOR)
+    position_at = Field(NONE, SECTORS * LONGEST_SECTOR)
+    hq_owner = Field(NONE, SECTORS * LONGEST_SECTOR)
+    hq = Field(0, "players")
+    price = Field(0, POSITIONS)
+    base_fee = Field(0, POSITIONS)
+    interest = Field(0, POSITIONS)
+    redemption = Field(0, POSITIONS)
+    cheapest_first = Field(0, POSITIONS)
+
+
+class Comploty(State):
+    rules = Rules()
+    board = Board()
+    count = Counters()
+
+    cash = Field(0, "players")
+    at = Field(0, "players")  # their field; NONE once they are out
+    abilities = Field(0, "players")
+    captor = Field(NONE, "players")
+    served = Field(0, "players")
+    harsh = Field(False, "players")
+    owner = Field(BANK, POSITIONS)
+    cells = Field(0, POSITIONS)
+    mortgaged = Field(0)  # a set of positions
+    hands = Field(0, "players", WEAPONS, hidden=True)  # how many they hold of each weapon
     # These follow from the fields above, and are kept to spare each turn a search.
-    "owned": Field(0, "players"),  # a set of positions
-    "assets": Field(0, "players"),  # his standing, less his cash
-    "with_cells": Field(0),  # a set of positions
-    "built_up": Field(0),  # the set of those that have `cells_max`
-    "weapons_held": Field(0, "players"),
-    "attacks_held": Field(0, "players", hidden=True),
+    owned = Field(0, "players")  # a set of positions
+    assets = Field(0, "players")  # their standing, less their cash
+    with_cells = Field(0)  # a set of positions
+    built_up = Field(0)  # the set of those that have `cells_max`
+    weapons_held = Field(0, "players")
+    attacks_held = Field(0, "players", hidden=True)
     # The dice are `g` itself.
-    "fuses": Luck(),
-    "melee_dice": Luck(),
-    "field_cards": Luck(),
-    "auction_lots": Luck(),
-}
+    fuses = Luck()
+    melee_dice = Luck()
+    field_cards = Luck()
+    auction_lots = Luck()
 
 
-def prepare(g: Table) -> None:
+is_among = has  # the name that older policies know
+
+
+def prepare(g: Comploty) -> None:
     rules, board = g.rules, g.board
     letters = rules.sector * SECTORS
     board.size = len(letters)
@@ -77,29 +84,24 @@ def prepare(g: Table) -> None:
         board.base_fee[position] = price * rules.fee_percent // 100
         board.interest[position] = price // 2 * rules.interest_percent // 100
         board.redemption[position] = price // 2 + board.interest[position]
-    board.cheapest_first = sorted(range(POSITIONS), key=lambda position: board.price[position])
+    board.cheapest_first[:] = sorted(range(POSITIONS), key=lambda position: board.price[position])
     for seat in range(rules.players):
         g.at[seat] = board.hq[seat] = seat * SECTORS // rules.players * len(rules.sector)
         board.hq_owner[board.hq[seat]] = seat
-    g.cash = rules.start_cash
+    g.cash[:] = rules.start_cash
     g.built_up = ALL_POSITIONS if rules.cells_max == 0 else 0
 
 
-def standing(g: Table, seat: int) -> int:
+def standing(g: Comploty, seat: int) -> int:
     return g.cash[seat] + g.assets[seat]
 
 
-def has(positions: int, position: int) -> bool:
-    return positions >> position & 1 != 0
-
-
-def is_among(positions: int, answer: int) -> bool:
-    """`has`, for a number that may be no position at all."""
-    return 0 <= answer < POSITIONS and has(positions, answer)
+def positions_in(department: int) -> int:
+    return DEPARTMENT << 3 * department
 
 
 def department_of(position: int) -> int:
-    return DEPARTMENT << position // 3 * 3
+    return positions_in(position // 3)
 
 
 def whole_departments(positions: int) -> int:
@@ -112,30 +114,30 @@ def entered_departments(positions: int) -> int:
     return ((positions | positions >> 1 | positions >> 2) & FIRSTS) * DEPARTMENT
 
 
-def seat_after(g: Table, seat: int, steps: int) -> int:
+def seat_after(g: Comploty, seat: int, steps: int) -> int:
     later = seat + steps
     return later - g.rules.players if later >= g.rules.players else later
 
 
-def strength(g: Table, seat: int) -> int:
-    """The positions that he counts as in a melee."""
+def strength(g: Comploty, seat: int) -> int:
+    """The positions that a player counts as in a melee."""
     return bit_count(g.owned[seat]) + g.rules.ability_strength * g.abilities[seat]
 
 
-def sum_of_prices(g: Table, seat: int) -> int:
+def sum_of_prices(g: Comploty, seat: int) -> int:
     total = 0
     for department in range(DEPARTMENTS):
-        total += g.rules.prices[department] * bit_count(g.owned[seat] & DEPARTMENT << 3 * department)
+        total += g.rules.prices[department] * bit_count(g.owned[seat] & positions_in(department))
     return total
 
 
-def fee(g: Table, position: int) -> int:
+def fee(g: Comploty, position: int) -> int:
     """What a rival owes for landing on an owned position that is not mortgaged."""
     doubled = has(whole_departments(g.owned[g.owner[position]]), position) | (g.cells[position] > 0)
     return g.board.base_fee[position] * (1 + doubled + g.rules.cell_fee * g.cells[position])
 
 
-def book_value(g: Table, position: int) -> int:
+def book_value(g: Comploty, position: int) -> int:
     """What a position adds to its owner's standing."""
     price = g.board.price[position]
     return (price // 2 if has(g.mortgaged, position) else price) + g.cells[position] * g.rules.cell_price
@@ -144,32 +146,32 @@ def book_value(g: Table, position: int) -> int:
 # Positions and weapons change only through the functions below, which keep the derived fields in step.
 
 
-def hand_over(g: Table, position: int, seat: int) -> None:
+def hand_over(g: Comploty, position: int, seat: int) -> None:
     """Give a position, as it stands, to a player or the bank."""
     value, before = book_value(g, position), g.owner[position]
     if before != BANK:
-        g.owned[before] &= ~(1 << position)
+        g.owned[before] = without_bit(g.owned[before], position)
         g.assets[before] -= value
     if seat != BANK:
-        g.owned[seat] |= 1 << position
+        g.owned[seat] = with_bit(g.owned[seat], position)
         g.assets[seat] += value
     g.owner[position] = seat
 
 
-def set_mortgaged(g: Table, position: int, mortgaged: bool) -> None:
+def set_mortgaged(g: Comploty, position: int, mortgaged: bool) -> None:
     before = book_value(g, position)
-    g.mortgaged = g.mortgaged & ~(1 << position) | int(mortgaged) << position
+    g.mortgaged = with_bit(without_bit(g.mortgaged, position), position, when=mortgaged)
     g.assets[g.owner[position]] += book_value(g, position) - before
 
 
-def set_cells(g: Table, position: int, cells: int) -> None:
+def set_cells(g: Comploty, position: int, cells: int) -> None:
     g.assets[g.owner[position]] += (cells - g.cells[position]) * g.rules.cell_price
     g.cells[position] = cells
-    g.with_cells = g.with_cells & ~(1 << position) | int(cells > 0) << position
-    g.built_up = g.built_up & ~(1 << position) | int(cells >= g.rules.cells_max) << position
+    g.with_cells = with_bit(without_bit(g.with_cells, position), position, when=cells > 0)
+    g.built_up = with_bit(without_bit(g.built_up, position), position, when=cells >= g.rules.cells_max)
 
 
-def add_weapons(g: Table, seat: int, weapon: int, count: int) -> None:
+def add_weapons(g: Comploty, seat: int, weapon: int, count: int) -> None:
     g.hands[seat, weapon] += count
     g.weapons_held[seat] += count
     g.attacks_held[seat] += count * (weapon < DEFENCE)

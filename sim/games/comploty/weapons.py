@@ -7,16 +7,16 @@ from sim.games.comploty.table import (
     DEFENCE,
     NONE,
     WEAPONS,
+    Comploty,
     add_weapons,
     entered_departments,
     hand_over,
-    is_among,
     seat_after,
 )
-from sim.kit import Table, bit_count, chance, pick, require, say
+from sim.kit import bit_count, chance, has, pick, require, say
 
 
-def arms_trade(g: Table, seat: int) -> None:
+def arms_trade(g: Comploty, seat: int) -> None:
     may_buy = g.weapons_held[seat] < g.rules.weapons_max and g.cash[seat] >= g.rules.weapon_price
     if may_buy and buys_weapon(g, seat, g.hands[seat]):
         card = pick(g.field_cards, 2 * g.rules.weapon_kinds)
@@ -26,8 +26,8 @@ def arms_trade(g: Table, seat: int) -> None:
         say(f"{g.names[seat]} pays {g.rules.weapon_price} A and draws {words.weapon(weapon)}.")
 
 
-def strike(g: Table, seat: int) -> None:
-    """One massacre or one attack, if he wishes. He holds an attack weapon."""
+def strike(g: Comploty, seat: int) -> None:
+    """One massacre or one attack, if the player wishes. They hold an attack weapon."""
     if g.rules.massacres and g.attacks_held[seat] >= 2:
         rival = massacres(g, seat, g.hands[seat])
         if rival != NONE:
@@ -42,11 +42,11 @@ def strike(g: Table, seat: int) -> None:
         allowed &= ~g.owned[seat] & ~g.with_cells
         position = attacks(g, seat, g.hands[seat], allowed) if allowed else NONE
         if position != NONE:
-            require(is_among(allowed, position), words.refusal(g, seat, "attack", position, allowed))
+            require(has(allowed, position), words.refusal(g, seat, "attack", position, allowed))
             attack(g, seat, position)
 
 
-def attack(g: Table, seat: int, position: int) -> None:
+def attack(g: Comploty, seat: int, position: int) -> None:
     owner = g.owner[position]
     say(f"{g.names[seat]} attacks {g.names[owner]}'s {words.position(position)}.")
     kind = spend(g, seat, False)
@@ -58,7 +58,7 @@ def attack(g: Table, seat: int, position: int) -> None:
         say(f"{g.names[seat]} seizes {words.position(position)}.")
 
 
-def massacre(g: Table, seat: int, rival: int) -> None:
+def massacre(g: Comploty, seat: int, rival: int) -> None:
     g.count.massacres += 1
     say(f"{g.names[seat]} attempts a massacre of {g.names[rival]}.")
     first, second = spend(g, seat, False), spend(g, seat, False)
@@ -70,7 +70,7 @@ def massacre(g: Table, seat: int, rival: int) -> None:
         lose_all_to_bank(g, seat)
 
 
-def plot(g: Table, seat: int) -> None:
+def plot(g: Comploty, seat: int) -> None:
     departments = bit_count(entered_departments(g.owned[seat])) // 3
     may_plot = (departments >= g.rules.plot_departments) & (g.abilities[seat] > 0) & (g.weapons_held[seat] >= 2)
     if not may_plot or not plots(g, seat, g.hands[seat]):
@@ -89,19 +89,19 @@ def plot(g: Table, seat: int) -> None:
             owe(g, rival, seat, g.rules.plot_gain)
 
 
-def spend(g: Table, seat: int, any_sort: bool) -> int:
+def spend(g: Comploty, seat: int, any_sort: bool) -> int:
     weapon = spends(g, seat, g.hands[seat], any_sort)
     require(
         0 <= weapon < (WEAPONS if any_sort else DEFENCE) and g.hands[seat, weapon] > 0,
-        f"{g.names[seat]} cannot spend weapon {weapon}: it must be {'one' if any_sort else 'an attack'} that he holds",
+        f"{g.names[seat]} cannot spend weapon {weapon}: it must be {'one' if any_sort else 'an attack'} in their hand",
     )
     add_weapons(g, seat, weapon, -1)
     say(f"{g.names[seat]} spends {words.weapon(weapon)}.")
     return weapon
 
 
-def defends(g: Table, seat: int, kind: int) -> bool:
-    """He spends a defence of this kind, if he has one."""
+def defends(g: Comploty, seat: int, kind: int) -> bool:
+    """The player spends a defence of this kind, if they have one."""
     if g.hands[seat, DEFENCE + kind] == 0:
         return False
     add_weapons(g, seat, DEFENCE + kind, -1)

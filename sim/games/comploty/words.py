@@ -7,11 +7,12 @@ from sim.games.comploty.table import (
     KEY_POSITION,
     NONE,
     POSITIONS,
+    Comploty,
     has,
     strength,
     sum_of_prices,
 )
-from sim.kit import Table, bit_count
+from sim.kit import bit_count
 
 _FIELD_TYPES = ("an HQ with no owner", "a position", "an event", "a fact check", "the arms trade", "a plot", "a blank")
 
@@ -24,14 +25,14 @@ def weapon(number: int) -> str:
     return f"an attack of kind {number + 1}" if number < DEFENCE else f"a defence of kind {number - DEFENCE + 1}"
 
 
-def move(g: Table, seat: int, steps: int, lapped: bool) -> str:
+def move(g: Comploty, seat: int, steps: int, lapped: bool) -> str:
     reward = f", collects {g.rules.lap_reward} A for the lap" if lapped else ""
     landing = f"field {g.at[seat] + 1}, {_field(g, g.at[seat])}"
     return f"{g.names[seat]} moves {steps}{reward} and lands with {g.cash[seat]} A on {landing}."
 
 
-def melee(g: Table, mover: int, opponent: int, outcome: int) -> str:
-    """`outcome` is above 0 if the mover won, and below 0 if he lost."""
+def melee(g: Comploty, mover: int, opponent: int, outcome: int) -> str:
+    """`outcome` is above 0 if the mover won, and below 0 if they lost."""
     sides = [g.names[seat] for seat in (mover, opponent)]
     if g.rules.melee_by != "dice":
         sides = [f"{g.names[s]} (strength {strength(g, s)}, value {sum_of_prices(g, s)} A)" for s in (mover, opponent)]
@@ -40,7 +41,7 @@ def melee(g: Table, mover: int, opponent: int, outcome: int) -> str:
     return f"Melee: {sides[0]} {'beats' if outcome > 0 else 'loses to'} {sides[1]}."
 
 
-def estate(g: Table, seat: int, abilities: int) -> str:
+def estate(g: Comploty, seat: int, abilities: int) -> str:
     positions = _counted(bit_count(g.owned[seat]), "position", "positions")
     weapons = _counted(g.weapons_held[seat], "weapon", "weapons")
     if not abilities:
@@ -48,13 +49,13 @@ def estate(g: Table, seat: int, abilities: int) -> str:
     return f"{g.cash[seat]} A, {positions}, {weapons} and {_counted(abilities, 'ability', 'abilities')}"
 
 
-def refusal(g: Table, seat: int, deed: str, answer: int, allowed: int) -> str:
+def refusal(g: Comploty, seat: int, deed: str, answer: int, allowed: int) -> str:
     """For a policy's author, so in the numbers that a policy answers with."""
     numbers = ", ".join(str(number) for number in range(POSITIONS) if has(allowed, number))
     return f"{g.names[seat]} cannot {deed} {answer}; the answer is -1 or one of {numbers}"
 
 
-def _field(g: Table, field: int) -> str:
+def _field(g: Comploty, field: int) -> str:
     field_type, number, resident = g.board.field_type[field], g.board.position_at[field], g.board.hq_owner[field]
     if field_type == KEY_POSITION:
         whose = "unowned" if g.owner[number] == BANK else f"{g.names[g.owner[number]]}'s"

@@ -6,17 +6,14 @@ from sim.games.train.forum.state import read_state, write_state
 from sim.games.train.play import day
 from sim.games.train.policies import Farmer, Lurker, Miser, Outlaw, Raider, Random
 from sim.games.train.position import invariants, position
-from sim.games.train.rules import COUNTERS, RULES, forbid
-from sim.games.train.table import BOARD, STATE, prepare, wealth
+from sim.games.train.rules import forbid
+from sim.games.train.table import Train, prepare, wealth
 from sim.kit import Game, Texts
 
 game = Game(
     "train",
     "A forum game of sealed orders: rob trains, set the police on rivals and buy your bandits out of jail.",
-    rules=RULES,
-    state=STATE,
-    board=BOARD,
-    counters=COUNTERS,
+    state=Train,
     policies=[Outlaw, Raider, Lurker, Miser, Farmer, Random],
     round=day,
     standing=wealth,

@@ -5,6 +5,7 @@ from sim.games.train.decisions import ambush, lockpick_offer, patrol, recruit_of
 from sim.games.train.releases import releases
 from sim.games.train.rules import MAX_PLACES, MAX_PLAYERS
 from sim.games.train.table import (
+    Train,
     all_along,
     along,
     first_owner,
@@ -15,15 +16,28 @@ from sim.games.train.table import (
     post_policeman,
     unit_worth,
 )
-from sim.kit import Table, between, bit_count, chance, lowest_bit, nth_bit, pick, require, say
+from sim.kit import (
+    between,
+    bit,
+    bit_count,
+    chance,
+    has,
+    members,
+    nth_bit,
+    pick,
+    require,
+    say,
+    with_bit,
+    without_bit,
+)
 
 
-def day(g: Table) -> None:
+def day(g: Train) -> None:
     if not g.announcements_posted:
         announce(g)
     say(words.announcements(g))
     for seat in range(g.rules.players):
-        if not g.orders_posted >> seat & 1:
+        if not has(g.orders_posted, seat):
             take_orders(g, seat)
         say(words.orders(g, seat))
     releases(g)
@@ -36,7 +50,7 @@ def day(g: Table) -> None:
     clear_orders(g)
 
 
-def announce(g: Table) -> None:
+def announce(g: Train) -> None:
     g.lockpick_on_offer = chance(g.timetable, g.rules.lockpick_chance)
     g.recruit_on_offer = chance(g.timetable, g.rules.recruit_chance)
     g.trains = between(g.timetable, g.rules.trains_min, g.rules.trains_max)
@@ -48,15 +62,15 @@ def announce(g: Table) -> None:
         g.guarded[train] = chance(g.timetable, g.rules.guarded_chance)
 
 
-def take_orders(g: Table, seat: int) -> None:
+def take_orders(g: Train, seat: int) -> None:
     has_prisoner = g.jailed[seat] > 0
     sits = g.rules.sit_out and has_prisoner and bool(sits_out(g, seat))  # R10
-    g.sitting |= sits << seat
+    g.sitting = with_bit(g.sitting, seat, when=sits)
     taken = 0
     for bandit in range(0 if sits else g.free[seat]):
         place = checked_place(g, seat, ambush(g, seat, bandit, taken))
         post_bandit(g, seat, place)
-        taken |= 1 << place
+        taken = with_bit(taken, place)
     post_policeman(g, seat, checked_place(g, seat, patrol(g, seat, taken)))  # R2
     if has_prisoner:
         g.sheriff_bids[seat] = checked_offer(g, seat, sheriff_offer(g, seat))
@@ -66,22 +80,22 @@ def take_orders(g: Table, seat: int) -> None:
         g.recruit_bids[seat] = checked_offer(g, seat, recruit_offer(g, seat))
 
 
-def checked_place(g: Table, seat: int, place: int) -> int:
+def checked_place(g: Train, seat: int, place: int) -> int:
     require(1 <= place <= g.rules.places, f"{g.names[seat]} chose place {place}; the places are 1 to {g.rules.places}")
     return place
 
 
-def checked_offer(g: Table, seat: int, offer: int) -> int:
+def checked_offer(g: Train, seat: int, offer: int) -> int:
     require(0 <= offer <= g.dollars[seat], f"{g.names[seat]} offered {offer}$; an offer is 0 to {g.dollars[seat]}$")
     return offer
 
 
-def hire_recruit(g: Table) -> None:
+def hire_recruit(g: Train) -> None:
     best = bidders = 0
     for seat in range(g.rules.players):
         offer = g.recruit_bids[seat]
         if max(1, best) <= offer <= g.dollars[seat]:
-            bidders = (bidders if offer == best else 0) | 1 << seat
+            bidders = with_bit(bidders, seat) if offer == best else bit(seat)
             best = offer
     if bidders == 0:
         say("Nobody hires the recruit.")
@@ -93,7 +107,7 @@ def hire_recruit(g: Table) -> None:
     say(f"{g.names[seat]} hires the recruit for {best}${', by lot' if bit_count(bidders) > 1 else ''}.")
 
 
-def run_train(g: Table, train: int) -> None:
+def run_train(g: Train, train: int) -> None:
     """The train passes all places but those where a policeman is paid (R4) or a lone bandit attacks (R3, R5)."""
     upward = g.upward[train]
     lone = g.ambushed & ~g.crowded
@@ -102,32 +116,30 @@ def run_train(g: Table, train: int) -> None:
         paying &= g.ambushed
     elif g.rules.reward_when == "lone_bandit":
         paying &= lone
-    ahead = all_along(g, upward, paying | lone & ~g.policed)
+    attacking = lone & ~g.policed
+    stops = all_along(g, upward, paying | attacking)
     say(f"Train {train + 1} sets out from place {along(g, upward, 1)}.")
-    while ahead:
-        place = along(g, upward, lowest_bit(ahead))
-        ahead &= ahead - 1
-        if paying >> place & 1:
+    for distance in members(stops):
+        place = along(g, upward, distance)
+        if has(paying, place):
             reward_police(g, train, place)
         elif attack(g, train, place):
             return
     say("  It gets through.")
 
 
-def reward_police(g: Table, train: int, place: int) -> None:
+def reward_police(g: Train, train: int, place: int) -> None:
     police = g.police_at[place]
     reward = g.cargo[train] * g.rules.reward_percent // 100
     if g.rules.reward_split:
         reward //= bit_count(police)
     g.count.rewards += reward * unit_worth(g, train) * bit_count(police)
-    while police:
-        seat = lowest_bit(police)
-        police &= police - 1
+    for seat in members(police):
         earn(g, seat, train, reward)
         say(f"  Place {place}: {g.names[seat]}'s policeman earns {words.money(g, train, reward)}.")
 
 
-def attack(g: Table, train: int, place: int) -> bool:
+def attack(g: Train, train: int, place: int) -> bool:
     """The lone bandit on `place` attacks. True if he stops the train."""
     seat = first_owner(g.crowd_at[place])
     armoured, guarded = g.armoured[train], g.guarded[train]
@@ -136,7 +148,7 @@ def attack(g: Table, train: int, place: int) -> bool:
         say(f"  Place {place}: it repels {g.names[seat]}'s bandit and loses its armour.")
         return False
     g.crowd_at[place] = 0
-    g.ambushed &= ~(1 << place)
+    g.ambushed = without_bit(g.ambushed, place)
     if guarded:  # R7
         g.guarded[train] = False
         if g.rules.defence_order == "together":
@@ -151,14 +163,14 @@ def attack(g: Table, train: int, place: int) -> bool:
     return True
 
 
-def earn(g: Table, seat: int, train: int, amount: int) -> None:
+def earn(g: Train, seat: int, train: int, amount: int) -> None:
     """Pay a player in the currency of a train's cargo."""
     gold = amount * g.carries_gold[train]
     g.gold[seat] += gold
     g.dollars[seat] += amount - gold
 
 
-def evening(g: Table) -> None:
+def evening(g: Train) -> None:
     """Every bandit on a place with a policeman is jailed (R4, R9)."""
     caught = 0
     for place in range(1, MAX_PLACES + 1):
@@ -171,7 +183,7 @@ def evening(g: Table) -> None:
         g.count.police_arrests += 1
 
 
-def clear_orders(g: Table) -> None:
+def clear_orders(g: Train) -> None:
     g.announcements_posted = False
     g.orders_posted = g.sitting = g.ambushed = g.crowded = g.policed = 0
     for place in range(1, MAX_PLACES + 1):

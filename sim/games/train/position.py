@@ -4,8 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 
 from sim.games.train.rules import MAX_DAYS, MAX_GANG
-from sim.games.train.table import NO_CELL, gang, lock_up
-from sim.kit import Entry, Table, require
+from sim.games.train.table import NO_CELL, Train, gang, lock_up
+from sim.kit import Entry, require
 
 MAX_MONEY = 10**12
 MAX_NAME = 60
@@ -19,7 +19,7 @@ def fit_name(name: str) -> bool:
     return any(letter.isalnum() for letter in name) and not set(name) & set(",;:|")
 
 
-def position(g: Table, table: Entry, seats: Sequence[Entry]) -> None:
+def position(g: Train, table: Entry, seats: Sequence[Entry]) -> None:
     for seat, entry in enumerate(seats):
         g.names[seat] = " ".join(unicodedata.normalize("NFC", g.names[seat]).split())
         if not fit_name(g.names[seat]):
@@ -34,7 +34,7 @@ def position(g: Table, table: Entry, seats: Sequence[Entry]) -> None:
             lock_up(g, seat, cell)
 
 
-def invariants(g: Table) -> None:
+def invariants(g: Train) -> None:
     for seat, name in enumerate(g.names):
         require(not g.out[seat], f"{name} cannot be out: everyone plays to the last day")
         require(g.dollars[seat] >= 0 and g.gold[seat] >= 0, f"{name} cannot be in debt")

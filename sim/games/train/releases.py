@@ -3,11 +3,11 @@
 from typing import Any
 
 from sim.games.train import words
-from sim.games.train.table import NO_CELL, let_out
-from sim.kit import Table, bit_count, lowest_bit, say
+from sim.games.train.table import NO_CELL, Train, let_out
+from sim.kit import bit_count, members, say, with_bit
 
 
-def releases(g: Table) -> None:
+def releases(g: Train) -> None:
     if g.lockpick_on_offer and g.rules.lockpick_timing == "before_sit_out":
         lockpick(g)
     sit_outs(g)
@@ -18,32 +18,29 @@ def releases(g: Table) -> None:
         lockpick(g)
 
 
-def sit_outs(g: Table) -> None:
-    sitting = g.sitting
-    g.count.sit_outs += bit_count(sitting)
-    while sitting:
-        seat = lowest_bit(sitting)
-        sitting &= sitting - 1
+def sit_outs(g: Train) -> None:
+    g.count.sit_outs += bit_count(g.sitting)
+    for seat in members(g.sitting):
         if g.jailed[seat] > 0:
             say(f"{g.names[seat]} sits out and frees a bandit from the cell of day {g.jail[seat, 0]}.")
             let_out(g, seat, 0)
             g.count.sit_out_releases += 1
 
 
-def standing_offers(g: Table, offers: Any, least: int) -> tuple[int, int, int, int]:
+def standing_offers(g: Train, offers: Any, least: int) -> tuple[int, int, int, int]:
     """The seats whose offers stand, those of them who offer most, their offer, and the best of any other player."""
     standing = highest = best = second = 0
     for seat in range(g.rules.players):
         stands = (g.jailed[seat] > 0) & (offers[seat] >= least) & (offers[seat] <= g.dollars[seat])
         offer = offers[seat] * stands
-        standing |= stands << seat
-        highest = highest * (offer <= best) | (offer >= best) << seat
+        standing = with_bit(standing, seat, when=stands)
+        highest = with_bit(highest if offer <= best else 0, seat, when=offer >= best)
         second = max(second, min(best, offer))
         best = max(best, offer)
     return standing, highest & standing, best, second
 
 
-def sheriff(g: Table) -> None:
+def sheriff(g: Train) -> None:
     least = g.rules.bribe_price if g.rules.bribe_rule == "fixed" else 1
     standing, winners, price, second = standing_offers(g, g.sheriff_bids, least)
     if standing == 0 or g.rules.bribe_rule == "none":
@@ -55,13 +52,10 @@ def sheriff(g: Table) -> None:
     elif g.rules.bribe_rule == "fixed":
         winners, price = standing, g.rules.bribe_price
     elif g.rules.bribe_rule == "all_pay":
-        for seat in range(g.rules.players):
-            if (standing & ~winners) >> seat & 1:
-                pay_sheriff(g, seat, g.sheriff_bids[seat])
-                say(f"{g.names[seat]} is outbid, and pays the sheriff {g.sheriff_bids[seat]}$ for nothing.")
-    while winners:
-        seat = lowest_bit(winners)
-        winners &= winners - 1
+        for seat in members(standing & ~winners):
+            pay_sheriff(g, seat, g.sheriff_bids[seat])
+            say(f"{g.names[seat]} is outbid, and pays the sheriff {g.sheriff_bids[seat]}$ for nothing.")
+    for seat in members(winners):
         cell = g.jail[seat, 0]
         while (g.jail[seat, 0] == cell) & (g.dollars[seat] >= price):
             pay_sheriff(g, seat, price)
@@ -70,12 +64,12 @@ def sheriff(g: Table) -> None:
             say(f"{g.names[seat]} pays the sheriff {price}$ and frees a bandit from the cell of day {cell}.")
 
 
-def pay_sheriff(g: Table, seat: int, dollars: int) -> None:
+def pay_sheriff(g: Train, seat: int, dollars: int) -> None:
     g.dollars[seat] -= dollars
     g.count.bribes_paid += dollars
 
 
-def amnesty(g: Table) -> None:
+def amnesty(g: Train) -> None:
     oldest = NO_CELL
     for seat in range(g.rules.players):
         oldest = min(oldest, g.jail[seat, 0])
@@ -84,15 +78,13 @@ def amnesty(g: Table) -> None:
         g.count.amnesty_releases += empty_cell(g, oldest)
 
 
-def lockpick(g: Table) -> None:
+def lockpick(g: Train) -> None:
     """All winners pay before any cell is opened, so two who share a cell both pay for it."""
     _, winners, price, _ = standing_offers(g, g.lockpick_bids, 1)
     if winners == 0:
         say("Nobody hires the lockpick.")
     paid = 0
-    while winners:
-        seat = lowest_bit(winners)
-        winners &= winners - 1
+    for seat in members(winners):
         for prisoner in range(g.jailed[seat]):
             cell = g.jail[seat, prisoner]
             if (prisoner == 0 or cell != g.jail[seat, prisoner - 1]) and g.dollars[seat] >= price:
@@ -105,7 +97,7 @@ def lockpick(g: Table) -> None:
         g.count.lockpick_releases += empty_cell(g, g.cells_paid_for[index])
 
 
-def empty_cell(g: Table, cell: int) -> int:
+def empty_cell(g: Train, cell: int) -> int:
     """Free everyone who was jailed on this day, and count them."""
     freed = 0
     for seat in range(g.rules.players):

@@ -1,19 +1,16 @@
 """Vendetta, a dice race of the Ludo family. `play.py` follows the rules in `docs/games/vendetta.md`."""
 
-from sim.games.vendetta.board import BOARD, STATE, prepare
+from sim.games.vendetta.board import Vendetta, prepare
 from sim.games.vendetta.play import standing, turn
 from sim.games.vendetta.policies import BossRush, Escort, Hunter, Random, Veteran
 from sim.games.vendetta.position import invariants, position
-from sim.games.vendetta.rules import COUNTERS, RULES, forbid
+from sim.games.vendetta.rules import forbid
 from sim.kit import Game
 
 game = Game(
     "vendetta",
     "The underworld race: walk your boss round the city, past rival gangs and the gunmen of the fate wheel.",
-    rules=RULES,
-    board=BOARD,
-    state=STATE,
-    counters=COUNTERS,
+    state=Vendetta,
     policies=[Veteran, BossRush, Escort, Hunter, Random],
     turn=turn,
     standing=standing,

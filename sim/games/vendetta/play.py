@@ -10,19 +10,32 @@ from sim.games.vendetta.board import (
     FATE,
     HQ,
     SAFE,
+    Vendetta,
     end_of,
     has_block,
     is_captive,
     lift,
     put,
 )
-from sim.kit import Table, bit_count, decision, lowest_bit, require, roll, say, win
+from sim.kit import (
+    bit,
+    bit_count,
+    decision,
+    has,
+    lowest_bit,
+    members,
+    require,
+    roll,
+    say,
+    win,
+    without_bit,
+)
 
 UNUSED = 0  # in place of a distance that this roll does not offer
 
 
 @decision
-def choose_move(g: Table, seat: int, moves: int, pips: int) -> Any:
+def choose_move(g: Vendetta, seat: int, moves: int, pips: int) -> Any:
     """Which allowed move to make, from 0 to `moves` - 1: move `n` takes `g.move_piece[n]` by `g.move_distance[n]`.
 
     `pips` is what is left of the roll. After a shorter move, a different piece must go the rest if one can.
@@ -30,11 +43,11 @@ def choose_move(g: Table, seat: int, moves: int, pips: int) -> Any:
 
 
 @decision
-def choose_target(g: Table, seat: int, targets: int) -> Any:
+def choose_target(g: Vendetta, seat: int, targets: int) -> Any:
     """Whom a gunman shoots, from 0 to `targets` - 1: target `n` is `g.target_piece[n]` of `g.target_gang[n]`."""
 
 
-def turn(g: Table, seat: int) -> None:
+def turn(g: Vendetta, seat: int) -> None:
     while True:
         first, second = roll(g), roll(g)
         g.count.turns += 1
@@ -44,11 +57,11 @@ def turn(g: Table, seat: int) -> None:
             return
 
 
-def standing(g: Table, seat: int) -> int:
+def standing(g: Vendetta, seat: int) -> int:
     return g.step[seat, BOSS]
 
 
-def use_dice(g: Table, seat: int, first: int, second: int) -> None:
+def use_dice(g: Vendetta, seat: int, first: int, second: int) -> None:
     pips, split = first + second, g.rules.split_dice
     distances = (pips, first if split else UNUSED, second if split & (second != first) else UNUSED)
     moves = list_moves(g, seat, in_play(g, seat), distances)
@@ -62,7 +75,7 @@ def use_dice(g: Table, seat: int, first: int, second: int) -> None:
     other_die = pips - distance
     if other_die == 0 or g.over:
         return
-    moves = list_moves(g, seat, in_play(g, seat) & ~(1 << piece), (other_die,))
+    moves = list_moves(g, seat, without_bit(in_play(g, seat), piece), (other_die,))
     if moves == 0:
         say(f"  No other piece can move {other_die}: the die is lost.")
         return
@@ -70,12 +83,13 @@ def use_dice(g: Table, seat: int, first: int, second: int) -> None:
     move(g, seat, piece, distance)
 
 
-def in_play(g: Table, seat: int) -> int:
+def in_play(g: Vendetta, seat: int) -> int:
     """The set of a gang's pieces that are not banished."""
-    return (2 << g.rules.henchmen) - 1 & ~g.banished[seat]
+    whole_gang = bit(1 + g.rules.henchmen) - 1
+    return whole_gang & ~g.banished[seat]
 
 
-def list_moves(g: Table, seat: int, pieces: int, distances: tuple[int, ...]) -> int:
+def list_moves(g: Vendetta, seat: int, pieces: int, distances: tuple[int, ...]) -> int:
     """Write down the distinct allowed moves of these pieces, the boss's first, and count them."""
     moves = 0
     while pieces:
@@ -83,7 +97,7 @@ def list_moves(g: Table, seat: int, pieces: int, distances: tuple[int, ...]) -> 
         step = g.step[seat, piece]
         field = g.board.field[seat, step]
         # One henchman stands for all who are on his step.
-        pieces &= ~(1 << BOSS if piece == BOSS else g.men[seat, field])
+        pieces &= ~(bit(BOSS) if piece == BOSS else g.men[seat, field])
         free = g.rules.captives_move | (not is_captive(g, seat, field))
         for distance in distances:
             # Every move is written down, but the next one overwrites it unless it is allowed.
@@ -92,14 +106,14 @@ def list_moves(g: Table, seat: int, pieces: int, distances: tuple[int, ...]) -> 
     return moves
 
 
-def is_allowed(g: Table, seat: int, piece: int, step: int, distance: int) -> bool:
+def is_allowed(g: Vendetta, seat: int, piece: int, step: int, distance: int) -> bool:
     end = end_of(g, piece, step, distance)
     if g.rules.blocks_bar_passing and jumps_block(g, seat, step, distance, end):
         return False
-    return g.barred[g.board.field[seat, end]] >> seat & 1 == 0
+    return not has(g.barred[g.board.field[seat, end]], seat)
 
 
-def jumps_block(g: Table, seat: int, step: int, distance: int, end: int) -> bool:
+def jumps_block(g: Vendetta, seat: int, step: int, distance: int, end: int) -> bool:
     ring = g.board.ring
     for passed in range(step + 1, end if end > ring else step + distance):
         field = g.board.field[seat, passed - ring if passed > ring else passed]
@@ -108,13 +122,13 @@ def jumps_block(g: Table, seat: int, step: int, distance: int, end: int) -> bool
     return False
 
 
-def ask_for_move(g: Table, seat: int, moves: int, pips: int) -> tuple[int, int]:
+def ask_for_move(g: Vendetta, seat: int, moves: int, pips: int) -> tuple[int, int]:
     chosen = choose_move(g, seat, moves, pips)
     require(0 <= chosen < moves, f"choose_move must answer 0 to {moves - 1}, not {chosen}")
     return g.move_piece[chosen], g.move_distance[chosen]
 
 
-def move(g: Table, seat: int, piece: int, distance: int) -> None:
+def move(g: Vendetta, seat: int, piece: int, distance: int) -> None:
     step = g.step[seat, piece]
     end = end_of(g, piece, step, distance)
     say(words.move(g, seat, piece, distance))
@@ -131,19 +145,18 @@ def move(g: Table, seat: int, piece: int, distance: int) -> None:
         recall(g, seat)
 
 
-def recall(g: Table, seat: int) -> None:
+def recall(g: Vendetta, seat: int) -> None:
     if g.banished[seat]:
         say(words.recall(g, seat))
-    while g.banished[seat]:
-        piece = lowest_bit(g.banished[seat])
-        g.banished[seat] &= ~(1 << piece)
+    for piece in members(g.banished[seat]):
+        g.banished[seat] = without_bit(g.banished[seat], piece)
         put(g, seat, piece, 0)
         g.count.recalled += 1
         if g.rules.recall == "one":
             return
 
 
-def arrive(g: Table, seat: int, field: int) -> None:
+def arrive(g: Vendetta, seat: int, field: int) -> None:
     if g.crowd[field] > bit_count(g.gangs[field]) > 1:
         banish_outnumbered(g, field)
     if g.men[seat, field]:
@@ -155,7 +168,7 @@ def arrive(g: Table, seat: int, field: int) -> None:
         spin(g, seat)
 
 
-def banish_outnumbered(g: Table, field: int) -> None:
+def banish_outnumbered(g: Vendetta, field: int) -> None:
     largest = 0
     for gang in range(g.rules.players):
         largest = max(largest, bit_count(g.men[gang, field]))
@@ -165,7 +178,7 @@ def banish_outnumbered(g: Table, field: int) -> None:
             g.count.outnumbered += banish(g, gang, g.men[gang, field])
 
 
-def spin(g: Table, seat: int) -> None:
+def spin(g: Vendetta, seat: int) -> None:
     ring = g.board.ring
     stop = roll(g.wheel, ring) - 1
     g.count.spins += 1
@@ -176,53 +189,48 @@ def spin(g: Table, seat: int) -> None:
             fire(g, seat, field)
 
 
-def fire(g: Table, seat: int, field: int) -> None:
+def fire(g: Vendetta, seat: int, field: int) -> None:
     if (g.board.kind[field] == DANGER) | (g.crowd[field] == 1):
-        while g.gangs[field]:
-            gang = lowest_bit(g.gangs[field])
+        for gang in members(g.gangs[field]):
             shoot(g, gang, g.men[gang, field], field)
     else:
         targets = list_targets(g, field)
         chosen = choose_target(g, seat, targets)
         require(0 <= chosen < targets, f"choose_target must answer 0 to {targets - 1}, not {chosen}")
-        shoot(g, g.target_gang[chosen], 1 << g.target_piece[chosen], field)
+        shoot(g, g.target_gang[chosen], bit(g.target_piece[chosen]), field)
 
 
-def list_targets(g: Table, field: int) -> int:
+def list_targets(g: Vendetta, field: int) -> int:
     targets = 0
-    for gang in range(g.rules.players):
-        pieces = g.men[gang, field]
-        while pieces:
-            g.target_gang[targets], g.target_piece[targets] = gang, lowest_bit(pieces)
+    for gang in members(g.gangs[field]):
+        for piece in members(g.men[gang, field]):
+            g.target_gang[targets], g.target_piece[targets] = gang, piece
             targets += 1
-            pieces &= pieces - 1
     return targets
 
 
-def shoot(g: Table, gang: int, pieces: int, field: int) -> None:
+def shoot(g: Vendetta, gang: int, pieces: int, field: int) -> None:
     say(words.hit(g, gang, pieces, field, "shot"))
     g.count.shot += banish(g, gang, pieces)
 
 
-def banish(g: Table, gang: int, pieces: int) -> int:
+def banish(g: Vendetta, gang: int, pieces: int) -> int:
     """Banish the henchmen among these pieces, and count them. A boss among them goes back to his HQ afterwards."""
-    henchmen = left = pieces & ~(1 << BOSS)
+    henchmen = without_bit(pieces, BOSS)
     g.banished[gang] |= henchmen
-    while left:
-        lift(g, gang, lowest_bit(left))
-        g.step[gang, lowest_bit(left)] = BANISHED
-        left &= left - 1
+    for piece in members(henchmen):
+        lift(g, gang, piece)
+        g.step[gang, piece] = BANISHED
     if pieces != henchmen:
         reset_boss(g, gang)
     return bit_count(henchmen)
 
 
-def reset_boss(g: Table, gang: int) -> None:
+def reset_boss(g: Vendetta, gang: int) -> None:
     g.count.boss_resets += 1
     say(words.reset(g, gang))
     on_ring = in_play(g, gang) & ~g.men[gang, HQ]
-    going = on_ring if g.rules.gang_follows_boss else 1 << BOSS
-    while going:
-        lift(g, gang, lowest_bit(going))
-        put(g, gang, lowest_bit(going), 0)
-        going &= going - 1
+    going = on_ring if g.rules.gang_follows_boss else bit(BOSS)
+    for piece in members(going):
+        lift(g, gang, piece)
+        put(g, gang, piece, 0)

@@ -13,11 +13,12 @@ from sim.games.vendetta.board import (
     LONGEST_MOVE,
     MOST_MOVES,
     SAFE,
+    Vendetta,
     end_of,
     field_of,
     is_captive,
 )
-from sim.kit import Field, Policy, Rule, Table, bit_count, lowest_bit, pick
+from sim.kit import Field, Policy, Rule, bit_count, lowest_bit, pick, without_bit
 
 VICTORY = 1e9
 NO_MOVE = -1e9
@@ -51,7 +52,7 @@ class BossRush(Policy):
     best_piece = Field(0, OUT_OF_REACH)
     second_best = Field(0.0, OUT_OF_REACH)
 
-    def choose_move(self, g: Table, moves: int, pips: int) -> int:
+    def choose_move(self, g: Vendetta, moves: int, pips: int) -> int:
         self.look_round(g)
         now = self.boss_worth(g, g.step[self.seat, BOSS])
         for move in range(moves):
@@ -67,7 +68,7 @@ class BossRush(Policy):
         self.boss_idle = (self.boss_idle + 1) * (g.move_piece[chosen] != BOSS)
         return chosen
 
-    def choose_target(self, g: Table, targets: int) -> int:
+    def choose_target(self, g: Vendetta, targets: int) -> int:
         """The rival boss who is furthest on, else a rival's henchman, else its own; its own boss last."""
         chosen, most = 0, -2
         for target in range(targets):
@@ -77,14 +78,14 @@ class BossRush(Policy):
                 chosen, most = target, damage
         return chosen
 
-    def look_round(self, g: Table) -> None:
+    def look_round(self, g: Vendetta) -> None:
         """Work out once what all the moves have in common."""
 
-    def boss_worth(self, g: Table, step: int) -> float:
+    def boss_worth(self, g: Vendetta, step: int) -> float:
         """What it is worth to have the boss on a step."""
         return progress(self, g, step)
 
-    def side_effects(self, g: Table, piece: int, step: int, end: int) -> float:
+    def side_effects(self, g: Vendetta, piece: int, step: int, end: int) -> float:
         """What a move is worth, apart from where it leaves the boss."""
         return 0.0
 
@@ -98,13 +99,13 @@ class Escort(BossRush):
 
     escort_worth = Field(0.0)
 
-    def look_round(self, g: Table) -> None:
+    def look_round(self, g: Vendetta) -> None:
         watch_boss(self, g)
 
-    def boss_worth(self, g: Table, step: int) -> float:
+    def boss_worth(self, g: Vendetta, step: int) -> float:
         return progress(self, g, step) - exposure(self, g, step)
 
-    def side_effects(self, g: Table, piece: int, step: int, end: int) -> float:
+    def side_effects(self, g: Vendetta, piece: int, step: int, end: int) -> float:
         return protection(self, g, piece, step, end)
 
 
@@ -123,10 +124,10 @@ class Hunter(BossRush):
 
     spin_worth = Field(0.0)
 
-    def look_round(self, g: Table) -> None:
+    def look_round(self, g: Vendetta) -> None:
         watch_rivals(self, g)
 
-    def side_effects(self, g: Table, piece: int, step: int, end: int) -> float:
+    def side_effects(self, g: Vendetta, piece: int, step: int, end: int) -> float:
         return harm(self, g, step, end)
 
 
@@ -143,25 +144,25 @@ class Veteran(Escort, Hunter):
     gamble = 0.028
     focus = 0.75
 
-    def look_round(self, g: Table) -> None:
+    def look_round(self, g: Vendetta) -> None:
         watch_boss(self, g)
         watch_rivals(self, g)
 
-    def side_effects(self, g: Table, piece: int, step: int, end: int) -> float:
+    def side_effects(self, g: Vendetta, piece: int, step: int, end: int) -> float:
         return protection(self, g, piece, step, end) + harm(self, g, step, end)
 
 
 class Random(Policy):
     """Picks any of the distinct allowed moves, and any piece for a gunman, each as likely as the next."""
 
-    def choose_move(self, g: Table, moves: int, pips: int) -> int:
+    def choose_move(self, g: Vendetta, moves: int, pips: int) -> int:
         return pick(self, moves)
 
-    def choose_target(self, g: Table, targets: int) -> int:
+    def choose_target(self, g: Vendetta, targets: int) -> int:
         return pick(self, targets)
 
 
-def best_use_of_roll(me: Any, g: Table, moves: int, pips: int) -> int:
+def best_use_of_roll(me: Any, g: Vendetta, moves: int, pips: int) -> int:
     """The move that gains most, together with the best that another piece can then do with the other die."""
     for distance in range(DIE + 1):
         me.best[distance] = me.second_best[distance] = NO_MOVE
@@ -184,16 +185,16 @@ def best_use_of_roll(me: Any, g: Table, moves: int, pips: int) -> int:
     return chosen
 
 
-def stands_for_one(g: Table, seat: int, piece: int) -> bool:
+def stands_for_one(g: Vendetta, seat: int, piece: int) -> bool:
     """Whether no other piece could make this one's moves."""
     return (piece == BOSS) | (henchmen_on(g, seat, field_of(g, seat, piece)) == 1)
 
 
-def henchmen_on(g: Table, seat: int, field: int) -> int:
-    return bit_count(g.men[seat, field] & ~(1 << BOSS))
+def henchmen_on(g: Vendetta, seat: int, field: int) -> int:
+    return bit_count(without_bit(g.men[seat, field], BOSS))
 
 
-def progress(me: Any, g: Table, step: int) -> float:
+def progress(me: Any, g: Vendetta, step: int) -> float:
     """What the boss's step is worth in the race. One who needs the exact count gains nothing by the last few."""
     home = g.board.ring + 1
     if step == home:
@@ -203,7 +204,7 @@ def progress(me: Any, g: Table, step: int) -> float:
     return min(step, home - me.doorstep) + me.aim * ODDS[min(home - step, OUT_OF_REACH)]
 
 
-def watch_boss(me: Any, g: Table) -> None:
+def watch_boss(me: Any, g: Vendetta) -> None:
     field = field_of(g, me.seat, BOSS)
     if is_captive(g, me.seat, field):
         me.escort_worth = me.rescue
@@ -211,42 +212,42 @@ def watch_boss(me: Any, g: Table) -> None:
         me.escort_worth = me.cover * g.step[me.seat, BOSS] * threat(g, me.seat, field)
 
 
-def exposure(me: Any, g: Table, step: int) -> float:
+def exposure(me: Any, g: Vendetta, step: int) -> float:
     """What the boss stands to lose on a step, to the wheel and to the rivals behind him."""
     field = g.board.field[me.seat, step]
     alone = henchmen_on(g, me.seat, field) == 0
     return step * (me.shelter * (g.board.kind[field] != SAFE) + me.cover * alone * threat(g, me.seat, field))
 
 
-def threat(g: Table, seat: int, field: int) -> float:
+def threat(g: Vendetta, seat: int, field: int) -> float:
     """Roughly, the chance that a rival lands on a field: only those on the ring within one die of it are counted."""
     if field == HQ or min(g.rules.stack_limit, g.rules.gang_limit, g.rules.block_size) == 1:
         return 0.0
     rivals = 0
     for distance in range(1, DIE + 1):
-        rivals += g.gangs[field - distance + g.board.ring * (field < distance)] & ~(1 << seat) != 0
+        rivals += without_bit(g.gangs[field - distance + g.board.ring * (field < distance)], seat) != 0
     return rivals * TYPICAL_ODDS
 
 
-def protection(me: Any, g: Table, piece: int, step: int, end: int) -> float:
+def protection(me: Any, g: Vendetta, piece: int, step: int, end: int) -> float:
     """What it is worth that a henchman joins the boss, or leaves him."""
     boss_step = g.step[me.seat, BOSS]
     return me.escort_worth * (piece != BOSS) * ((end == boss_step) - (step == boss_step))
 
 
-def menace(me: Any, g: Table, gang: int) -> float:
+def menace(me: Any, g: Vendetta, gang: int) -> float:
     step = g.step[gang, BOSS]
     return step * (1 - me.focus + me.focus / g.board.ring * step)
 
 
-def watch_rivals(me: Any, g: Table) -> None:
+def watch_rivals(me: Any, g: Vendetta) -> None:
     in_the_open = 0.0
     for gang in range(g.rules.players):
         in_the_open += menace(me, g, gang) * ((gang != me.seat) & (g.board.kind[field_of(g, gang, BOSS)] != SAFE))
     me.spin_worth = me.gamble * in_the_open
 
 
-def harm(me: Any, g: Table, step: int, end: int) -> float:
+def harm(me: Any, g: Vendetta, step: int, end: int) -> float:
     """What a move does to the rival bosses: a spin, a capture, or a captive let go."""
     source, target = g.board.field[me.seat, step], g.board.field[me.seat, end]
     gain = me.spin_worth * (g.board.kind[target] == FATE)
@@ -260,5 +261,5 @@ def harm(me: Any, g: Table, step: int, end: int) -> float:
     return gain
 
 
-def rival_bosses(g: Table, seat: int, field: int) -> int:
-    return (field != HQ) * g.bosses[field] & ~(1 << seat)
+def rival_bosses(g: Vendetta, seat: int, field: int) -> int:
+    return (field != HQ) * without_bit(g.bosses[field], seat)

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sim.games.vendetta.board import BANISHED, BOSS, HQ, NOBODY, lift, put
-from sim.kit import Entry, Table, bit_count, require
+from sim.games.vendetta.board import BANISHED, BOSS, HQ, NOBODY, Vendetta, lift, put
+from sim.kit import Entry, bit, bit_count, has, require, with_bit
 
 
-def position(g: Table, table: Entry, seats: Sequence[Entry]) -> None:
+def position(g: Vendetta, table: Entry, seats: Sequence[Entry]) -> None:
     for gang, entry in enumerate(seats):
         _place_gang(g, gang, entry)
     for gang, entry in enumerate(seats):
@@ -19,7 +19,7 @@ def position(g: Table, table: Entry, seats: Sequence[Entry]) -> None:
             g.holder[field] = gang
 
 
-def _place_gang(g: Table, gang: int, entry: Entry) -> None:
+def _place_gang(g: Vendetta, gang: int, entry: Entry) -> None:
     steps = (0, g.board.ring)
     boss, henchmen = entry.get("boss", 0, range=steps), entry.get("henchmen", [], range=steps)
     banished = entry.get("banished", 0, range=(0, g.rules.henchmen))
@@ -31,12 +31,12 @@ def _place_gang(g: Table, gang: int, entry: Entry) -> None:
         lift(g, gang, piece)
         if step == BANISHED:
             g.step[gang, piece] = BANISHED
-            g.banished[gang] |= 1 << piece
+            g.banished[gang] = with_bit(g.banished[gang], piece)
         else:
             put(g, gang, piece, step)
 
 
-def invariants(g: Table) -> None:
+def invariants(g: Vendetta) -> None:
     standing: dict[int, dict[int, int]] = {}
     for gang in range(g.rules.players):
         name = g.names[gang]
@@ -45,10 +45,10 @@ def invariants(g: Table) -> None:
             step = g.step[gang, piece]
             lowest, highest = (0, g.board.ring + g.over) if piece == BOSS else (BANISHED, g.board.ring)
             require(lowest <= step <= highest, f"{name} has a piece on step {step}, which is not on the board")
-            require((step == BANISHED) == g.banished[gang] >> piece & 1, f"{name}'s banished men are miscounted")
+            require((step == BANISHED) == has(g.banished[gang], piece), f"{name}'s banished men are miscounted")
             if step != BANISHED:
                 men = standing.setdefault(g.board.field[gang, step], {})
-                men[gang] = men.get(gang, 0) | 1 << piece
+                men[gang] = with_bit(men.get(gang, 0), piece)
     for field, men in standing.items():
         if field != HQ:
             _check_limits(g, field, men)
@@ -57,7 +57,7 @@ def invariants(g: Table) -> None:
         require(standing.keys() >= set(row.nonzero()[0].tolist()), "an empty field is marked as taken")
 
 
-def _check_limits(g: Table, field: int, men: dict[int, int]) -> None:
+def _check_limits(g: Vendetta, field: int, men: dict[int, int]) -> None:
     rules = g.rules
     crowd = sum(map(bit_count, men.values()))
     steps = (f"{g.names[gang]}'s step {g.step[gang, pieces.bit_length() - 1]}" for gang, pieces in men.items())
@@ -76,14 +76,14 @@ def _check_limits(g: Table, field: int, men: dict[int, int]) -> None:
         )
 
 
-def _check_lookups(g: Table, field: int, men: dict[int, int]) -> None:
+def _check_lookups(g: Vendetta, field: int, men: dict[int, int]) -> None:
     """The rows that `put` and `lift` keep, against the rules' own words."""
     gangs = range(g.rules.players)
     crowd = sum(map(bit_count, men.values()))
     wrong = f"the records of field {field} do not match the pieces on it"
-    require(g.crowd[field] == crowd and g.gangs[field] == sum(1 << gang for gang in men), wrong)
-    require(g.bosses[field] == sum((pieces >> BOSS & 1) << gang for gang, pieces in men.items()), wrong)
+    require(g.crowd[field] == crowd and g.gangs[field] == sum(map(bit, men)), wrong)
+    require(g.bosses[field] == sum(bit(gang) for gang, pieces in men.items() if has(pieces, BOSS)), wrong)
     for gang in gangs:
         closed = any(bit_count(pieces) >= g.rules.block_size for other, pieces in men.items() if other != gang)
         barred = crowd >= g.rules.stack_limit or (len(men) >= g.rules.gang_limit and gang not in men) or closed
-        require(g.men[gang, field] == men.get(gang, 0) and g.barred[field] >> gang & 1 == barred, wrong)
+        require(g.men[gang, field] == men.get(gang, 0) and has(g.barred[field], gang) == barred, wrong)

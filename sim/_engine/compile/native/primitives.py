@@ -10,7 +10,9 @@ from numba import types
 from numba.core import cgutils, errors
 from numba.extending import intrinsic
 
+from sim._engine.compile.native.members import MEMBERS
 from sim._engine.compile.native.rows import WORD
+from sim.kit._bits import NO_MEMBER
 from sim.kit._luck import FOLD_MASK, MIXERS, NOT_A_ROW, NOT_WHOLE, wrap
 
 _WIDE = ir.IntType(128)
@@ -39,6 +41,10 @@ def _advance(builder: Any, word: Any, steps: Any, stride: Any) -> Any:
     return builder.add(word, builder.mul(steps, stride))
 
 
+def _same(builder: Any, word: Any) -> Any:
+    return word
+
+
 def _bit_count(builder: Any, bits: Any) -> Any:
     return builder.ctpop(bits)
 
@@ -47,10 +53,15 @@ def _lowest_bit(builder: Any, bits: Any) -> Any:
     return builder.cttz(bits, cgutils.false_bit)
 
 
-def _on_words(generate: Callable[..., Any], *given: Any) -> Any:
+def _has(builder: Any, bits: Any, n: Any) -> Any:
+    is_set = builder.trunc(builder.lshr(bits, builder.and_(n, WORD(63))), cgutils.bool_t)
+    return builder.and_(builder.icmp_unsigned("<", n, WORD(64)), is_set)
+
+
+def _on_words(generate: Callable[..., Any], *given: Any, result: Any = types.int64) -> Any:
     if not all(isinstance(each, types.Integer | types.Boolean | types.IntEnumMember) for each in given):
         raise errors.TypingError(f"«{NOT_WHOLE}»")
-    return types.int64(*[types.int64] * len(given)), lambda context, builder, sig, args: generate(builder, *args)
+    return result(*[types.int64] * len(given)), lambda context, builder, sig, args: generate(builder, *args)
 
 
 def _nothing(context: Any, builder: Any, sig: Any, args: Any) -> Any:
@@ -88,6 +99,26 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
 
 
 @intrinsic
+def bit(typing: Any, n: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", args[0], WORD(63))):
+            context.call_conv.return_user_exc(builder, ValueError, (NO_MEMBER,))
+        return builder.shl(WORD(1), args[0])
+
+    return _on_words(_same, n)[0], generate
+
+
+@intrinsic
+def has(typing: Any, bits: Any, n: Any) -> Any:
+    return _on_words(_has, bits, n, result=types.boolean)
+
+
+@intrinsic
+def members(typing: Any, bits: Any) -> Any:
+    return _on_words(_same, bits, result=MEMBERS)
+
+
+@intrinsic
 def say(typing: Any, text: Any) -> Any:
     return types.none(text), _nothing
 
@@ -98,7 +129,7 @@ def _first(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 
 @intrinsic
 def whole(typing: Any, number: Any) -> Any:
-    return _on_words(lambda builder, word: word, number)
+    return _on_words(_same, number)
 
 
 @intrinsic

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from sim.games.train.forum.lines import bare, pattern, quoted, tidy, whole
 from sim.games.train.forum.marks import unmarked
 from sim.games.train.rules import MAX_CARGO, MAX_TRAINS
-from sim.kit import InputError, Table
+from sim.games.train.table import Train
+from sim.kit import InputError
 
 _SPELLINGS = {
     "train": "train vlak",
@@ -22,7 +23,7 @@ _CARGO = pattern(r"([0-9]{1,18})([$g])")
 _FORMS = "write 'train up 30$', 'train down 20G armoured guarded', 'lockpick' or 'recruit'"
 
 
-def read_announcements(g: Table, lines: Sequence[str]) -> None:
+def read_announcements(g: Train, lines: Sequence[str]) -> None:
     """What the lines do not announce is not there today. With no lines, the day is drawn as usual."""
     if not lines:
         return
@@ -38,7 +39,7 @@ def read_announcements(g: Table, lines: Sequence[str]) -> None:
     g.announcements_posted = True
 
 
-def _announce(g: Table, line: str) -> None:
+def _announce(g: Train, line: str) -> None:
     joined = re.sub(r"(?<=[0-9]) (?=\$|g\b)", "", bare(unmarked(tidy(line))))
     words = [_MEANINGS.get(word, word) for word in re.findall("[^ ,;:]+", joined)]
     if words in (["lockpick"], ["recruit"]):
@@ -51,7 +52,7 @@ def _announce(g: Table, line: str) -> None:
         raise InputError(_FORMS)
 
 
-def _announce_train(g: Table, words: list[str]) -> None:
+def _announce_train(g: Train, words: list[str]) -> None:
     cargoes = [found for word in words if (found := _CARGO.fullmatch(word))]
     for word in words:
         if word not in ("train", "up", "down", "armoured", "guarded") and not _CARGO.fullmatch(word):

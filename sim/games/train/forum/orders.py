@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from sim.games.train.forum.lines import DASH, NUMBER, at_line, numbered_lines, pattern, quoted, whole
 from sim.games.train.forum.marks import readings
 from sim.games.train.forum.names import name_key, seat_of, seats_meant
-from sim.games.train.table import gang, post_bandit, post_policeman
-from sim.kit import InputError, Table
+from sim.games.train.table import Train, gang, post_bandit, post_policeman
+from sim.kit import InputError, with_bit
 
 _DAY = pattern(rf"({NUMBER}) ?\.? ?den ?[.:]?|(?:den|day) ?:? ?({NUMBER})\.?")
 _ORDER = pattern(rf"([BPULR]) ?(?:[:=]|{DASH}(?= [0-9])|(?= [0-9])|(?= ?{DASH}+$)) ?(.*)")
@@ -24,7 +24,7 @@ class _Post:
     orders: dict[str, tuple[int, str]] = field(default_factory=dict)
 
 
-def read_orders(g: Table, text: str) -> None:
+def read_orders(g: Train, text: str) -> None:
     posts, days = _posts(g, text)
     if not posts:
         raise InputError("line 1: there are no orders; give a player's name, and under it lines such as 'B: 1,5,5'")
@@ -42,10 +42,10 @@ def read_orders(g: Table, text: str) -> None:
                     _order_policeman(g, seat, value)
                 elif value and not _NOTHING.fullmatch(value):
                     _order_offer(g, seat, letter, value)
-        g.orders_posted |= 1 << seat
+        g.orders_posted = with_bit(g.orders_posted, seat)
 
 
-def _posts(g: Table, text: str) -> tuple[dict[int, _Post], list[tuple[int, str]]]:
+def _posts(g: Train, text: str) -> tuple[dict[int, _Post], list[tuple[int, str]]]:
     posts: dict[int, _Post] = {}
     days = []
     post = None
@@ -78,7 +78,7 @@ def _is_readable(line: str, name_keys: set[str]) -> bool:
     return not line or name_key(line.rstrip(": ")) in name_keys or any(form.fullmatch(line) for form in (_DAY, _ORDER))
 
 
-def _author(g: Table, line: str) -> int:
+def _author(g: Train, line: str) -> int:
     name = line.rstrip(": ")
     if not seats_meant(name, g.names):
         raise InputError(
@@ -88,7 +88,7 @@ def _author(g: Table, line: str) -> int:
     return seat_of(name, g.names)
 
 
-def _settle_day(g: Table, days: list[tuple[int, str]]) -> None:
+def _settle_day(g: Train, days: list[tuple[int, str]]) -> None:
     """Days without arrests leave no cell, so a day that was only inferred from the newest one may be too early."""
     may_move = g.notes.get("day_inferred") and not g.notes.get("round_given")
     source = "the next day to play is"
@@ -103,13 +103,13 @@ def _settle_day(g: Table, days: list[tuple[int, str]]) -> None:
             may_move = False
 
 
-def _places(g: Table, value: str) -> list[int]:
+def _places(g: Train, value: str) -> list[int]:
     if value and not _PLACES.fullmatch(value):
         raise InputError(f"{quoted(value)} cannot be read as places; give numbers from 1 to {g.rules.places}")
     return [whole(digits, "a place", 1, g.rules.places) for digits in re.findall("[0-9]+", value)]
 
 
-def _order_bandits(g: Table, seat: int, value: str) -> None:
+def _order_bandits(g: Train, seat: int, value: str) -> None:
     name, free = g.names[seat], g.free[seat]
     if not _NOTHING.fullmatch(value):
         places = _places(g, value)
@@ -118,21 +118,21 @@ def _order_bandits(g: Table, seat: int, value: str) -> None:
         for place in places:
             post_bandit(g, seat, place)
     elif g.rules.sit_out and g.jailed[seat]:
-        g.sitting |= 1 << seat
+        g.sitting = with_bit(g.sitting, seat)
     elif free:
         raise InputError(
             f"{name} cannot sit out {'with no bandit in jail' if g.rules.sit_out else 'with sit_out=false'}"
         )
 
 
-def _order_policeman(g: Table, seat: int, value: str) -> None:
+def _order_policeman(g: Train, seat: int, value: str) -> None:
     places = [] if _NOTHING.fullmatch(value) else _places(g, value)
     if len(places) != 1:
         raise InputError(f"give one place for the policeman, not {len(places)}")
     post_policeman(g, seat, places[0])
 
 
-def _order_offer(g: Table, seat: int, letter: str, value: str) -> None:
+def _order_offer(g: Train, seat: int, letter: str, value: str) -> None:
     name = g.names[seat]
     whom, offers, on_offer = {
         "U": ("sheriff", g.sheriff_bids, True),

@@ -9,9 +9,9 @@ from sim.games.train.forum.marks import first_reading, readings, unlisted, unwra
 from sim.games.train.forum.names import name_key, seat_of, seats_meant
 from sim.games.train.position import MAX_MONEY, NAME_RULE, fit_name
 from sim.games.train.rules import MAX_DAYS, MAX_GANG, MAX_PLAYERS
-from sim.games.train.table import NO_CELL, gang
+from sim.games.train.table import NO_CELL, Train, gang
 from sim.games.train.words import inmates
-from sim.kit import InputError, Table
+from sim.kit import InputError
 
 _HEADING = pattern(
     rf"(?:(?P<players>stav)|(?P<named>pojmenovan[iíeé])|(?P<cells>v[eě]zen[ií])) ?(?:: ?(?P<rest>.*)|{DASH}*)"
@@ -71,7 +71,7 @@ def read_state(text: str) -> dict[str, Any]:
     }
 
 
-def write_state(g: Table) -> str:
+def write_state(g: Train) -> str:
     lines = ["Stav:"]
     for seat, name in enumerate(g.names):
         lines.append(f"{name} - ({g.free[seat]}/{gang(g, seat)}) banditi - {g.dollars[seat]}$, {g.gold[seat]}G")
@@ -156,7 +156,7 @@ def _read_gangs(lines: list[tuple[int, str]], names: list[str]) -> list[_Gang]:
 
 
 def _read_named(lines: list[tuple[int, str]], gangs: list[_Gang]) -> list[dict[str, str]]:
-    """Each keeps his line as it was posted, so that his owner's name never has to be inflected here."""
+    """Each keeps the line that was posted, so that the owner's name never has to be inflected here."""
     names = [each.name for each in gangs]
     named: list[dict[str, str]] = []
     for number, line in lines:
