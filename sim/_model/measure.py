@@ -22,7 +22,6 @@ SHARE_MATTERS = 0.01
 LEAD_MATTERS = 0.03
 MEAN_MATTERS = 0.05  # of the mean that it is compared with
 _LEAST_COUNT = 0.05
-_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 
 
 class Unit(Enum):
@@ -65,7 +64,7 @@ class Measure:
     @property
     def subject(self) -> str:
         """The measure as something that rises and falls."""
-        return f"the wins of {self.phrase}" if self.family else self.phrase
+        return f"the win rate of {self.phrase}" if self.family else self.phrase
 
     @property
     def caption(self) -> str:
@@ -74,7 +73,13 @@ class Measure:
 
     def unit_of_change(self, about: About) -> str:
         """What follows the size of a difference."""
-        return " points" if self.is_share else f" {plural(about.round_name)}" if self.unit is Unit.ROUNDS else " a game"
+        return (
+            " percentage points"
+            if self.is_share
+            else f" {plural(about.round_name)}"
+            if self.unit is Unit.ROUNDS
+            else " a game"
+        )
 
     def matters(self, players: int, usual: float = 0) -> float:
         if self.family:
@@ -97,9 +102,9 @@ STANDARD = (
     Measure(LENGTH, "Length", "the length", Unit.ROUNDS, is_outcome=True),
     Measure(LEAD_CHANGES, "Lead changes", "lead changes", Unit.COUNT, needs_standing=True),
     _of_the_lead(COMEBACK, "Comebacks", "comebacks", among="decided"),
-    _of_the_lead("leader_wins_25", "Early leader wins", "the early leader's wins", among="led_25"),
-    _of_the_lead(HALFWAY_LEADER, "Halfway leader wins", "the halfway leader's wins", among="led_50"),
-    _of_the_lead("leader_wins_75", "Late leader wins", "the late leader's wins", among="led_75"),
+    _of_the_lead("leader_wins_25", "Early leader wins", "the early leader's win rate", among="led_25"),
+    _of_the_lead(HALFWAY_LEADER, "Halfway leader wins", "the halfway leader's win rate", among="led_50"),
+    _of_the_lead("leader_wins_75", "Late leader wins", "the late leader's win rate", among="led_75"),
 )
 STAGES = {"leader_wins_25": 25, HALFWAY_LEADER: 50, "leader_wins_75": 75}
 
@@ -138,7 +143,8 @@ def measures_of(
 
 
 def counter(name: str, meaning: str = "") -> Measure:
-    return Measure(name, name, name, Unit.COUNT)
+    """Tables give its name, which commands take. Sentences quote its meaning, which can be any phrase."""
+    return Measure(name, name, f'"{meaning}"' if meaning else f"the counter {name}", Unit.COUNT)
 
 
 def _wins(name: str, heading: str, phrase: str, family: str, label: str) -> Measure:
@@ -146,8 +152,7 @@ def _wins(name: str, heading: str, phrase: str, family: str, label: str) -> Meas
 
 
 def _seat(seat: int, lineup: Lineup[str], names: Sequence[str], fixed_seats: bool) -> Measure:
-    heading, label = f"Seat {seat + 1}", ""
-    phrase = f"the {_ORDINALS[seat]} seat" if seat < len(_ORDINALS) else f"seat {seat + 1}"
+    heading, phrase, label = f"Seat {seat + 1}", f"seat {seat + 1}", ""
     if seat < len(names):
         heading = phrase = label = names[seat]
     if fixed_seats and len(set(lineup.entries)) > 1:
@@ -166,5 +171,5 @@ def _policy(entry: int, lineup: Lineup[str]) -> Measure:
 def _groups(about: About) -> Iterator[Measure]:
     for field, labels in about.groups.items():
         for label in labels:
-            wins = _wins(group_measure(field, label), label, f"the {field.replace('_', ' ')} {label}", field, label)
+            wins = _wins(group_measure(field, label), label, f"a player whose {field} is {label}", field, label)
             yield replace(wins, among=seats_column(wins.name))

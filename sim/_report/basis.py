@@ -1,4 +1,4 @@
-"""What any study's verdict rests on, and what its reader must be told first."""
+"""What any study's answer depends on, and what its reader must be told first."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def basis(
         known.append((f"Policy {name}", text if name == label else f"{text} In full: {label}"))
     known += facts
     if assumed:
-        known.append(("Assumed rules", f"The rulebook leaves open {listed(assumed)}."))
+        known.append(("Assumed rules", f"The rulebook does not settle {listed(assumed)}."))
     known += [("Seed", str(result.seed)), ("Version", f"{MARK} {result.version}")]
     rows = [
         (name, rules[name], "assumed" if rule.assumed else "published", rule.about)
@@ -42,8 +42,9 @@ def basis(
     shown = [0, 1, 2, 3] if assumed else [0, 1, 3]
     table = ReportTable([columns[at] for at in shown], [[row[at] for at in shown] for row in rows], title="The rules")
     return Section(
-        "What this rests on",
-        "The figures hold for these players and these rules. People who play otherwise may get other results.",
+        "How the study was made",
+        "The figures hold for these rules and these policies (the simulated ways to play)."
+        " People who play differently may get other results.",
         tables=[table] if rows else [],
         facts=known,
         commands=[Command("Repeat the study", result.command), *commands],

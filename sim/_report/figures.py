@@ -10,7 +10,6 @@ from sim._formatting import plural
 from sim._model.interval import Interval
 
 T = TypeVar("T")
-_FRACTIONS = {2: "half", 3: "a third", 4: "a quarter", 5: "a fifth", 10: "a tenth"}
 
 
 def read_interval(stored: Mapping[str, float]) -> Interval:
@@ -45,16 +44,11 @@ def percent(share: Interval) -> str:
 
 
 def points(difference: Interval) -> str:
-    return amount(difference.times(100), " points")
+    return amount(difference.times(100), " percentage points")
 
 
 def rough_percent(share: float) -> str:
     return f"{round(100 * share, 1):g}%"
-
-
-def proportion(part: float) -> str:
-    """As people say it, where a simple fraction is within half a point."""
-    return next((words for n, words in _FRACTIONS.items() if abs(part - 1 / n) < 0.005), f"{part:,.0%}")
 
 
 def counted(count: float, noun: str) -> str:

@@ -10,8 +10,8 @@ from sim._report.figures import rough_percent
 from sim._stats.skill import ENOUGH_OPEN, openness
 
 UNFINISHED_MATTERS = 0.001
-PLAY_EQUALS = "Play one policy in all seats to tell."
-MAY_BE_THE_PLAYERS = "That may be the players: these policies may never use it, or never get to where it acts."
+PLAY_EQUALS = "To find out, play the same policy in all seats."
+MAY_BE_THE_PLAYERS = "These policies may never use it, or never reach a situation where it applies."
 
 
 def unit_of_change(result: StudyResult, measure: Measure) -> str:
@@ -32,4 +32,4 @@ def skill_that_hides(result: StudyResult, means: Mapping[str, float], seats: int
         return ""
     policies = [measure for measure in result.describe(means).values() if measure.family == POLICY]
     best = max(policies, key=lambda measure: means[measure.name])
-    return f"{best.phrase} wins {rough_percent(means[best.name])} of games with the seats dealt at random"
+    return f"{best.phrase} wins {rough_percent(means[best.name])} of games although the seats are shuffled"

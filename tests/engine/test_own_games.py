@@ -244,7 +244,7 @@ def test_a_game_in_a_notebook_cell(monkeypatch):
     exec(compile(source, "<cell-1>", "exec"), cell)
     results = sim.sweep(cell["game"], {"goal": [10, 30]}, games=5000)
     assert "<table" in results._repr_html_()
-    assert "first seat" in results._repr_html_()
+    assert "seat 1" in results._repr_html_()
 
 
 def test_an_installed_package_adds_a_game(folder):

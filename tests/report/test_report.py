@@ -110,19 +110,19 @@ def test_a_seat_advantage_comes_with_its_remedy():
     data = results(
         entry({"limit": 3}, (0.521, 0.479), half_width=0.002), entry({"limit": 2}, length=16, half_width=0.002)
     )
-    expected = "the first seat wins 2.1 points too often (1.9 to 2.3); limit=2 removes that and makes the game a fifth"
-    assert expected in said(data)
+    expected = "seat 1 wins 52.1% (fair: 50%; interval: 51.9 to 52.3); limit=2 makes the seats even"
+    assert f"{expected} and makes the game 20% shorter" in said(data)
 
 
 def test_pig_is_evened_by_the_head_start_that_is_known_to_do_it(pig):
-    assert re.search(r"first seat wins 3\.\d points too often \(.*\); head_start=7 removes that", said(pig))
+    assert re.search(r"seat 1 wins 53\.\d% \(fair: 50%.*\); head_start=7 makes the seats even", said(pig))
     sizes = [finding.size for finding in findings(typed(pig))]
     assert sizes == sorted(sizes, reverse=True)
 
 
 def test_a_lead_that_changes_sides_is_an_effect_though_the_gap_stays():
     data = results(entry({"a": 0}, (0.55, 0.45)), entry({"a": 1}, (0.45, 0.55)))
-    assert "a=1 raises the wins of the second seat by 10.0 points" in said(data)
+    assert "a=1 raises the win rate of seat 2 by 10.0 percentage points" in said(data)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +138,7 @@ def test_the_games_that_it_asks_for_do_tell():
     def at(games, share):
         return findings(typed(results(entry(seats=(share, 1 - share), games=games, half_width=0.98 / games**0.5))))[0]
 
-    games = int(re.search(r"About ([\d,]+) games", at(500, 0.5).text)[1].replace(",", ""))
+    games = int(re.search(r"about ([\d,]+) games", at(500, 0.5).text)[1].replace(",", ""))
     assert games < 100_000
     assert (at(games, 0.5).kind, at(games, 0.5101).kind) == (Kind.CLEAR, Kind.PROBLEM)
 
@@ -146,9 +146,9 @@ def test_the_games_that_it_asks_for_do_tell():
 @pytest.mark.parametrize(
     ("other", "words"),
     [
-        ({}, "nothing with these policies: all 1,000,000 games went the same way. That may be the players"),
-        ({"seats": (0.501, 0.499)}, "has no effect that matters"),
-        ({"seats": (0.501, 0.499), "half_width": 0.03}, "It is open whether a (0 to 1) changes who wins"),
+        ({}, "nothing with these policies: all 1,000,000 games went the same way. These policies may never use it"),
+        ({"seats": (0.501, 0.499)}, "has almost no effect"),
+        ({"seats": (0.501, 0.499), "half_width": 0.03}, "It is not yet clear whether a (0 to 1) changes who wins"),
     ],
 )
 def test_no_effect_is_said_only_where_it_is_shown(other, words):
@@ -161,29 +161,58 @@ def test_a_rule_that_acts_only_beside_another_is_found():
         for r in ("bid", "fixed")
         for p in (1, 2)
     ]
-    assert "Against price=1 and with rule=fixed, price=2 makes the game half as long again" in said(results(*grid))
+    assert "With rule=fixed, and compared with price=1, price=2 makes the game 50% longer" in said(results(*grid))
 
 
-def test_more_players_are_no_news_for_a_seat():
+def test_more_players_are_no_finding_about_a_seat():
     text = said(results(entry({"players": 2}), entry({"players": 4}, (0.25,) * 4)))
     assert "even in every variant" in text
-    assert "first seat" not in text
+    assert "seat 1" not in text
 
 
 def test_unfinished_games_lower_the_fair_share():
     problems = [
         f.text for f in findings(typed(results(entry(seats=(0.4, 0.4), unfinished=0.2)))) if f.kind is Kind.PROBLEM
     ]
-    assert problems == ["Some games never end: 20.0% (19.9 to 20.1) were stopped without a winner."]
+    assert problems == ["Some games do not end: 20.0% (19.9 to 20.1) reached the limit on rounds without a winner."]
 
 
 def test_policies_and_factions_are_judged_like_seats():
     variant = entry(win_policy1=0.7, win_policy2=0.3, win_side_high_elves=0.45, win_side_orcs=0.55)
     data = results(variant, policies=["bold", "shy"], about={"groups": {"side": ["High Elves", "Orcs"]}})
-    assert "The policy bold wins 20.0 points too often" in said(data)
-    assert "The side Orcs wins 5.0 points too often" in said(data)
+    assert "The policy bold wins 70.0% (fair: 50%" in said(data)
+    assert "A player whose side is Orcs wins 55.0% (fair: 50%" in said(data)
     assert charts_of(data)["group-2"].labels == ["Orcs", "High Elves"]
     assert {row["measure"]: row["label"] for row in rows(typed(data))}["win_policy2"] == "shy"
+
+
+@pytest.mark.parametrize("share", [0.5, 0.503, 0.6])
+def test_a_field_of_the_game_keeps_its_name(share):
+    variants = [entry({"a": at}, win_has_garden_yes=share, win_has_garden_no=1 - share) for at in (0, 1)]
+    data = results(*variants, about={"groups": {"has_garden": ["yes", "no"]}})
+    text = "\n".join([said(data), *(chart.title for chart in charts_of(data).values())])
+    assert set(re.findall(r"(?i)has.garden\w*", text)) == {"has_garden"}
+
+
+def test_a_partial_remedy_gives_the_win_rate_that_is_left():
+    data = results(entry({"a": 0}, (0.6, 0.4)), entry({"a": 1}, (0.52, 0.48)))
+    assert "a=1 brings that to 52.0% (51.9 to 52.1)." in said(data)
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda data: data["variants"].clear(), "length >= 1 - at `variants`"),
+        (lambda data: data["base"]["measures"].pop("length"), "lacks `length` - at `"),
+        (lambda data: data["base"]["lengths"].update(bar_width=0), "lengths.bar_width"),
+        (lambda data: data["vary"].append("b"), "lacks a rule"),
+    ],
+)
+def test_damage_is_found_before_the_report_is_drawn(damage, message):
+    data = grid_of(2)
+    damage(data)
+    with pytest.raises(sim.InputError, match=f"damaged.*{message}"):
+        typed(data)
 
 
 def mixed(varied=None, seats=(0.5, 0.5), bold=0.98):
@@ -197,7 +226,9 @@ def test_seats_are_not_called_even_where_one_policy_wins_from_any_seat(bold, is_
     assert ("cannot show whether the seats are even: the policy" in text and "wins 98%" in text) is is_hidden
 
 
-@pytest.mark.parametrize(("seats", "claim"), [((0.55, 0.45), "removes that"), ((0.5, 0.5), "seats are even in every")])
+@pytest.mark.parametrize(
+    ("seats", "claim"), [((0.55, 0.45), "makes the seats even"), ((0.5, 0.5), "seats are even in every")]
+)
 def test_a_variant_that_hides_the_seats_is_no_remedy(seats, claim):
     for bold in (0.6, 0.98):
         data = results(mixed({"a": 0}, seats, 0.6), mixed({"a": 1}, bold=bold), policies=["bold", "shy"])
@@ -212,10 +243,10 @@ def test_seats_are_not_called_even_where_hardly_a_game_ends():
 @pytest.mark.parametrize(
     ("share", "half_width", "words"),
     [
-        (0.508, 0.003, "The first seat wins 1.6 points (1.0 to 2.2) more often than the worst seat."),
-        (0.508, 0.001, "The first seat wins 1.6 points (1.4 to 1.8) more often than the worst seat."),
-        (0.522, 0.02, "The seats may differ: the first seat wins 4 points (0 to 8) more often"),
-        (0.505, 0.02, "It is open whether the seats are even"),
+        (0.508, 0.003, "Seat 1 is 1.6 percentage points (1.0 to 2.2) ahead of the worst seat."),
+        (0.508, 0.001, "Seat 1 is 1.6 percentage points (1.4 to 1.8) ahead of the worst seat."),
+        (0.522, 0.02, "The seats may differ: seat 1 is 4 percentage points (0 to 8) ahead"),
+        (0.505, 0.02, "It is not yet clear whether the seats are even"),
     ],
 )
 def test_the_words_on_the_seats_agree_with_the_gap_beside_them(share, half_width, words):
@@ -230,7 +261,7 @@ def test_policies_that_clearly_differ_a_little_are_said_to_differ():
 def test_fixed_seats_blame_neither_seat_nor_policy():
     variant = entry(seats=(0.7, 0.3), win_policy1=0.7, win_policy2=0.3)
     [finding] = findings(typed(results(variant, policies=["bold", "shy"], fixed_seats=True)))
-    assert "cannot be told apart" in finding.text
+    assert "may be the seat or the policy" in finding.text
 
 
 def test_a_position_has_a_favourite_and_no_unfair_seat():
@@ -240,14 +271,14 @@ def test_a_position_has_a_favourite_and_no_unfair_seat():
 
 @pytest.mark.parametrize(("wins", "runs_away"), [(0.75, False), (0.95, True)])
 def test_a_runaway_leader(wins, runs_away):
-    assert ("runs away" in said(results(entry(leader_wins_50=wins, comeback=1 - wins)))) is runs_away
+    assert ("hard to catch" in said(results(entry(leader_wins_50=wins, comeback=1 - wins)))) is runs_away
 
 
 @pytest.mark.parametrize(("slow", "drags"), [(40, False), (80, True)])
 def test_games_that_drag(slow, drags):
     variant = entry()
     variant["lengths"]["percentiles"]["95"] = figure(slow, 1)
-    assert ("drag" in said(results(variant))) is drags
+    assert ("very long" in said(results(variant))) is drags
 
 
 def fair_sweep(rng, games, seats, variants):
@@ -302,7 +333,8 @@ def test_a_heat_map_puts_each_variant_in_its_cell():
 def test_only_counters_that_change_are_charted():
     variants = [entry({"a": at}, raids=10 + 5 * at, naps=3) for at in (0, 1)]
     data = results(*variants, about={"counters": {"naps": "naps taken", "raids": "raids made"}})
-    assert [chart.title for name, chart in charts_of(data).items() if "counter" in name] == ["raids, by a"]
+    assert [chart.title for name, chart in charts_of(data).items() if "counter" in name] == ["raids made, by a"]
+    assert 'a=1 raises "raids made" from 10' in said(data)
     assert "raids" in study_of(typed(data)).summary(typed(data)).columns
 
 
@@ -360,7 +392,7 @@ def test_an_interrupted_sweep_may_lack_its_base(pig):
     data = copy.deepcopy(pig) | {"base": None, "interrupted": True}
     del data["variants"][0]
     assert "interrupted" in terminal.as_text(typed(data))
-    assert "Against head_start=3, head_start=12" in said(data)
+    assert "Compared with head_start=3, head_start=12" in said(data)
     assert "(base)" not in report_files(typed(data))["report.md"].decode()
 
 

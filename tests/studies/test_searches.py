@@ -25,7 +25,7 @@ def test_tune_does_not_even_the_seats_by_letting_one_policy_always_win():
     assert found.varied == {"goal": 20}
     hidden = sim.tune("pig", {"goal": [500, 600]}, {"seat_gap": "<=0.05"}, **asked)
     assert "not settled" in hidden.findings[0]
-    assert any("Play one policy in all seats" in finding for finding in hidden.findings)
+    assert any("the same policy in all seats" in finding for finding in hidden.findings)
 
 
 def test_exploit_finds_the_best_reply_in_pig():
@@ -39,7 +39,7 @@ def test_sensitivity_gives_the_fixed_bribe_price_no_effect_under_another_rule():
     found = sim.sensitivity("train", vary, rules={"bribe_rule": "highest"}, games=20, samples=16)
     assert {effect["rules"]["bribe_price"]["swing"]["high"] for effect in found.effects.values()} == {0}
     assert found.effects["robberies"]["rules"]["days"]["clear"]
-    assert any("nothing changed with bribe_price" in f and "may be the players" in f for f in found.findings)
+    assert any("nothing changed with bribe_price" in f and "may never use it" in f for f in found.findings)
 
 
 def test_a_tournament_ranks_by_strength():

@@ -77,7 +77,7 @@ def _heat_map(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     widest = float(f"{max(figure.half_width for figure in found.values() if figure):.2g}")
     return HeatMap(
         **frame,
-        note=f"{'The base is outlined. ' if outlined else ''}The widest 95% interval is ±{widest:,g}.",
+        note=f"{'The base is outlined. ' if outlined else ''}The widest 95% confidence interval is ±{widest:,g}.",
         x_axis=along,
         y_axis=down,
         columns=columns,

@@ -16,7 +16,7 @@ from sim._model.measure import (
     Unit,
 )
 from sim._report.evidence import Conclusion
-from sim._report.figures import decimals, number, points, proportion, span
+from sim._report.figures import decimals, number, points, span
 from sim._report.sweep.grid import Grid, GridPoint
 
 _MOST_SEARCHED = 50
@@ -126,7 +126,7 @@ class Comparison:
             seats = self.grid.families[SEAT]
             best, before = (leader(each, seats) for each in (self.variant, self.reference))
             favour = f" in favour of {best.phrase}" if rises and best != before else ""
-            return f"{'widens' if rises else 'narrows'} the gap between the seats by {points(size)}{favour}"
+            return f"{'widens' if rises else 'narrows'} {measure.phrase} by {points(size)}{favour}"
         if measure.is_share:
             return f"{verb} {measure.subject} by {points(size)}"
         usual, places = self.reference.measures[measure.name].mean, decimals(size)
@@ -136,7 +136,7 @@ class Comparison:
             return f"makes the game {_longer(change.difference.mean / usual)} ({by} {self.grid.rounds}{ends})"
         after = number(usual + change.difference.mean, places)
         by = f" (by {span(size)})" if size.half_width else ""
-        return f"{verb} {measure.phrase} from {number(usual, places)} to {after} a game{by}"
+        return f"{verb} {measure.phrase} from {number(usual, places)} to {after} per game{by}"
 
 
 def busiest_counters(grid: Grid, most: int) -> list[Measure]:
@@ -159,7 +159,4 @@ def leader(variant: GridPoint, family: list[Measure]) -> Measure:
 def _longer(part: float) -> str:
     if part >= 1:
         return f"{1 + part:,.1f} times as long"
-    words = proportion(abs(part))
-    if words == "half":
-        return "half as long again" if part > 0 else "half as long"
-    return f"{words} {'longer' if part > 0 else 'shorter'}"
+    return f"{abs(part):.0%} {'longer' if part > 0 else 'shorter'}"

@@ -84,10 +84,10 @@ def _summed_up(grid: Grid, rule: str, comparisons: list[Comparison]) -> Finding:
         beyond = [each for each in line if (each.variant.varied[rule] > middle) != (value > middle)]
         if beyond:
             other = max(beyond, key=lambda comparison: comparison.size)
-            text += f" The other way, {other.variant.setting([rule])} {other.clause(other.real_changes[0])}."
+            text += f" In the other direction, {other.variant.setting([rule])} {other.clause(other.real_changes[0])}."
     if (tried := sum(comparison.reference is nearest.reference for comparison in comparisons)) > 2:
-        count = "each one matters" if len(line) == tried else f"a difference shows for {len(line):,}"
-        text += f" Of the {tried:,} values tried against {nearest.reference.setting([rule])}, {count}."
+        count = "all" if len(line) == tried else f"{len(line):,}"
+        text += f" Values that clearly differ from {nearest.reference.setting([rule])}: {count} of the {tried:,} tried."
     return Finding(text, Kind.EFFECT, nearest.size)
 
 
@@ -104,15 +104,16 @@ def _sentence(comparison: Comparison, most: int) -> str:
     text = f"{variant.setting(rules)} {listed(map(comparison.clause, told))}"
     if reference is not grid.base or not grid.has_base:
         elsewhere = [rule for rule in reference.differs_in(grid.base) if rule not in rules]
-        given = f" and with {reference.setting(elsewhere)}" if elsewhere else ""
-        text = f"Against {reference.setting(rules)}{given}, {text}"
+        given = f"With {reference.setting(elsewhere)}, and compared" if elsewhere else "Compared"
+        text = f"{given} with {reference.setting(rules)}, {text}"
     if outcomes:
         return f"{text}."
     if comparison.open_outcomes:
         games = _games_to_tell([(comparison, change) for change in comparison.open_outcomes])
         topics = _topics(comparison.open_outcomes)
-        return f"{text}. About {games:,} games each would tell whether it changes {topics} by enough to matter."
-    return f"{text}, but makes no difference that matters to who wins or to the game's length.{_caveat([comparison])}"
+        advice = f"Play about {games:,} games per variant to find out"
+        return f"{text}. {advice} whether it changes {topics} enough to matter."
+    return f"{text}, but hardly changes who wins or the game's length.{_caveat([comparison])}"
 
 
 def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
@@ -127,24 +128,25 @@ def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> F
         if games >= _ENOUGH_IDENTICAL:
             text = f"{subject} changed nothing with these policies: all {games:,} games went the same way."
             return Finding(f"{text} {MAY_BE_THE_PLAYERS}", Kind.INERT)
-        text = f"{subject} changed nothing in {counted(games, 'game')}; about {_ENOUGH_IDENTICAL} games would tell"
-        return Finding(f"{text} whether it acts now and then with these policies.", Kind.OPEN)
+        text = f"{subject} changed nothing in {counted(games, 'game')}. Play about {_ENOUGH_IDENTICAL} to find out"
+        return Finding(f"{text} whether it sometimes has an effect.", Kind.OPEN)
     unsettled = [(comparison, change) for comparison in comparisons for change in comparison.open_outcomes]
     if unsettled:
         topics, needed = _topics([change for _, change in unsettled]), _games_to_tell(unsettled)
-        text = f"It is open whether {subject} changes {topics} by enough to matter"
-        return Finding(f"{text}; about {needed:,} games for each variant would tell.", Kind.OPEN)
+        text = f"It is not yet clear whether {subject} changes {topics} enough to matter"
+        return Finding(f"{text}. Play about {needed:,} games per variant to find out.", Kind.OPEN)
     changes = [change for comparison in comparisons for change in comparison.changes.values()]
     is_settled = all(change.verdict is Conclusion.NEGLIGIBLE or change.measure.is_outcome for change in changes)
     on = "" if is_settled else " on who wins or on the game's length"
-    shares = "each win share" if any(change.measure.family for change in changes) else "the gap between the seats"
-    text = f"{subject} has no effect that matters{on} with these policies: {shares} moves by less than 1 point"
+    shares = "each win rate" if any(change.measure.family for change in changes) else "the gap between the seats"
+    text = f"{subject} has almost no effect{on} with these policies:"
+    text += f" {shares} moves by less than 1 percentage point"
     return Finding(f"{text}, and the length by less than {MEAN_MATTERS:.0%}.{_caveat(comparisons)}", Kind.INERT)
 
 
 def _caveat(comparisons: Sequence[Comparison]) -> str:
     why = next(filter(None, (each.grid.hidden_by(each.variant) for each in comparisons)), "")
-    return why and f" But {why}, which hides a change in who wins."
+    return why and f" But {why}, which can hide a change in who wins."
 
 
 def _games_to_tell(unsettled: Sequence[tuple[Comparison, Change]]) -> int:

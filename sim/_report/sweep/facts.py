@@ -26,7 +26,7 @@ def question(result: RunResult) -> str:
     game, rules = result.game, Grid(result).rules
     if rules:
         subject = listed(rules) if len(rules) <= 3 else f"these {len(rules)} rules"
-        return f"What does varying {subject} do to {game}?"
+        return f"How does {game} change with {subject}?"
     return f"Who is winning this game of {game}?" if result.names else f"Is {game} fair?"
 
 
@@ -42,7 +42,9 @@ def scope(result: RunResult) -> str:
     policies = list(dict.fromkeys(result.policies))
     line_up = f"{'policy' if len(policies) == 1 else 'policies'} {listed(policies)}"
     text = f"{played}{', from a position' if grid.from_position else ''}; {players}{line_up}; seed {result.seed}."
-    return f"{text} The base is {grid.base.setting()}." if grid.rules and grid.has_base else text
+    return (
+        f"{text} Variants are compared with the base, {grid.base.setting()}." if grid.rules and grid.has_base else text
+    )
 
 
 def sweep_basis(result: RunResult) -> Section:
@@ -51,14 +53,15 @@ def sweep_basis(result: RunResult) -> Section:
     rules |= {name: f"varied: {_values(values)}" for name, values in grid.axes.items()}
     facts = []
     if len(set(result.policies)) > 1:
-        dealt = "The policies were dealt evenly over seats and neighbours."
+        dealt = "Each policy played equally often in each seat and beside each other policy."
         facts.append(("Seating", "Each policy kept its seat." if result.fixed_seats else dealt))
     facts.append(("Games", f"{sum(variant.games for variant in grid.played):,} in all."))
     method = (
-        f"A difference must stand out from noise after allowing for {grid.bonferroni.comparisons:,} comparisons, so"
-        f" that chance alone gives a finding in at most {FALSE_ALARMS:.0%} of reports. It must also matter:"
-        f" {100 * SHARE_MATTERS:g} point of a share (less with over five players), {100 * LEAD_MATTERS:g} points of"
-        f" comebacks, or {MEAN_MATTERS:.0%} of a length or a count."
+        f"A difference must be statistically significant: too large for chance, allowing for"
+        f" {grid.bonferroni.comparisons:,} comparisons (the Bonferroni correction). Chance alone then gives a finding"
+        f" in at most {FALSE_ALARMS:.0%} of reports. It must also be large enough to matter: {100 * SHARE_MATTERS:g}"
+        f" percentage point of a rate (less with over five players), {100 * LEAD_MATTERS:g} for comebacks, or"
+        f" {MEAN_MATTERS:.0%} of a length or a count."
     )
     shortest = min(grid.played, key=lambda variant: variant.lengths.shortest.length)
     longest = max(grid.played, key=lambda variant: variant.lengths.longest.length)
@@ -67,7 +70,7 @@ def sweep_basis(result: RunResult) -> Section:
         _replay(grid, longest, longest.lengths.longest, "longest"),
     ]
     if replays[0].line == replays[1].line:
-        replays = [Command("Replay a game; the shortest and the longest are of one length", replays[0].line)]
+        replays = [Command("Replay a game; the shortest and the longest are equally long", replays[0].line)]
     return basis(result, rules, [*facts, ("Findings", method)], replays)
 
 

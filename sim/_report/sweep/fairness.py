@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sim._formatting import plural
 from sim._model.interval import Interval
 from sim._model.lineup import Lineup
 from sim._model.measure import (
@@ -20,7 +19,7 @@ from sim._model.measure import (
 )
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Conclusion, error_inflation
-from sim._report.figures import amount, decimals, listed, number, percent, points, rough_percent, span
+from sim._report.figures import decimals, listed, number, percent, points, rough_percent, span
 from sim._report.measures import PLAY_EQUALS, seats_hide_policies
 from sim._report.sweep.changes import Comparison, leader
 from sim._report.sweep.grid import Grid, GridPoint
@@ -34,14 +33,20 @@ class Deviation:
     excess: Interval
     matters: float
     verdict: Conclusion
+    fair: float
 
     @property
     def size(self) -> float:
         return abs(self.excess.mean) / self.matters
 
+    @property
+    def share(self) -> Interval:
+        return self.excess.less(-self.fair)
+
     def __str__(self) -> str:
-        size, how = self.excess.unsigned().times(100), "often" if self.excess.mean > 0 else "seldom"
-        return f"{self.measure.phrase} wins {number(size.mean, decimals(size))} points too {how} ({span(size)})"
+        share = self.share.times(100)
+        wins = f"{self.measure.phrase} wins {number(share.mean, decimals(share))}%"
+        return f"{wins} (fair: {rough_percent(self.fair)}; interval: {span(share)})"
 
 
 @dataclass(frozen=True)
@@ -51,14 +56,14 @@ class Gap(Deviation):
     best: Measure
 
     def __str__(self) -> str:
-        return f"{self.best.phrase} wins {points(self.excess)} more often than the worst seat"
+        return f"{self.best.phrase} is {points(self.excess)} ahead of the worst seat"
 
 
 def _gap(grid: Grid, variant: GridPoint) -> Gap:
     gap = variant.measures[SEAT_GAP]
     verdict = grid.bonferroni.verdict(gap, SHARE_MATTERS, variant.games) if gap.low > 0 else Conclusion.OPEN
     # It spans two seats' deviations, so it ranks as half its size.
-    return Gap(grid.all_measures[SEAT_GAP], gap, 2 * SHARE_MATTERS, verdict, leader(variant, grid.families[SEAT]))
+    return Gap(grid.all_measures[SEAT_GAP], gap, 2 * SHARE_MATTERS, verdict, 0, leader(variant, grid.families[SEAT]))
 
 
 def _deviations(grid: Grid, variant: GridPoint, family: str) -> list[Deviation]:
@@ -70,7 +75,7 @@ def _deviations(grid: Grid, variant: GridPoint, family: str) -> list[Deviation]:
             seats = seats_of.get(measure.name) or 1
             excess, matters = share.less(fair), measure.matters(variant.players)
             verdict = grid.bonferroni.verdict(excess, matters, variant.games, error_inflation(share, fair, 1 / seats))
-            found.append(Deviation(measure, excess, matters, verdict))
+            found.append(Deviation(measure, excess, matters, verdict, fair))
     if family == SEAT and not _real(found) and (gap := _gap(grid, variant)).verdict is Conclusion.REAL:
         found.append(gap)
     return found
@@ -92,7 +97,7 @@ def _in_words(deviations: list[Deviation]) -> str:
     opposite = [
         deviation for deviation in rest if deviation.excess.mean * first.excess.mean < 0 and len(deviations) > 2
     ]
-    return " and ".join(map(str, sorted([first, *opposite[:1]], key=lambda deviation: -deviation.excess.mean)))
+    return str(first) + (f" and {opposite[0].measure.phrase} wins {percent(opposite[0].share)}" if opposite else "")
 
 
 def findings(grid: Grid) -> Iterator[Finding]:
@@ -107,9 +112,9 @@ def findings(grid: Grid) -> Iterator[Finding]:
 
 def _of_family(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Iterator[Finding]:
     is_confounded = family == SEAT and seats_hide_policies(grid.result)
-    caveat = " Seat and policy cannot be told apart here, as the seats are fixed." if is_confounded else ""
+    caveat = " The cause may be the seat or the policy, as each policy kept its seat." if is_confounded else ""
     uneven = {variant: real[0].size for variant, found in deviations.items() if (real := _real(found))}
-    nouns = plural(grid.noun(family))
+    nouns = grid.nouns(family)
     if grid.base in uneven:
         text = _in_words(deviations[grid.base]) if is_confounded else _with_remedy(grid, deviations)
         always = f" The {nouns} are uneven in every variant." if len(uneven) == len(grid.played) > 1 else ""
@@ -118,16 +123,16 @@ def _of_family(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviati
         yield _nothing_found(grid, family, deviations)
     worst = max(uneven, key=uneven.__getitem__, default=None)
     if worst and grid.base not in uneven:
-        count = f"in {len(uneven):,} of the {len(grid.variants):,} variants, most of all " if len(uneven) > 1 else ""
+        count = f"in {len(uneven):,} of the {len(grid.variants):,} variants, most " if len(uneven) > 1 else ""
         text = f"The {nouns} are uneven {count}with {worst.setting()}: {_in_words(deviations[worst])}.{caveat}"
         yield Finding(text, Kind.PROBLEM, uneven[worst])
 
 
 def _nothing_found(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Finding:
-    base, noun = grid.base, grid.noun(family)
+    base, nouns = grid.base, grid.nouns(family)
     hidden = {variant: why for variant in deviations if family != POLICY and (why := grid.hidden_by(variant))}
     if base in hidden:
-        text = f"these games cannot show whether the {plural(noun)} are even: {hidden[base]}, which hides an advantage."
+        text = f"these games cannot show whether the {nouns} are even: {hidden[base]}, which can hide an advantage."
         advice = f" {PLAY_EQUALS}" if hidden[base] == grid.skill_in(base) else ""
         return Finding(grid.of_base(text) + advice, Kind.UNTESTED)
     if _is_even(deviations[base]):
@@ -136,29 +141,30 @@ def _nothing_found(grid: Grid, family: str, deviations: dict[GridPoint, list[Dev
         )
         everywhere = everywhere and not hidden
         matters = max(found[0].matters for found in (deviations.values() if everywhere else [deviations[base]]))
-        within = f"each wins within {100 * matters:.2g} {'point' if matters == 0.01 else 'points'} of its fair share"
+        unit = "percentage point" if matters == 0.01 else "percentage points"
+        within = f"each wins within {100 * matters:.2g} {unit} of its fair share"
         if everywhere:
-            return Finding(f"The {plural(noun)} are even in every variant: {within}.", Kind.CLEAR)
-        return Finding(grid.of_base(f"the {plural(noun)} are even: {within}."), Kind.CLEAR)
+            return Finding(f"The {nouns} are even in every variant: {within}.", Kind.CLEAR)
+        return Finding(grid.of_base(f"the {nouns} are even: {within}."), Kind.CLEAR)
     unsettled = [deviation for deviation in deviations[base] if deviation.verdict is Conclusion.OPEN]
     games = max(
         grid.bonferroni.games_to_tell(deviation.excess, deviation.matters, base.games) for deviation in unsettled
     )
     reach = max(max(-deviation.excess.low, deviation.excess.high) for deviation in unsettled)
     most = number(100 * reach, 1 if reach < 0.1 else 0)
-    could_be = f"one could be up to {most} points off its fair share"
+    could_be = f"one may be up to {most} percentage points from its fair share"
     # The tables print these intervals, so the words must not call open what one of them seems to settle.
     shown = (
         [_gap(grid, base), *unsettled] if family == SEAT else sorted(unsettled, key=lambda deviation: -deviation.size)
     )
     apart = next((deviation for deviation in shown if deviation.excess.low > 0 or deviation.excess.high < 0), None)
     if not apart:
-        text = f"it is open whether the {plural(noun)} are even: {could_be}"
+        text = f"it is not yet clear whether the {nouns} are even: {could_be}"
     elif grid.bonferroni.beyond_noise(apart.excess, base.games):
-        text = f"the {plural(noun)} differ: {apart}. It is open whether that is enough to matter: {could_be}"
+        text = f"the {nouns} differ: {apart}. It is not yet clear whether that is enough to matter"
     else:
-        text = f"the {plural(noun)} may differ: {apart}, but among this many figures that could be chance"
-    return Finding(grid.of_base(f"{text}. About {games:,} games would tell."), Kind.OPEN)
+        text = f"the {nouns} may differ: {apart}, but with so many figures, that could be chance"
+    return Finding(grid.of_base(f"{text}. Play about {games:,} games to find out."), Kind.OPEN)
 
 
 def _with_remedy(grid: Grid, deviations: dict[GridPoint, list[Deviation]]) -> str:
@@ -178,9 +184,12 @@ def _with_remedy(grid: Grid, deviations: dict[GridPoint, list[Deviation]]) -> st
     besides = [best.clause(best.changes[LENGTH])] if best.is_real(LENGTH) else []
     setting = best.variant.setting(best.variant.differs_in(grid.base))
     if _is_even(deviations[best.variant]):
-        return f"{_in_words(deviations[grid.base])}; {setting} {listed(['removes that', *besides])}"
-    excess = next(deviation.excess for deviation in deviations[best.variant] if deviation.measure == flaw.measure)
-    cure = f"brings that to {amount(excess.times(100 if flaw.excess.mean > 0 else -100))}"
+        cure = f"makes the {grid.nouns(flaw.measure.family or SEAT)} even"
+        return f"{_in_words(deviations[grid.base])}; {setting} {listed([cure, *besides])}"
+    left_over = next(each for each in deviations[best.variant] if each.measure == flaw.measure)
+    cure = f"brings that to {percent(left_over.share)}"
+    if rough_percent(left_over.fair) != rough_percent(flaw.fair):
+        cure += f" (fair: {rough_percent(left_over.fair)})"
     return f"{flaw}; {setting} {listed([cure, *besides])}"
 
 
@@ -192,7 +201,7 @@ def _who_is_winning(grid: Grid) -> Iterator[Finding]:
     (top, first), (next_best, second) = sorted(seats, key=lambda each: -each[0].mean)[:2]
     lead, matters = top.apart_from(next_best), first.matters(base.players)
     verdict = grid.bonferroni.verdict(lead, matters, base.games)
-    shares = f"{percent(top)} of games from here, against {percent(next_best)} for {second.phrase}"
+    shares = f"{percent(top)} of games from this position, compared with {percent(next_best)} for {second.phrase}"
     if verdict is Conclusion.REAL:
         text = f"the favourite is {first.phrase}, who wins {shares}; an even share is {rough_percent(base.fair_share)}."
         yield Finding(grid.of_base(text), Kind.EFFECT, lead.mean / matters)
@@ -200,5 +209,5 @@ def _who_is_winning(grid: Grid) -> Iterator[Finding]:
         yield Finding(grid.of_base(f"the lead is shared: {first.phrase} wins {shares}."), Kind.CLEAR)
     else:
         games = grid.bonferroni.games_to_tell(lead, matters, base.games)
-        text = f"there is no clear favourite: {first.phrase} wins {shares}; about {games:,} games would tell."
+        text = f"there is no clear favourite: {first.phrase} wins {shares}. Play about {games:,} games to find out."
         yield Finding(grid.of_base(text), Kind.OPEN)

@@ -117,9 +117,11 @@ class Grid:
         return skill_that_hides(self.result, means, variant.players) if POLICY in self.families else ""
 
     def noun(self, family: str) -> str:
-        return {SEAT: "player" if self.from_position else "seat", POLICY: "policy"}.get(
-            family, family.replace("_", " ")
-        )
+        """A game's own field keeps its name, which need not be a noun: `has_garden`."""
+        return {SEAT: "player" if self.from_position else "seat", POLICY: "policy"}.get(family, family)
+
+    def nouns(self, family: str) -> str:
+        return plural(self.noun(family)) if family in (SEAT, POLICY) else f"groups by {family}"
 
     def name(self, variant: GridPoint, *, short: bool = False) -> str:
         """What sets it apart from the base. A short name is all its values, for use under the rules' names."""
@@ -133,7 +135,7 @@ class Grid:
         if self.is_single:
             return text[0].upper() + text[1:]
         if self.has_base and len(self.rules) > 1:
-            return f"In the base game, {text}"
+            return f"With the base rules, {text}"
         return f"With {self.base.setting()}, {text}"
 
     def duration(self, rounds: int) -> str:

@@ -32,7 +32,10 @@ def _never_ends(grid: Grid, variant: GridPoint) -> Flaw:
         return None
     if share.mean == 1:
         return 1 / SHARE_MATTERS, f"no game ends: all {variant.games:,} were stopped without a winner"
-    return share.mean / SHARE_MATTERS, f"some games never end: {percent(share)} were stopped without a winner"
+    return (
+        share.mean / SHARE_MATTERS,
+        f"some games do not end: {percent(share)} reached the limit on {grid.rounds} without a winner",
+    )
 
 
 def _drags(grid: Grid, variant: GridPoint) -> Flaw:
@@ -41,10 +44,8 @@ def _drags(grid: Grid, variant: GridPoint) -> Flaw:
     if median.mean < 2 or excess.mean <= 0 or not grid.bonferroni.beyond_noise(excess, variant.games):
         return None
     ends = f" ({span(slow, 0)})" if slow.half_width else ""
-    words = (
-        f"one in twenty lasts {grid.duration(int(slow.mean))} or more{ends}, while half are over within {median.mean:,}"
-    )
-    return slow.mean / median.mean / DRAGS, f"some games drag: {words}"
+    words = f"5% last {grid.duration(int(slow.mean))} or more{ends}, while half end within {median.mean:,}"
+    return slow.mean / median.mean / DRAGS, f"some games are very long: {words}"
 
 
 def _is_above(grid: Grid, variant: GridPoint, name: str, threshold: float) -> bool:
@@ -58,7 +59,7 @@ def _often_tied(grid: Grid, variant: GridPoint) -> Flaw:
     if not _is_above(grid, variant, TIED, MANY_TIES):
         return None
     share = variant.measures[TIED]
-    return share.mean / MANY_TIES, f"ties are common: {percent(share)} of games end in one"
+    return share.mean / MANY_TIES, f"ties are common: {percent(share)} of games end in a tie"
 
 
 def _runs_away(grid: Grid, variant: GridPoint) -> Flaw:
@@ -71,7 +72,7 @@ def _runs_away(grid: Grid, variant: GridPoint) -> Flaw:
     wins, comeback = variant.measures[HALFWAY_LEADER], variant.measures[COMEBACK]
     words = f"whoever leads at halfway wins {percent(wins)} of the time"
     words += f", and {percent(comeback)} of games are won from behind"
-    return 1 + (wins.mean - threshold) / LEAD_MATTERS, f"the leader runs away: {words}"
+    return 1 + (wins.mean - threshold) / LEAD_MATTERS, f"the leader is hard to catch: {words}"
 
 
 def findings(grid: Grid) -> Iterator[Finding]:
@@ -83,8 +84,8 @@ def findings(grid: Grid) -> Iterator[Finding]:
         shown = grid.base if grid.base in flaws else max(flaws, key=flaws.__getitem__)
         size, words = flaws[shown]
         text = grid.of_base(f"{words}.") if shown is grid.base else f"With {shown.setting()}, {words}."
-        others = len(flaws) - 1
-        if others:
-            which = "every variant" if len(flaws) == len(grid.played) else f"{others:,} more of the variants"
-            text += f" The same goes for {which}."
+        if len(flaws) == len(grid.played) > 1:
+            text += " This happens in every variant."
+        elif len(flaws) > 1:
+            text += f" This happens with {len(flaws):,} of the {len(grid.played):,} sets of rules played."
         yield Finding(text, Kind.PROBLEM, size)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sim._formatting import plural
 from sim._model.interval import Interval
 from sim._model.measure import (
     COMEBACK,
@@ -63,7 +62,9 @@ def _at_base(grid: Grid, title: str) -> str:
     if grid.is_single:
         return title
     return (
-        f"{title}, with {grid.base.setting()}" if len(grid.rules) == 1 or not grid.has_base else f"{title}, in the base"
+        f"{title}, with {grid.base.setting()}"
+        if len(grid.rules) == 1 or not grid.has_base
+        else f"{title}, with the base rules"
     )
 
 
@@ -102,16 +103,17 @@ def _winners(grid: Grid, family: str, at: int) -> Section:
         members = [leader(base, present)] if present else members[:1]
     elif len(members) > _MOST_SERIES:
         members = spread(members, _MOST_SERIES) if family == SEAT or not ranked else _ends(ranked, _MOST_SERIES)
-    charts += across(grid, _shares(grid, f"{name}-by-variant", noun, members, fair))
+    charts += across(grid, _shares(grid, f"{name}-by-variant", members, fair))
     if family == SEAT:
-        charts += _chart_of(grid, SEAT_GAP, "Gap between the seats", "best less worst, in points")
+        charts += _chart_of(grid, SEAT_GAP, "Gap between the seats", "best minus worst, in percentage points")
     if not any(variant.fair_share for variant in grid.played):
         return Section(f"Wins by {noun}", "No game was won, so there is nothing to compare.")
-    text = f"Where the {plural(noun)} are even, each lies on the dashed line. Bars and bands are 95% intervals."
+    text = f"If the {grid.nouns(family)} are even, all lie on the dashed line. "
+    text += "Bars and bands are 95% confidence intervals."
     if family != SEAT:
-        text = f"Each {noun}'s share of wins for one seat that played it. {text}"
+        text = f"How often one player with that {noun} wins. {text}"
     elif grid.result.seats_hide_policies:
-        text += " Each policy kept its seat, so a seat's share is its policy's too."
+        text += " Each policy kept its seat, so a seat's win rate is also that of its policy."
     return Section(f"Wins by {noun}", text, charts)
 
 
@@ -119,15 +121,16 @@ def _ends(ranked: Sequence[Measure], most: int) -> list[Measure]:
     return list(ranked) if len(ranked) <= most else [*ranked[: most // 2], *ranked[-most // 2 :]]
 
 
-def _shares(grid: Grid, name: str, noun: str, members: Sequence[Measure], fair: str) -> Quantity:
+def _shares(grid: Grid, name: str, members: Sequence[Measure], fair: str) -> Quantity:
     """Where the fair share itself moves, the chart shows the distance from it."""
     shares = [variant.fair_share for variant in grid.played]
     moves = max(shares) - min(shares) > 0.001
-    whose = f"each {noun}" if len(members) == len(grid.families[members[0].family]) else f"some {plural(noun)}"
+    family = members[0].family
+    whose = f"{'the' if len(members) == len(grid.families[family]) else 'some'} {grid.nouns(family)}"
     title = f"Wins of {members[0].phrase if len(members) == 1 else whose}"
     series = {measure.heading: _reader(measure, above_fair=moves) for measure in members}
     if moves:
-        return Quantity(name, title, f"points above the {fair}", series, " points", Mark(0, fair))
+        return Quantity(name, title, f"percentage points above the {fair}", series, " points", Mark(0, fair))
     return Quantity(name, title, "share of games won", series, "%", Mark(100 * grid.base.fair_share, fair))
 
 
@@ -140,8 +143,8 @@ def _length(grid: Grid) -> Section:
         text, charts = f"Every game lasted {grid.duration(median)}.", []
     else:
         mean = amount(base.measures[LENGTH], f" {grid.rounds}")
-        text = grid.of_base(f"a game lasts {mean} on average. Half are over within {median:,}, ")
-        text += f"and about nine in ten last from {short:,} to {slow:,}."
+        text = grid.of_base(f"a game lasts {mean} on average. Half end within {median:,}, ")
+        text += f"and about 90% last from {short:,} to {slow:,}."
         charts.insert(0, _histogram(grid))
     if grid.has_unfinished:
         text += " An unfinished game counts with the length at which it was stopped."
@@ -162,7 +165,7 @@ def _histogram(grid: Grid) -> Chart:
         series[grid.name(variant) or "all games"] = [100 * sum(bars[at : at + merged]) / variant.games for at in starts]
     note = "The base, and the variants furthest from it. " if len(grid.played) > len(variants) > 1 else ""
     if any(sum(bars) < 99.999 for bars in series.values()):
-        note += "The longest games, at most one in a hundred, are left off."
+        note += "The longest games, at most 1%, are not shown."
     axis = "share of games" + (f", per {grid.duration(width)}" if width > 1 else "")
     title = "How long games last"
     return Histogram(
@@ -192,21 +195,25 @@ def _lead(grid: Grid) -> Iterator[Section]:
         x=[at for name, at in STAGES.items() if name in grid.measures],
         series={grid.name(variant): [read(variant) for read in readers] for variant in variants},
         mark=Mark(100 * Outcome(min(players)).fair_share, "if the lead meant nothing") if len(players) == 1 else None,
-        note="Among finished games that had a sole leader then.",
+        note="Among finished games that had a single leader at that time.",
     )
-    text = "A comeback is a win by someone who stood behind at halfway."
+    text = "A comeback is a win by a player who was behind halfway through the game."
     if comeback := grid.base.measures.get(COMEBACK):
         changes = amount(grid.base.measures[LEAD_CHANGES], " times")
-        text += " " + grid.of_base(f"the lead changes {changes} a game, and {percent(comeback)} of wins are comebacks.")
+        text += " " + grid.of_base(
+            f"the lead changes {changes} per game, and {percent(comeback)} of wins are comebacks."
+        )
     yield Section("The lead", text, [stages, *_chart_of(grid, COMEBACK, "Comebacks", "share of finished games")])
 
 
 def _counters(grid: Grid) -> Iterator[Section]:
     charts = []
     for at, measure in enumerate(busiest_counters(grid, _MOST_COUNTERS), 1):
-        meaning = f"{measure.name}: {grid.result.about.counters[measure.name]}."
-        quantity = Quantity(f"counter-{at}", measure.name, "mean for one game", {measure.name: _reader(measure)})
-        charts += [replace(chart, note=f"{meaning} {chart.note}".strip()) for chart in across(grid, quantity)]
+        title = grid.result.about.counters[measure.name] or measure.name
+        quantity = Quantity(f"counter-{at}", title, "mean per game", {measure.name: _reader(measure)})
+        charts += [
+            replace(chart, note=f"Counter: {measure.name}. {chart.note}".strip()) for chart in across(grid, quantity)
+        ]
     if charts:
         yield Section("What happens in play", "Of the things that the game counts, these change most.", charts)
 
@@ -215,7 +222,8 @@ def _differences(grid: Grid) -> Iterator[Section]:
     if grid.is_single or not grid.has_base:
         return
     comparisons = [Comparison(grid, variant, grid.base) for variant in grid.variants if variant is not grid.base]
-    text = f"Each variant less the base, {grid.base.setting()}. The two share their luck, game by game."
+    text = f"Each variant minus the base, {grid.base.setting()}. Both get the same luck in each game"
+    text += " (common random numbers), which makes the difference more precise."
     if all(comparison.is_identical for comparison in comparisons):
         yield Section("Differences from the base", "There are none: every game went as it did in the base.")
         return
@@ -240,13 +248,13 @@ def _difference_chart(grid: Grid, comparisons: Sequence[Comparison], name: str) 
     found = [(each.variant, each.changes[name].difference) for each in comparisons if name in each.changes]
     if not any(difference.mean for _, difference in found):
         return
-    note = "" if len(grid.rules) == 1 else f"Rows give {', '.join(grid.rules)}. "
+    note = "" if len(grid.rules) == 1 else f"Each row gives {', '.join(grid.rules)}. "
     if len(found) > _MOST_DIFFERENCES:
         note += f"{_MOST_DIFFERENCES} of {len(found):,} variants, with the lowest and the highest."
         ranked = spread(sorted(found, key=lambda each: each[1].mean), _MOST_DIFFERENCES)
         found = [each for each in found if each in ranked] if len(grid.rules) == 1 else ranked
-    what = {SEAT_GAP: "the gap between the seats", LENGTH: "mean length"}.get(name, f"the wins of {measure.phrase}")
-    unit = "points" if measure.is_share else grid.rounds
+    what = {SEAT_GAP: "the gap between the seats", LENGTH: "mean length"}.get(name, measure.subject)
+    unit = "percentage points" if measure.is_share else grid.rounds
     yield Dots(
         name=f"change-{name.replace('_', '-')}",
         title=f"Change in {what}",

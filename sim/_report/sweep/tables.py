@@ -70,11 +70,11 @@ def _meaning(grid: Grid, measure: Measure) -> str:
     if measure.family:
         return f"Wins of {measure.phrase}"
     counted = grid.result.about.counters.get(measure.name)
-    return f"{measure.name}: {counted}" if counted else _heading(measure)
+    return f"{counted} ({measure.name})" if counted else _heading(measure)
 
 
 def _heading(measure: Measure) -> str:
-    return "Seat gap, points" if measure.unit is Unit.GAP else measure.heading
+    return "Seat gap (best minus worst), percentage points" if measure.unit is Unit.GAP else measure.heading
 
 
 def summary(result: RunResult) -> ReportTable:
@@ -84,10 +84,10 @@ def summary(result: RunResult) -> ReportTable:
     rows: list[list[str | Cell]] = []
     for name, measure in grid.all_measures.items():
         [cell] = _cells(measure, [grid.base])
-        label = measure.label or result.about.counters.get(name, "")
+        label = measure.label or result.about.counters.get(name, measure.caption)
         shown = "%" if measure.unit is Unit.GAP else ""
         rows.append([name, Cell(cell.text + shown), Cell(cell.interval or "exact"), label])
-    return ReportTable(["Measure", "Mean", "95% interval", ""], rows)
+    return ReportTable(["Measure", "Mean", "95% interval", "Meaning"], rows)
 
 
 def by_variant(grid: Grid, most: int) -> ReportTable:
@@ -104,7 +104,9 @@ def by_variant(grid: Grid, most: int) -> ReportTable:
         headings.append("Games")
         columns.append([Cell(f"{variant.games:,}") for variant in variants])
     rows = [[grid.name(variant, short=True), *row] for variant, *row in zip(variants, *columns, strict=True)]
-    note = f"Wins and other shares are in percent; intervals are 95%. {grid.sample_note(len(variants))}"
+    note = (
+        f"Win rates and other shares are in percent, with 95% confidence intervals. {grid.sample_note(len(variants))}"
+    )
     return ReportTable(headings, rows, note.strip())
 
 
@@ -122,7 +124,7 @@ def by_measure(grid: Grid, variants: Sequence[GridPoint]) -> ReportTable:
         [_meaning(grid, measure), *_cells(measure, variants)] for measure in grid.measures.values()
     ]
     names = ["Mean"] if len(variants) == 1 else map(grid.name, variants)
-    return ReportTable(["Measure", *names], rows, "Counts are means for one game. Brackets hold 95% intervals.")
+    return ReportTable(["Measure", *names], rows, "Counts are means per game. Ranges are 95% confidence intervals.")
 
 
 def differences(grid: Grid, comparisons: Sequence[Comparison]) -> ReportTable:
@@ -133,5 +135,5 @@ def differences(grid: Grid, comparisons: Sequence[Comparison]) -> ReportTable:
             row = cells(_scaled(measure, [change.difference if change else None for change in changes]), signed=True)
             marked = (replace(cell, strong=each.is_real(name)) for cell, each in zip(row, comparisons, strict=True))
             rows.append([_meaning(grid, measure), *marked])
-    note = "Shares differ in points. Bold is beyond noise and large enough to matter."
+    note = "Shares differ in percentage points. Bold: too large for chance, and large enough to matter."
     return ReportTable(["Measure", *(grid.name(comparison.variant) for comparison in comparisons)], rows, note)
