@@ -20,7 +20,7 @@ from sim._model.measure import (
 from sim._report.document import Finding, Kind
 from sim._report.evidence import Conclusion, error_inflation
 from sim._report.figures import decimals, listed, number, percent, points, rough_percent, span
-from sim._report.measures import PLAY_EQUALS, seats_hide_policies
+from sim._report.measures import PLAY_EQUALS
 from sim._report.sweep.changes import Comparison, leader
 from sim._report.sweep.grid import Grid, GridPoint
 
@@ -111,7 +111,7 @@ def findings(grid: Grid) -> Iterator[Finding]:
 
 
 def _of_family(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Iterator[Finding]:
-    is_confounded = family == SEAT and seats_hide_policies(grid.result)
+    is_confounded = family == SEAT and grid.result.seats_hide_policies
     caveat = " The cause may be the seat or the policy, as each policy kept its seat." if is_confounded else ""
     uneven = {variant: real[0].size for variant, found in deviations.items() if (real := _real(found))}
     nouns = grid.nouns(family)
