@@ -160,6 +160,6 @@ def check(
 
     `games` is the cap for each variant. With `update`, it stores the baselines instead, from at least that many games.
     """
-    from sim._check import check
+    from sim._studies.gate.check import check
 
-    return check(scenarios, update, tolerance, options)
+    return Verdict(check(scenarios, update, tolerance, options))

@@ -15,6 +15,7 @@ from sim._version import RESULTS_FORMAT
 if TYPE_CHECKING:
     import pandas as pd
 
+    from sim._model.gate import CheckResult
     from sim._model.results import StudyResult
 
 _MAX_BYTES = 2**30
@@ -109,17 +110,17 @@ def load(folder: str | os.PathLike[str]) -> Results:
 class Verdict:
     """What `sim.check` found. `scenarios` has the details, as in `sim check --json`."""
 
-    def __init__(self, data: dict[str, Any]) -> None:
-        self._data = data
-        self.passed: bool = data["passed"]
-        self.scenarios: list[dict[str, Any]] = data["scenarios"]
+    def __init__(self, result: CheckResult) -> None:
+        self._result = result
+        self.passed: bool = result.passed
+        self.scenarios: list[dict[str, Any]] = json.loads(json.dumps(result.as_dict()["scenarios"]))
 
     @property
     def message(self) -> str:
         """The table that the command prints."""
         from sim._report.gate import as_text
 
-        return as_text(self._data)
+        return as_text(self._result)
 
     def __bool__(self) -> bool:
         return self.passed
@@ -132,5 +133,5 @@ class Verdict:
         from sim._report.gate import caveat, failures
 
         if self.passed:
-            return f"<balance check passed{caveat(self.scenarios)}>"
-        return f"<{'; '.join(failures(self._data))}>"
+            return f"<balance check passed{caveat(self._result.scenarios)}>"
+        return f"<{'; '.join(failures(self._result))}>"

@@ -53,10 +53,12 @@ def verify(target: Target, as_json: AsJson = False, *, options: Options) -> None
 
     It plays with random rules and policies, and exits with 1 if it finds a fault.
     """
+    import msgspec
+
     from sim._studies.commands import command
     from sim._studies.context import StudyContext
     from sim._studies.request import request
-    from sim._studies.verify import Review, verify
+    from sim._studies.verify import Problem, Review, verify
 
     with contextlib.redirect_stdout(sys.stderr):
         asked = request(Call(target, options, from_shell=True)).unvaried()
@@ -65,13 +67,13 @@ def verify(target: Target, as_json: AsJson = False, *, options: Options) -> None
             with context.working():
                 review = verify(context)
         except OwnDice as error:
-            review = Review([{"problem": str(error), "command": command("replay", asked.scenario)}])
+            review = Review([Problem(str(error), command("replay", asked.scenario))])
     if as_json:
-        print(json.dumps({"passed": not review.faults, **vars(review)}, indent=1))
+        print(json.dumps({"passed": not review.faults, **msgspec.to_builtins(review)}, indent=1))
     else:
         for label, found in (("Fault", review.faults), ("Warning", review.warnings)):
             for each in found:
-                details = textwrap.indent(f"{each['problem']}\nTo see it: {each['command']}", "  ")
+                details = textwrap.indent(f"{each.problem}\nTo see it: {each.command}", "  ")
                 print(printable(f"{label}:\n{details}\n"))
         count = len(review.faults)
         clean = f"No fault in {review.games:,} games under {review.variants} sets of rules and policies."

@@ -37,8 +37,8 @@ def check(
 
     Exits with 1 if a figure moved too far, a target is missed, or --games was too few to tell.
     """
-    from sim._check import check
-    from sim._report.gate import as_junit, as_markdown
+    from sim._report.gate import as_junit, as_markdown, as_text
+    from sim._studies.gate.check import check
 
     files = [(path, render) for path, render in ((junit, as_junit), (markdown, as_markdown)) if path]
     if junit and markdown and junit.resolve() == markdown.resolve():
@@ -51,10 +51,10 @@ def check(
         for path, render in files:
             with writing_to(path):
                 if _is_stream(path):
-                    path.write_bytes(render(verdict._data).encode())
+                    path.write_bytes(render(verdict).encode())
                 else:
-                    write_atomically(path, render(verdict._data).encode())
-    print(json.dumps(verdict._data, indent=1) if as_json else verdict.message)
+                    write_atomically(path, render(verdict).encode())
+    print(json.dumps(verdict.as_dict(), indent=1) if as_json else as_text(verdict))
     if not verdict.passed:
         raise typer.Exit(CHECK_FAILED)
 

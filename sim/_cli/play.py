@@ -36,6 +36,8 @@ def replay(
     options: Options,
 ) -> None:
     """Tell one game of a run, move by move."""
+    from msgspec.structs import asdict
+
     from sim._input.values import MAX_INDEX, whole_number
     from sim._studies import replay as story
 
@@ -46,7 +48,7 @@ def replay(
         lines: list[str] = []
         with contextlib.redirect_stdout(sys.stderr):
             ending = story.replay(context, number, lines.append, checked)
-        print(json.dumps({**ending, "lines": lines}, indent=1))
+        print(json.dumps({**asdict(ending), "lines": lines}, indent=1))
     else:
         story.replay(context, number, lambda line: print(printable(line)), checked)
 
@@ -66,14 +68,16 @@ def referee(
 
     What happened goes to standard error and the new state to standard output, so `> state.txt` keeps the state alone.
     """
+    from msgspec.structs import asdict
+
     from sim._studies import replay as story
 
     context = _context(target, options, announcements=announce)
-    day: Any = story.referee(context)
+    day = story.referee(context)
     if as_json:
-        print(json.dumps(day, indent=1))
+        print(json.dumps(asdict(day), indent=1))
         return
-    ending = [f"The game is over. Won by: {', '.join(day['winners'])}."] if day["winners"] else []
-    heading = f"{context.scenario.game.round_name.capitalize()} {day['round']}"
-    print(printable("\n".join([heading, *day["events"], *ending, ""])), file=sys.stderr, flush=True)
-    print_file(printable(day["state"].rstrip("\n")) + "\n")
+    ending = [f"The game is over. Won by: {', '.join(day.winners)}."] if day.winners else []
+    heading = f"{context.scenario.game.round_name.capitalize()} {day.round}"
+    print(printable("\n".join([heading, *day.events, *ending, ""])), file=sys.stderr, flush=True)
+    print_file(printable(day.state.rstrip("\n")) + "\n")

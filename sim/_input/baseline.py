@@ -6,16 +6,16 @@ import json
 import re
 import shlex
 from pathlib import Path
-from typing import Any
+
+import msgspec
 
 from sim._errors import InputError
-from sim._input.stored import NUMBER, NewerFormat, check_shape, read_json
+from sim._input.stored import NewerFormat, read_json
+from sim._model.gate import Baseline, StoredFigure
+from sim._model.measure import UNFINISHED
 
 FORMAT = 1
 _MAX_BYTES = 2**26
-_FIGURE = {"mean": NUMBER, "error": NUMBER}
-_VARIANT = {"varied": dict, "games": int, "measures": {"win_seat1": _FIGURE, "unfinished": _FIGURE, str: _FIGURE}}
-_SHAPE = {"game": str, "policies": [str], "fixed_seats": bool, "rules": dict, "variants": [_VARIANT]}
 
 
 def baseline_path(scenario: Path) -> Path:
@@ -27,27 +27,32 @@ def out_of_date(scenario: Path, problem: object) -> InputError:
     return InputError(f"{baseline_path(scenario)}: {problem}. To store the balance as it is now, run: {update}")
 
 
-def read_baseline(scenario: Path) -> dict[str, Any]:
+def read_baseline(scenario: Path) -> Baseline:
     try:
-        data = read_json(baseline_path(scenario), "baseline", FORMAT, _MAX_BYTES)
-        check_shape(data, _SHAPE)
-        for variant in data["variants"]:
-            figures = variant["measures"].items()
-            if not 1 <= variant["games"] <= 10**13 or not all(_is_possible(*each) for each in figures):
-                raise InputError("the file is damaged: it holds a figure that cannot be")
+        baseline = msgspec.convert(read_json(baseline_path(scenario), "baseline", FORMAT, _MAX_BYTES), Baseline)
+        if not all(_is_possible(*each) for variant in baseline.variants for each in variant.measures.items()):
+            raise InputError("the file is damaged: it holds an impossible figure")
+    except msgspec.ValidationError as error:
+        raise out_of_date(scenario, f"the file is damaged ({str(error).replace('`$.', '`')})") from None
     except NewerFormat as error:
         raise NewerFormat(f"{baseline_path(scenario)}: {error}") from None
     except InputError as error:
         raise out_of_date(scenario, error) from None
-    return data
+    return baseline
 
 
-def _is_possible(name: str, figure: dict[str, float]) -> bool:
-    least, most = (0, 1) if name.startswith("win_") or name == "unfinished" else (-1e30, 1e30)
-    return least <= figure["mean"] <= most and 0 <= figure["error"] <= most
+def is_stored_share(name: str) -> bool:
+    """A baseline has only names, and the game may have lost the measure since."""
+    return name.startswith("win_") or name == UNFINISHED
 
 
-def baseline_text(baseline: dict[str, Any]) -> str:
+def _is_possible(name: str, figure: StoredFigure) -> bool:
+    least, most = (0, 1) if is_stored_share(name) else (-1e30, 1e30)
+    return least <= figure.mean <= most and 0 <= figure.error <= most
+
+
+def baseline_text(baseline: Baseline) -> str:
     """One line for each rule and each measure, so that a diff shows what moved."""
-    text = json.dumps({"format": FORMAT, **baseline}, indent=2, allow_nan=False)
+    fields = msgspec.to_builtins(baseline, enc_hook=lambda numpy_number: numpy_number.item())
+    text = json.dumps({"format": FORMAT, **fields}, indent=2, allow_nan=False)
     return re.sub(r'\{\n\s+("mean": \S+)\n\s+("error": \S+)\n\s+\}', r"{\1 \2}", text) + "\n"

@@ -15,8 +15,6 @@ from sim._input.text import read_text
 from sim._model.results import StudyResult, Untyped
 from sim._registry import STUDIES
 
-NUMBER = (int, float)
-
 
 class NewerFormat(InputError):
     """The file is from a later version, so it is neither read nor replaced."""
@@ -41,20 +39,6 @@ def read_json(path: Path, kind: str, newest_format: int, limit: int) -> dict[str
             f"it has format {data['format']}, and this version reads {newest_format}; upgrade balance-sim"
         )
     return data
-
-
-def check_shape(value: Any, shape: Any, where: str = "") -> None:
-    """A dict's shape names its keys, or has `str` for all of them; a list's has that of each item, and one at least."""
-    kind: Any = type(shape) if isinstance(shape, dict | list) else shape
-    if not isinstance(value, kind) or (isinstance(shape, list) and not value):
-        raise InputError(f"the file is damaged: {where.lstrip('.')} is missing or wrong")
-    if isinstance(shape, list):
-        for index, item in enumerate(value):
-            check_shape(item, shape[0], f"{where}[{index}]")
-    elif isinstance(shape, dict):
-        for key, inner in shape.items():
-            for name in value if key is str else [key]:
-                check_shape(value.get(name), inner, f"{where}.{name}")
 
 
 def typed_results(data: dict[str, Any]) -> StudyResult:

@@ -12,114 +12,128 @@ from xml.etree import ElementTree
 
 from sim._errors import printable
 from sim._files import MARK
+from sim._model.gate import (
+    FAIL,
+    NO_GAMES,
+    OPEN,
+    PASS,
+    SKIPPED,
+    UPDATED,
+    CheckResult,
+    DriftRow,
+    LimitRow,
+    Row,
+    ScenarioVerdict,
+    VariantVerdict,
+)
+from sim._model.measure import POLICY, policy_measure
 
-Data = dict[str, Any]
 _HEADER = ("measure", "old", "new", "difference", "allowed", "verdict")
 _MOST_VARIANTS = 12
-_VERDICTS = {"pass": "passed", "fail": "FAILED", "open": "OPEN, not settled", "updated": "baseline stored"}
+_VERDICTS = {PASS: "passed", FAIL: "FAILED", OPEN: "OPEN, not settled", UPDATED: "baseline stored"}
 
 
-def _spell(value: Any) -> str:
+def _as_text_value(value: Any) -> str:
     return "none" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _variant_name(variant: Data) -> str:
-    return ", ".join(f"{name}={_spell(value)}" for name, value in variant["varied"].items())
+def _variant_name(variant: VariantVerdict) -> str:
+    return ", ".join(f"{name}={_as_text_value(value)}" for name, value in variant.varied.items())
 
 
-def _cells(row: Data, updating: bool = False) -> tuple[str, ...]:
-    scale = row.get("allowed") or max(row["margin"] or 0, 0.001)
+def _cells(row: Row, updating: bool = False) -> tuple[str, ...]:
+    scale = row.allowed if isinstance(row, DriftRow) else max(row.margin or 0, 0.001)
     digits = min(8, max(0, 1 - math.floor(math.log10(scale))))
-    if row["kind"] == "expect":
-        limits = " ".join(f"{end} {row[end]:g}" for end in ("min", "max") if row[end] is not None)
-        new = "no games" if row["new"] is None else f"{row['new']:.{digits}f} ±{row['margin']:.{digits}f}"
-        return row["measure"], "", new, "", limits, row["verdict"]
-    verdict = {"pass": "same", "fail": "moved", "open": "unclear"}[row["verdict"]] if updating else row["verdict"]
-    old, new, margin, allowed = (f"{row[key]:.{digits}f}" for key in ("old", "new", "margin", "allowed"))
-    return row["measure"], old, new, f"{row['difference']:+z.{digits}f} ±{margin}", f"±{allowed}", verdict
+    if isinstance(row, LimitRow):
+        limits = " ".join(f"{word} {end:g}" for word, end in (("min", row.min), ("max", row.max)) if end is not None)
+        new = "no games" if row.new is None else f"{row.new:.{digits}f} ±{row.margin:.{digits}f}"
+        return row.measure, "", new, "", limits, row.verdict
+    verdict = {PASS: "same", FAIL: "moved", OPEN: "unclear"}[row.verdict] if updating else row.verdict
+    old, new, margin, allowed = (f"{figure:.{digits}f}" for figure in (row.old, row.new, row.margin, row.allowed))
+    return row.measure, old, new, f"{row.difference:+z.{digits}f} ±{margin}", f"±{allowed}", verdict
 
 
-def _sentence(row: Data) -> str:
+def _sentence(row: Row) -> str:
     name, old, new, difference, allowed, _ = _cells(row)
-    if row["kind"] == "expect":
+    if isinstance(row, LimitRow):
         text = f"{name} is {new}, expected {allowed}"
     else:
         text = f"{name} went from {old} to {new} ({difference}, allowed {allowed})"
-    return text + (f"; open: {_remedy(row)}" if row["verdict"] == "open" else "")
+    return text + (f"; open: {_remedy(row)}" if row.verdict == OPEN else "")
 
 
-def _remedy(row: Data) -> str:
-    if row["new"] is None:
+def _remedy(row: Row) -> str:
+    if row.new is None:
         return "no game bears on it"
-    if row["needs"] is None:
+    if row.needs is None:
         return "it sits on its limit, so no number of games would settle it"
-    also = ", with a baseline of as many" if row["needs_baseline"] else ""
-    return f"--games {row['needs']} would settle it{also}"
+    also = ", with a baseline of as many" if row.needs_baseline else ""
+    return f"--games {row.needs} would settle it{also}"
 
 
-def _troubles(variant: Data) -> list[Data]:
-    return [row for row in variant["checks"] if row["verdict"] in ("fail", "open")]
+def _troubles(variant: VariantVerdict) -> list[Row]:
+    return [row for row in variant.checks if row.verdict in (FAIL, OPEN)]
 
 
-def _changes(scenario: Data) -> list[str]:
-    return [f"{each['what']}: {_spell(each['old'])} -> {_spell(each['new'])}" for each in scenario["changed"]]
+def _changes(scenario: ScenarioVerdict) -> list[str]:
+    return [f"{each.what}: {_as_text_value(each.old)} -> {_as_text_value(each.new)}" for each in scenario.changed]
 
 
-def _headline(scenario: Data) -> str:
-    but = caveat([scenario]) if scenario["verdict"] == "pass" else ""
-    return f"{scenario['scenario']}: {_VERDICTS[scenario['verdict']]}{but} ({scenario['games']:,} games)"
+def _headline(scenario: ScenarioVerdict) -> str:
+    but = caveat([scenario]) if scenario.verdict == PASS else ""
+    return f"{scenario.scenario}: {_VERDICTS[scenario.verdict]}{but} ({scenario.games:,} games)"
 
 
-def caveat(scenarios: list[Data]) -> str:
+def caveat(scenarios: list[ScenarioVerdict]) -> str:
     """What follows the word "passed"."""
-    count = sum(len({row["measure"] for row in scenario["not_compared"]}) for scenario in scenarios)
+    count = sum(len({row.measure for row in scenario.not_compared}) for scenario in scenarios)
     return f", but {count} {'measure was' if count == 1 else 'measures were'} not compared" if count else ""
 
 
-def _left_out(scenario: Data) -> Iterator[str]:
+def _left_out(scenario: ScenarioVerdict) -> Iterator[str]:
     by_reason: dict[str, list[str]] = {}
-    for row in scenario["not_compared"]:
-        count = sum(row in variant["not_compared"] for variant in scenario["variants"])
-        where = f" in {count} of {len(scenario['variants'])} variants" if count < len(scenario["variants"]) else ""
-        by_reason.setdefault(row["reason"], []).append(row["measure"] + where)
+    for row in scenario.not_compared:
+        count = sum(row in variant.not_compared for variant in scenario.variants)
+        where = f" in {count} of {len(scenario.variants)} variants" if count < len(scenario.variants) else ""
+        by_reason.setdefault(row.reason, []).append(row.measure + where)
     for reason, names in by_reason.items():
         yield f"Not compared ({reason}): {', '.join(names)}."
-    if scenario["verdict"] == "pass" and by_reason.keys() - {"no game bears on it"}:
+    if scenario.verdict == PASS and by_reason.keys() - {NO_GAMES}:
         yield "To store the measures as they are now, run the check with --update."
 
 
-def _blocks(scenario: Data) -> Iterator[tuple[str, list[tuple[str, ...]]]]:
+def _blocks(scenario: ScenarioVerdict) -> Iterator[tuple[str, list[tuple[str, ...]]]]:
     """Each a line of text, and the rows of a table under it. Of many variants, those in trouble come first."""
-    if scenario["changed"]:
+    if scenario.changed:
         yield f"Changed since the baseline: {'; '.join(_changes(scenario))}", []
     yield from ((line, []) for line in _left_out(scenario))
-    variants, updating = scenario["variants"], scenario["verdict"] == "updated"
+    variants, updating = scenario.variants, scenario.verdict == UPDATED
     if len(variants) > _MOST_VARIANTS:
         variants = sorted(variants, key=lambda variant: not _troubles(variant))
     hidden = 0
     for variant in variants[:_MOST_VARIANTS]:
-        alone = sum(row["measure"].startswith("win_policy") for row in variant["checks"]) == 1
-        shown = [row for row in variant["checks"] if _is_shown(row, alone)]
-        hidden += sum(row["verdict"] == "pass" for row in variant["checks"] if row not in shown)
+        alone = sum(row.measure.startswith(POLICY) for row in variant.checks) == 1
+        shown = [row for row in variant.checks if _is_shown(row, alone)]
+        hidden += sum(row.verdict == PASS for row in variant.checks if row not in shown)
         if shown:
             yield _variant_name(variant), [_cells(row, updating) for row in shown]
         for row in _troubles(variant):
-            if row["verdict"] == "open" and not updating:
-                yield f"{row['measure']} is open: {_remedy(row)}.", []
+            if row.verdict == OPEN and not updating:
+                yield f"{row.measure} is open: {_remedy(row)}.", []
     if rest := variants[_MOST_VARIANTS:]:
         yield f"{len(rest)} more variants, of which {sum(bool(_troubles(v)) for v in rest)} did not pass.", []
     if hidden:
         yield f"{hidden} other figures are within their tolerance.", []
 
 
-def _is_shown(row: Data, one_policy: bool) -> bool:
-    is_share = row["measure"].startswith("win_") and not (one_policy and row["measure"] == "win_policy1")
-    return is_share or row["kind"] == "expect" or row["verdict"] in ("fail", "open")
+def _is_shown(row: Row, one_policy: bool) -> bool:
+    is_share = row.measure.startswith("win_") and not (one_policy and row.measure == policy_measure(0))
+    return is_share or isinstance(row, LimitRow) or row.verdict in (FAIL, OPEN)
 
 
-def as_text(data: Data) -> str:
+def as_text(data: CheckResult) -> str:
     lines = []
-    for scenario in data["scenarios"]:
+    for scenario in data.scenarios:
         lines.append(_headline(scenario))
         for text, rows in _blocks(scenario):
             lines += textwrap.wrap(text, 80, initial_indent="  ", subsequent_indent="    ", break_on_hyphens=False)
@@ -128,18 +142,18 @@ def as_text(data: Data) -> str:
                 aligned = (figure.rjust(width) for figure, width in zip(figures, widths[1:-1], strict=True))
                 lines.append("  ".join(["  ", name.ljust(widths[0]), *aligned, verdict]))
         lines.append("")
-    variants = (v for scenario in data["scenarios"] if scenario["verdict"] == "fail" for v in scenario["variants"])
-    if any((row["kind"], row["verdict"]) == ("drift", "fail") for variant in variants for row in variant["checks"]):
+    variants = (v for scenario in data.scenarios if scenario.verdict == FAIL for v in scenario.variants)
+    if any(isinstance(row, DriftRow) and row.verdict == FAIL for variant in variants for row in variant.checks):
         lines.append("If a drift is meant, store it: sim check SCENARIO --update")
     return printable("\n".join(lines).rstrip())
 
 
-def failures(data: Data) -> list[str]:
+def failures(data: CheckResult) -> list[str]:
     """One sentence for each thing that moved or stayed open."""
     found = []
-    for scenario in (each for each in data["scenarios"] if each["verdict"] in ("fail", "open")):
-        for variant in scenario["variants"]:
-            place = ", ".join(filter(None, [scenario["scenario"], _variant_name(variant)]))
+    for scenario in (each for each in data.scenarios if each.verdict in (FAIL, OPEN)):
+        for variant in scenario.variants:
+            place = ", ".join(filter(None, [scenario.scenario, _variant_name(variant)]))
             found += [f"{_sentence(row)} in {place}" for row in _troubles(variant)]
         found += [f"changed {change}" for change in _changes(scenario)]
     return found
@@ -150,16 +164,16 @@ def _plain(text: str) -> str:
     return re.sub(r"([\\`*\[\]<>|&$~#@!]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(printable(text).split()))
 
 
-def as_markdown(data: Data) -> str:
-    checked = [scenario for scenario in data["scenarios"] if scenario["verdict"] != "updated"]
-    outcome = f"passed{caveat(checked)}" if data["passed"] else "did not pass"
+def as_markdown(data: CheckResult) -> str:
+    checked = [scenario for scenario in data.scenarios if scenario.verdict != UPDATED]
+    outcome = f"passed{caveat(checked)}" if data.passed else "did not pass"
     lines = [f"<!-- Written by {MARK} -->", f"## Balance check {outcome}", ""]
-    for scenario in data["scenarios"]:
+    for scenario in data.scenarios:
         lines += [f"### {_plain(_headline(scenario))}", ""]
-        for text, rows in [(scenario["title"], []), *_blocks(scenario)]:
+        for text, rows in [(scenario.title, []), *_blocks(scenario)]:
             lines += [_plain(text), ""] if text else []
             if rows:
-                cells = [[f"**{cell}**" if cell in ("fail", "open") else _plain(cell) for cell in row] for row in rows]
+                cells = [[f"**{cell}**" if cell in (FAIL, OPEN) else _plain(cell) for cell in row] for row in rows]
                 lines += [f"| {' | '.join(row)} |" for row in [_HEADER, ["---", *["---:"] * 4, "---"], *cells]] + [""]
     return "\n".join(lines)
 
@@ -169,29 +183,29 @@ def is_verdict(content: bytes) -> bool:
     return bool(re.match(rb"(?:\xef\xbb\xbf)?<[^\n]*\n(## Balance check |<testsuites )", content))
 
 
-def as_junit(data: Data) -> str:
+def as_junit(data: CheckResult) -> str:
     """A suite for each scenario and a case for each variant. An open answer is a failure, of the type `open`.
 
     A measure that was not compared is a further case, which is skipped.
     """
     root = ElementTree.Element("testsuites", name=MARK)
     root.append(ElementTree.Comment(f" Written by {MARK} "))
-    for scenario in data["scenarios"]:
-        name = printable(scenario["scenario"])
+    for scenario in data.scenarios:
+        name = printable(scenario.scenario)
         suite = ElementTree.SubElement(root, "testsuite", name=name, errors="0")
-        for variant in scenario["variants"]:
-            title = printable(_variant_name(variant) or scenario["title"] or "balance")
+        for variant in scenario.variants:
+            title = printable(_variant_name(variant) or scenario.title or "balance")
             case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
-            troubles = _troubles(variant) if scenario["verdict"] != "updated" else []
+            troubles = _troubles(variant) if scenario.verdict != UPDATED else []
             if troubles:
-                kind = "fail" if any(row["verdict"] == "fail" for row in troubles) else "open"
+                kind = FAIL if any(row.verdict == FAIL for row in troubles) else OPEN
                 failure = ElementTree.SubElement(case, "failure", type=kind, message=printable(_sentence(troubles[0])))
                 failure.text = printable("\n".join([*map(_sentence, troubles), *_changes(scenario)]))
-            elif any(row["verdict"] == "skipped" for row in variant["checks"]):
+            elif any(row.verdict == SKIPPED for row in variant.checks):
                 ElementTree.SubElement(case, "skipped", message="not played to the end, as another variant failed")
-        for row in scenario["not_compared"] if scenario["verdict"] != "updated" else []:
-            case = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(row["measure"]))
-            ElementTree.SubElement(case, "skipped", message=f"not compared: {row['reason']}")
+        for row in scenario.not_compared if scenario.verdict != UPDATED else []:
+            case = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(row.measure))
+            ElementTree.SubElement(case, "skipped", message=f"not compared: {row.reason}")
         suite.set("tests", str(len(suite)))
         suite.set("skipped", str(len(suite.findall(".//skipped"))))
         suite.set("failures", str(len(suite.findall(".//failure"))))

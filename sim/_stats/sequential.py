@@ -5,10 +5,9 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from sim._model.gate import FAIL, OPEN, PASS
 from sim._model.interval import Interval
 from sim._stats.intervals import z_for
-
-PASS, FAIL, OPEN = "pass", "fail", "open"
 
 FIRST_LOOK, GROWTH = 2000, 1.3
 CAP_OVER_BASELINE = 6

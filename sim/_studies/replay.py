@@ -5,6 +5,8 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 
+import msgspec
+
 from sim._engine.faults import game_error_context
 from sim._engine.kernel import loop
 from sim._engine.python.checked_play import CheckedPlay
@@ -16,7 +18,22 @@ from sim._studies.context import StudyContext
 from sim._studies.grid import grid
 
 
-def replay(context: StudyContext, index: int, tell: Callable[[str], None], checked: bool = True) -> dict[str, object]:
+class ReplayResult(msgspec.Struct):
+    index: int
+    winners: list[int]  # seats, from 1
+    length: int
+    lead_changes: int
+    counters: dict[str, int]
+
+
+class RefereeResult(msgspec.Struct):
+    round: int
+    events: list[str]
+    winners: list[str]
+    state: str
+
+
+def replay(context: StudyContext, index: int, tell: Callable[[str], None], checked: bool = True) -> ReplayResult:
     """Tells game `index` line by line, and returns how it ended."""
     scenario, game = context.scenario, context.scenario.game
     config = grid(scenario)[0].config
@@ -63,20 +80,20 @@ def replay(context: StudyContext, index: int, tell: Callable[[str], None], check
         tell(format_rules(counters))
     for warning in context.build.warnings:
         context.note(warning)
-    return {
-        "index": index,
-        "winners": [seat + 1 for seat in outcome.winners],
-        "length": outcome.rounds,
-        "lead_changes": outcome.lead_changes,
-        "counters": counters,
-    }
+    return ReplayResult(
+        index=index,
+        winners=[seat + 1 for seat in outcome.winners],
+        length=outcome.rounds,
+        lead_changes=outcome.lead_changes,
+        counters=counters,
+    )
 
 
 class _RoundOver(BaseException):
     pass
 
 
-def referee(context: StudyContext) -> dict[str, object]:
+def referee(context: StudyContext) -> RefereeResult:
     """Resolves the next round: what happened, and the new state in the game's own text."""
     scenario = context.scenario
     texts = texts_of(scenario.game, "refereeing")
@@ -98,9 +115,9 @@ def referee(context: StudyContext) -> dict[str, object]:
         except _RoundOver:
             pass
         g = begun[0]
-        return {
-            "round": g.round,
-            "events": events,
-            "winners": [g.names[seat] for seat in winners],
-            "state": texts.write_state(g),
-        }
+        return RefereeResult(
+            round=g.round,
+            events=events,
+            winners=[g.names[seat] for seat in winners],
+            state=texts.write_state(g),
+        )

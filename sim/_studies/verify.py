@@ -5,8 +5,10 @@ from __future__ import annotations
 import contextlib
 import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
+
+import msgspec
 
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute.runner import PlayFault
@@ -34,25 +36,27 @@ _GAMES_FOR_AN_EFFECT = 200
 _LONGER = 20
 
 
-@dataclass
-class Review:
-    faults: list[dict[str, str]] = field(default_factory=list)
-    warnings: list[dict[str, str]] = field(default_factory=list)
+class Problem(msgspec.Struct):
+    problem: str
+    command: str  # that shows it
+
+
+class Review(msgspec.Struct):
+    faults: list[Problem] = []
+    warnings: list[Problem] = []
     variants: int = 0
     games: int = 0
 
     def fault(self, problem: str, replay: str) -> None:
         """One fault for each line of code, however many games meet it."""
-        if all(problem.partition(": ")[0] != known["problem"].partition(": ")[0] for known in self.faults):
-            self.faults.append({"problem": problem, "command": replay})
+        if all(problem.partition(": ")[0] != known.problem.partition(": ")[0] for known in self.faults):
+            self.faults.append(Problem(problem, replay))
 
 
 def verify(context: StudyContext) -> Review:
     review = Review()
     _examine(context, review)
-    review.warnings += [
-        {"problem": each, "command": command("run", context.scenario)} for each in context.build.warnings
-    ]
+    review.warnings += [Problem(each, command("run", context.scenario)) for each in context.build.warnings]
     return review
 
 
@@ -170,7 +174,7 @@ def _play_compiled(
                 review.fault(DIFFERS, replay_of(context.scenario, config, index))
         if tally.product(COLUMN.unfinished) == tally.games >= 20 and not is_given and not review.warnings:
             problem = f"under some rules or policies, none of {tally.games} games finished"
-            review.warnings.append({"problem": problem, "command": replay_of(context.scenario, config, 0)})
+            review.warnings.append(Problem(problem, replay_of(context.scenario, config, 0)))
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""Did balance drift from the baseline, and are the scenario's targets met?"""
+"""Plays one scenario for the gate: until a new baseline is precise enough, or until each verdict is clear."""
 
 from __future__ import annotations
 
@@ -10,28 +10,35 @@ from sim._engine.config import PolicySpec
 from sim._engine.execute.sheet import ratios
 from sim._errors import InputError, error_context, lookup, normalize_name
 from sim._formatting import format_rules, round_up
-from sim._input.baseline import out_of_date
+from sim._input.baseline import is_stored_share, out_of_date
 from sim._input.catalogue import distinct_names, policy_label
 from sim._input.values import MAX_GAMES
-from sim._model.interval import Z95, Interval
+from sim._model.gate import (
+    FAIL,
+    GONE,
+    NO_GAMES,
+    NOT_STORED,
+    OPEN,
+    SKIPPED,
+    Baseline,
+    BaselineVariant,
+    ChangedSetting,
+    NotCompared,
+    Row,
+    StoredFigure,
+    VariantVerdict,
+)
+from sim._model.measure import POLICY, SEAT, SEAT_GAP, UNFINISHED
 from sim._model.tally import Tally
 from sim._stats import sequential
-from sim._stats.sequential import FAIL, OPEN, PASS, Reading
+from sim._stats.sequential import Reading
 from sim._studies.context import StudyContext
+from sim._studies.gate.rows import drift_row, limit_row, settled
 from sim._studies.grid import Variant, grid
 from sim.kit._policy import parameters, policy_name
 
 DEFAULT_RELATIVE_TOLERANCE = 0.05
-# A measure that had no verdict yet when another one failed.
-SKIPPED = "skipped"
-# Why a measure was not compared.
-NOT_STORED, GONE, NO_GAMES = "not in the baseline", "no longer in the game", "no game bears on it"
 _MOST_OVER_USUAL = 30
-Row = dict[str, Any]
-
-
-def is_drift_share(name: str) -> bool:
-    return name.startswith("win_") or name == "unfinished"
 
 
 class Gate:
@@ -43,7 +50,14 @@ class Gate:
         self._configs = [variant.config for variant in self.variants]
         names = [context.measure_names(config) for config in self._configs]
         known = list(dict.fromkeys(name for listed in names for name in listed))
-        watchable = [name for name in known if not is_drift_share(name) and name != "seat_gap"]
+        self._families = {
+            name: ratio.measure.family
+            for config in self._configs
+            for name, ratio in ratios(context.build, config).items()
+        }
+        # These are held to the scenario's tolerance, and all others to a part of their own size.
+        self._shares = {UNFINISHED, *filter(self._families.get, known)}
+        watchable = [name for name in known if name not in self._shares and name != SEAT_GAP]
         with error_context(f"{self.scenario.path}: [expect]"):
             self._expect = {lookup(name, known, "measure"): ends for name, ends in self.scenario.expect.items()}
             for name, ends in self._expect.items():
@@ -58,7 +72,7 @@ class Gate:
         return self._watch.get(name, self._watch.get("default", DEFAULT_RELATIVE_TOLERANCE))
 
     def _is_watched(self, name: str) -> bool:
-        return is_drift_share(name) or (name != "seat_gap" and self._part(name) is not None)
+        return name in self._shares or (name != SEAT_GAP and self._part(name) is not None)
 
     def _named(self, variant: Variant) -> list[str]:
         """The measures that `[watch]` asks for by name."""
@@ -67,9 +81,9 @@ class Gate:
     def _allowed(self, name: str, old: Reading) -> float | None:
         """How far a measure may move; None if it is not watched."""
         tolerance, part = self.scenario.tolerance, self._part(name)
-        if is_drift_share(name):
+        if name in self._shares:
             return tolerance
-        if part is None or name == "seat_gap":
+        if part is None or name == SEAT_GAP:
             return None
         if name in self._watch:
             return part * abs(old.mean) or tolerance
@@ -78,7 +92,7 @@ class Gate:
 
     def _figures(self, variant: Variant, tally: Tally) -> dict[str, Reading]:
         found = self.context.measures(variant.config, tally)
-        return {name: Reading(each.mean, each.error, tally.games) for name, each in found.items() if name != "seat_gap"}
+        return {name: Reading(each.mean, each.error, tally.games) for name, each in found.items() if name != SEAT_GAP}
 
     def _extend(self, tallies: list[Tally], which: Iterable[int], games: int) -> None:
         which = list(which)
@@ -89,7 +103,7 @@ class Gate:
         for at, tally in zip(which, later, strict=True):
             tallies[at].add(tally)
 
-    def new_baseline(self, at_least: int) -> tuple[dict[str, Any], list[Tally]]:
+    def new_baseline(self, at_least: int) -> tuple[Baseline, list[Tally]]:
         """Plays until each watched measure is known well enough for its tolerance."""
         usual = (self._resolution * 0.5 / self.scenario.tolerance) ** 2  # for a share of one half
         if usual > MAX_GAMES / sequential.CAP_OVER_BASELINE:
@@ -114,8 +128,8 @@ class Gate:
                 break
         entries = [self._baseline_entry(variant, tally) for variant, tally in zip(self.variants, tallies, strict=True)]
         for variant, entry in zip(self.variants, entries, strict=True):
-            self._refuse_unmeasured(variant, entry["measures"], entry["games"])
-        return {**self._identity(), "seed": self.scenario.seed, "variants": entries}, tallies
+            self._refuse_unmeasured(variant, entry.measures, entry.games)
+        return self._baseline(entries), tallies
 
     def _shortfall(self, variant: Variant, tally: Tally) -> tuple[float, str]:
         """By what factor the games must grow, and for which measure."""
@@ -123,45 +137,45 @@ class Gate:
         limits = ((name, each, self._allowed(name, each)) for name, each in figures)
         return max(((self._resolution * each.error / allowed) ** 2, name) for name, each, allowed in limits if allowed)
 
-    def _identity(self) -> dict[str, Any]:
+    def _baseline(self, variants: list[BaselineVariant]) -> Baseline:
         scenario = self.scenario
         names = distinct_names(scenario.game, [player.policy for player in scenario.players])
-        return {
-            "game": scenario.game.name,
-            "policies": [policy_label(names[player.policy], _all_values(player)) for player in scenario.players],
-            "fixed_seats": scenario.fixed_seats,
-            "rules": {name: value for name, value in self._configs[0].rules.items() if name not in scenario.vary},
-        }
+        return Baseline(
+            game=scenario.game.name,
+            policies=[policy_label(names[player.policy], _all_values(player)) for player in scenario.players],
+            fixed_seats=scenario.fixed_seats,
+            rules={name: value for name, value in self._configs[0].rules.items() if name not in scenario.vary},
+            seed=scenario.seed,
+            variants=variants,
+        )
 
-    def _baseline_entry(self, variant: Variant, tally: Tally) -> dict[str, Any]:
-        figures = self._figures(variant, tally).items()
-        return {
-            "varied": variant.varied,
-            "games": tally.games,
-            "measures": {name: _rounded(figure) for name, figure in figures},
-        }
+    def _baseline_entry(self, variant: Variant, tally: Tally) -> BaselineVariant:
+        figures = {name: _rounded(figure) for name, figure in self._figures(variant, tally).items()}
+        return BaselineVariant(variant.varied, tally.games, figures)
 
-    def matched(self, baseline: Mapping[str, Any]) -> list[dict[str, Reading]]:
+    def matched(self, baseline: Baseline) -> list[dict[str, Reading]]:
         """The baseline's figures for each of our variants. Refused if it answers another question."""
         assert self.scenario.path
-        stored = {_key(entry["varied"]): entry for entry in baseline["variants"]}
+        stored = {_key(entry.varied): entry for entry in baseline.variants}
         ours = [_key(variant.varied) for variant in self.variants]
         problem = ""
-        if normalize_name(baseline["game"]) != normalize_name(self.scenario.game.name):
-            problem = f"it is of the game {baseline['game']}"
+        if normalize_name(baseline.game) != normalize_name(self.scenario.game.name):
+            problem = f"it is of the game {baseline.game}"
         elif odd := sorted(stored.keys() ^ set(ours)):
             problem = f"its variants no longer match: only one side has {odd[-1] or 'no varied rule'}"
         else:
             for key, variant in zip(ours, self.variants, strict=True):
-                shares = {name for name in self.context.measure_names(variant.config) if _is_place(name)}
-                if odd := sorted(shares ^ set(filter(_is_place, stored[key]["measures"]))):
+                shares = {
+                    name
+                    for name in self.context.measure_names(variant.config)
+                    if self._families.get(name) in (SEAT, POLICY)
+                }
+                if odd := sorted(shares ^ set(filter(_is_seat_or_policy, stored[key].measures))):
                     problem = f"its seats or policies no longer match: only one side has {odd[0]}"
         if problem:
             raise out_of_date(self.scenario.path, problem)
         entries = [stored[key] for key in ours]
-        return [
-            {name: Reading(f["mean"], f["error"], e["games"]) for name, f in e["measures"].items()} for e in entries
-        ]
+        return [{name: Reading(f.mean, f.error, e.games) for name, f in e.measures.items()} for e in entries]
 
     def refuse_unstored(self, olds: list[dict[str, Reading]]) -> None:
         assert self.scenario.path
@@ -177,49 +191,49 @@ class Gate:
                 f" {games:,} games bears on it; play more with --games, or take it out of [watch]"
             )
 
-    def _left_out(self, variant: Variant, tally: Tally, old: Mapping[str, Reading]) -> list[Row]:
+    def _left_out(self, variant: Variant, tally: Tally, old: Mapping[str, Reading]) -> list[NotCompared]:
         """The watched measures that lack a figure on one side, or on both."""
         names, new = self.context.measure_names(variant.config), self._figures(variant, tally)
         return [
-            {"measure": name, "reason": GONE if name not in names else NO_GAMES if name not in new else NOT_STORED}
+            NotCompared(name, GONE if name not in names else NO_GAMES if name not in new else NOT_STORED)
             for name in dict.fromkeys([*old, *names])
-            if self._is_watched(name) and not (name in old and name in new)
+            if (self._is_watched(name) or (name not in names and is_stored_share(name)))
+            and not (name in old and name in new)
         ]
 
     def _awaits_a_figure(self, variant: Variant, tally: Tally, old: Mapping[str, Reading]) -> bool:
         """A measure that few games bear on may still turn up, in as many games as its baseline had."""
         left_out = self._left_out(variant, tally, old)
-        rare = [old[row["measure"]] for row in left_out if row["reason"] == NO_GAMES and row["measure"] in old]
+        rare = [old[row.measure] for row in left_out if row.reason == NO_GAMES and row.measure in old]
         return any(tally.games < figure.games for figure in rare)
 
-    def _outcome(self, variant: Variant, tally: Tally, old: Mapping[str, Reading], checks: list[Row]) -> dict[str, Any]:
+    def _verdict(self, variant: Variant, tally: Tally, old: Mapping[str, Reading], checks: list[Row]) -> VariantVerdict:
         left_out = self._left_out(variant, tally, old) if old else []
-        return {"varied": variant.varied, "games": tally.games, "checks": checks, "not_compared": left_out}
+        return VariantVerdict(variant.varied, tally.games, checks, left_out)
 
-    def changes(self, baseline: Mapping[str, Any]) -> list[dict[str, Any]]:
+    def changes(self, baseline: Baseline) -> list[ChangedSetting]:
         """What the scenario now has that the baseline did not."""
-        now = self._identity()
+        now = self._baseline([])
         # Some baselines do not number the policies that share a name.
-        if baseline["policies"] == [policy_label(policy_name(p.policy), _all_values(p)) for p in self.scenario.players]:
-            now["policies"] = baseline["policies"]
+        if baseline.policies == [policy_label(policy_name(p.policy), _all_values(p)) for p in self.scenario.players]:
+            now.policies = baseline.policies
         old, new = (
-            {**side["rules"], "policies": side["policies"], "fixed_seats": side["fixed_seats"]}
-            for side in (baseline, now)
+            {**side.rules, "policies": side.policies, "fixed_seats": side.fixed_seats} for side in (baseline, now)
         )
         return [
-            {"what": name, "old": old.get(name), "new": new.get(name)}
+            ChangedSetting(name, old.get(name), new.get(name))
             for name in {**new, **old}
             if old.get(name) != new.get(name)
         ]
 
-    def check(self, olds: list[dict[str, Reading]], cap: int | None) -> list[dict[str, Any]]:
+    def check(self, olds: list[dict[str, Reading]], cap: int | None) -> list[VariantVerdict]:
         """Each variant is played until its answer is clear. A measure keeps the first verdict that it gets."""
-        baseline_games = max(old["unfinished"].games for old in olds)
+        baseline_games = max(old[UNFINISHED].games for old in olds)
         usual_cap = max(sequential.CAP_OVER_BASELINE * baseline_games, self.scenario.games or 0)
         looks = sequential.looks(cap or min(MAX_GAMES, usual_cap))
         tail = sequential.failing_tail(self._questions, len(looks))
         tallies = [Tally() for _ in self.variants]
-        rows: list[dict[tuple[str, str], Row]] = [{} for _ in self.variants]
+        rows: list[dict[tuple[type, str], Row]] = [{} for _ in self.variants]
         left = list(range(len(tallies)))
         self.context.progress.stage(f"Checking {self.scenario.path}")
         for games in looks:
@@ -227,31 +241,32 @@ class Gate:
             for at in left:
                 enough = games >= min(baseline_games, looks[-1])
                 for row in self.rows(self.variants[at], tallies[at], olds[at], tail, enough=enough):
-                    earlier = rows[at].get((row["kind"], row["measure"]), {}).get("verdict", OPEN)
-                    rows[at][row["kind"], row["measure"]] = row if earlier == OPEN else _settled(row, earlier)
-            failed = any(row["verdict"] == FAIL for each in rows for row in each.values())
+                    key = type(row), row.measure
+                    earlier = rows[at][key].verdict if key in rows[at] else OPEN
+                    rows[at][key] = row if earlier == OPEN else settled(row, earlier)
+            failed = any(row.verdict == FAIL for each in rows for row in each.values())
             left = [
                 at
                 for at in left
-                if _goes_on(rows[at].values(), failed, games, baseline_games)
+                if _goes_on(rows[at].values(), self._shares, failed, games, baseline_games)
                 or (not failed and self._awaits_a_figure(self.variants[at], tallies[at], olds[at]))
             ]
             if not left:
                 break
-        for row in (row for each in rows for row in each.values() if failed and row["verdict"] == OPEN):
-            row.update(_settled(row, SKIPPED))
+        for each in rows if failed else []:
+            each.update({key: settled(row, SKIPPED) for key, row in each.items() if row.verdict == OPEN})
         if not failed:  # a failure cuts play short, and is the more useful answer
             for variant, tally in zip(self.variants, tallies, strict=True):
                 self._refuse_unmeasured(variant, self._figures(variant, tally), tally.games)
         return [
-            self._outcome(variant, tally, old, list(each.values()))
+            self._verdict(variant, tally, old, list(each.values()))
             for variant, tally, old, each in zip(self.variants, tallies, olds, rows, strict=True)
         ]
 
-    def after_update(self, olds: list[dict[str, Reading]], tallies: list[Tally]) -> list[dict[str, Any]]:
+    def after_update(self, olds: list[dict[str, Reading]], tallies: list[Tally]) -> list[VariantVerdict]:
         tail = sequential.failing_tail(self._questions, 1)
         return [
-            self._outcome(v, tally, old, self.rows(v, tally, old, tail, enough=True))
+            self._verdict(v, tally, old, self.rows(v, tally, old, tail, enough=True))
             for v, tally, old in zip(self.variants, tallies, olds, strict=True)
         ]
 
@@ -259,75 +274,28 @@ class Gate:
         found = []
         for name, new in self._figures(variant, tally).items():
             if name in old and (allowed := self._allowed(name, old[name])):
-                found.append(_drift_row(name, old[name], new, allowed, tail))
+                found.append(drift_row(name, old[name], new, allowed, tail))
         if self._expect:
             clear, sure = (self.context.measures(variant.config, tally, each) for each in (sequential.CLEAR_TAIL, tail))
             columns = ratios(self.context.build, variant.config)
             for name in filter(self.context.measure_names(variant.config).__contains__, self._expect):
-                steady = enough and name != "seat_gap" and len(set(tally.ranges[columns[name].numerator])) == 1
-                found.append(_limit_row(name, clear.get(name), sure.get(name), self._expect[name], tally.games, steady))
+                steady = enough and name != SEAT_GAP and len(set(tally.ranges[columns[name].numerator])) == 1
+                found.append(limit_row(name, clear.get(name), sure.get(name), self._expect[name], tally.games, steady))
         return found
 
 
-def _goes_on(rows: Iterable[Row], failed: bool, games: int, baseline_games: int) -> bool:
+def _goes_on(rows: Iterable[Row], shares: Collection[str], failed: bool, games: int, baseline_games: int) -> bool:
     """After a failure the verdict is known, and play goes on only a little, to tell what became of the win shares."""
-    unsettled = [row for row in rows if row["verdict"] == OPEN]
+    unsettled = [row for row in rows if row.verdict == OPEN]
     if failed:
-        return games < baseline_games / 4 and any(is_drift_share(row["measure"]) for row in unsettled)
+        return games < baseline_games / 4 and any(row.measure in shares for row in unsettled)
     return bool(unsettled)
 
 
-def _settled(row: Row, verdict: str) -> Row:
-    return {**row, "verdict": verdict, "needs": None, "needs_baseline": False}
-
-
-def _drift_row(name: str, old: Reading, new: Reading, allowed: float, tail: float) -> Row:
-    verdict = sequential.drift_verdict(old, new, allowed, tail)
-    needs, baseline_too = sequential.games_to_settle_drift(old, new, allowed, tail) if verdict == OPEN else (0, False)
-    return {
-        "kind": "drift",
-        "measure": name,
-        "old": old.mean,
-        "new": new.mean,
-        "difference": new.mean - old.mean,
-        "margin": Z95 * sequential.drift_error(old, new),
-        "allowed": allowed,
-        "verdict": verdict,
-        "needs": _games_or_none(needs, new.games),
-        "needs_baseline": baseline_too,
-    }
-
-
-def _limit_row(name: str, clear: Interval | None, sure: Interval | None, ends: Any, games: int, steady: bool) -> Row:
-    least, most = (default if end is None else end for end, default in zip(ends, (-math.inf, math.inf), strict=True))
-    verdict, needs = OPEN, math.inf
-    if clear and sure:
-        verdict = sequential.limit_verdict(clear, sure, least, most)
-        # No interval ever fits under `unfinished = { max = 0 }`. That every one of so many games kept it is enough.
-        if verdict == OPEN and steady:
-            verdict = PASS if least <= clear.mean <= most else FAIL
-        needs = sequential.games_to_settle_limit(clear, sure, least, most, games) if verdict == OPEN else 0
-    return {
-        "kind": "expect",
-        "measure": name,
-        "new": clear and clear.mean,
-        "margin": clear and clear.half_width * Z95 / sequential.CLEAR_Z,
-        "min": ends[0],
-        "max": ends[1],
-        "verdict": verdict,
-        "needs": _games_or_none(needs, games),
-        "needs_baseline": False,
-    }
-
-
-def _games_or_none(needs: float, played: int) -> int | None:
-    return round_up(max(needs, 1.1 * played)) if 0 < needs <= MAX_GAMES else None
-
-
-def _rounded(figure: Reading) -> dict[str, float]:
+def _rounded(figure: Reading) -> StoredFigure:
     """To the digits that mean something."""
     digits = 2 - math.floor(math.log10(figure.error)) if figure.error else 12
-    return {"mean": round(figure.mean, digits), "error": round(figure.error, digits)}
+    return StoredFigure(round(figure.mean, digits), round(figure.error, digits))
 
 
 def _all_values(player: PolicySpec) -> dict[str, Any]:
@@ -343,15 +311,5 @@ def _place(variant: Variant) -> str:
     return f" in the variant {format_rules(variant.varied)}" if variant.varied else ""
 
 
-def _is_place(name: str) -> bool:
-    return name.removeprefix("win_seat").isdigit() or name.removeprefix("win_policy").isdigit()
-
-
-def not_compared(variants: list[dict[str, Any]]) -> list[Row]:
-    """What was left out in any variant, once each."""
-    return list({tuple(row.values()): row for variant in variants for row in variant["not_compared"]}.values())
-
-
-def overall(variants: list[dict[str, Any]]) -> str:
-    verdicts = {row["verdict"] for variant in variants for row in variant["checks"]}
-    return FAIL if FAIL in verdicts else OPEN if OPEN in verdicts else PASS
+def _is_seat_or_policy(stored_name: str) -> bool:
+    return any(stored_name.removeprefix(family).isdigit() for family in (SEAT, POLICY))
