@@ -17,7 +17,7 @@ from SALib.sample import sobol
 from sim._input.scenario import open_scenario
 from sim._model.interval import Interval
 from sim._stats.intervals import bounded
-from sim._stats.sobol import swings
+from sim._stats.sobol import sobol_indices
 from sim._studies.context import ExecutionOptions, StudyContext
 from sim._studies.exploit import exploit
 from sim._studies.robustness import over_draws
@@ -143,12 +143,12 @@ def cover_swings(case: str, means: np.ndarray, noise: np.ndarray | float) -> Non
         points = sobol.sample(problem, draws, calc_second_order=False, seed=seed + 1)
         cells = tuple((points * means.shape).astype(int).T)
         luck = np.random.default_rng(seed).normal(size=(2, len(points)))
-        found = swings(rules, means[cells] + luck * errors[cells], 2)["rules"]
+        found = sobol_indices(rules, means[cells] + luck * errors[cells], 2).rules
         for at, rule in enumerate(rules):
             variance = means.var(axis=at).mean()
-            yield f"`swing` of {rule}", found[rule]["swing"], math.sqrt(2 * variance)
-            if found[rule]["share"]:
-                yield f"`share` of {rule}", found[rule]["share"], variance / means.var()
+            yield f"`swing` of {rule}", found[rule].swing, math.sqrt(2 * variance)
+            if found[rule].share:
+                yield f"`share` of {rule}", found[rule].share, variance / means.var()
 
     print_coverage(case, [[study(draws, seed) for seed in range(DESIGNS)] for draws in DRAWS])
 
@@ -187,9 +187,9 @@ def comparisons() -> None:
 
             drawn = [measured(change, games) for change in rng.choice(changes, draws)]
             found = over_draws(measured(changes[-1], 8 * games), drawn)
-            yield "`difference`", found["difference"], changes[-1]
-            yield "`average`", found["average"], changes.mean()
-            yield "`keeps_sign`", found["keeps_sign"], np.mean(changes > 0)
+            yield "`difference`", found.difference, changes[-1]
+            yield "`average`", found.average, changes.mean()
+            yield "`keeps_sign`", found.keeps_sign, np.mean(changes > 0)
 
         print_coverage(case, [[study(draws, seed) for seed in range(DESIGNS)] for draws in DRAWS])
 

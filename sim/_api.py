@@ -55,7 +55,7 @@ def sweep(target: Target, vary: Mapping[str, Any] | None = None, **options: Unpa
 @register(
     Registration(
         plan="sim._studies.tournament:plan",
-        result=None,
+        result="sim._model.studies.tournament:TournamentResult",
         report="sim._report.tournament:STUDY",
         group=STRATEGY,
         help="Rank the policies by playing each against each.\n\n"
@@ -70,7 +70,7 @@ def tournament(target: Target, **options: Unpack[Options]) -> Results:
 @register(
     Registration(
         plan="sim._studies.exploit:plan",
-        result=None,
+        result="sim._model.studies.exploit:ExploitResult",
         report="sim._report.exploit:STUDY",
         group=STRATEGY,
         help="Search for a strategy that breaks the game.\n\n"
@@ -97,7 +97,7 @@ def exploit(
 @register(
     Registration(
         plan="sim._studies.tune:plan",
-        result=None,
+        result="sim._model.studies.tune:TuneResult",
         report="sim._report.tune:STUDY",
         group=RULES,
         help="Find the rules that come closest to your goals.",
@@ -125,7 +125,7 @@ def tune(
 @register(
     Registration(
         plan="sim._studies.sensitivity:plan",
-        result=None,
+        result="sim._model.studies.sensitivity:SensitivityResult",
         report="sim._report.sensitivity:STUDY",
         group=RULES,
         help="Find which rules matter most.",

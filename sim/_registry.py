@@ -29,7 +29,7 @@ class Registration:
     """The parts are named as `module:attribute`, and imported only when they are needed."""
 
     plan: str  # a function of a `Call` and the study's own arguments
-    result: str | None  # its `StudyResult`
+    result: str  # its `StudyResult`
     report: str
     group: str
     help: str

@@ -12,7 +12,7 @@ import msgspec
 
 from sim._errors import InputError
 from sim._input.text import read_text
-from sim._model.results import StudyResult, Untyped
+from sim._model.results import StudyResult
 from sim._registry import STUDIES
 
 
@@ -47,9 +47,7 @@ def typed_results(data: dict[str, Any]) -> StudyResult:
         study = msgspec.convert(data, StudyResult).study
         if study not in STUDIES:
             raise InputError(f"it holds a study that this version does not know, {study!r}; upgrade balance-sim")
-        if (result_type := STUDIES[study].result) is None:
-            return msgspec.convert({**data, "raw": data}, Untyped)
-        result: StudyResult = msgspec.convert(data, resolve_name(result_type))
+        result: StudyResult = msgspec.convert(data, resolve_name(STUDIES[study].result))
     except msgspec.ValidationError as error:
         raise InputError(f"the file is damaged ({str(error).replace('`$.', '`')}); run the study again") from None
     return result

@@ -57,19 +57,16 @@ class StudyResult(msgspec.Struct, kw_only=True, omit_defaults=True):
         return {measure.name: measure for measure in sorted(found, key=lambda measure: measure.family != SEAT)}
 
 
-class Untyped(StudyResult, kw_only=True):
-    """The results of a study that is registered without a type, read as a dict."""
+class OneTableResult(StudyResult, kw_only=True):
+    """The results of a study whose answer is about one set of rules."""
 
-    raw: dict[str, Any]
+    rules: dict[str, Any]
+    games: Positive
 
-    def as_dict(self) -> dict[str, Any]:
-        return self.raw
+    def __post_init__(self) -> None:
+        if type(self.rules.get("players")) is not int or self.players < 1:
+            raise ValueError("`rules` lacks the number of players")
 
-    def __getitem__(self, key: str) -> Any:
-        return self.raw[key]
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.raw
-
-    def get(self, key: str, default: Any = None) -> Any:
-        return self.raw.get(key, default)
+    @property
+    def players(self) -> int:
+        return int(self.rules["players"])

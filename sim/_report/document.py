@@ -14,7 +14,6 @@ from sim._registry import STUDIES
 from sim._report.charts import Chart
 from sim._report.figures import decimals, number, span
 
-Data = Any  # the results of a study that is registered without a type
 Result = TypeVar("Result", bound=StudyResult)
 
 

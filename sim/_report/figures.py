@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from sim._formatting import plural
 from sim._model.interval import Interval
 
 T = TypeVar("T")
-
-
-def read_interval(stored: Mapping[str, float]) -> Interval:
-    return Interval(**stored)
 
 
 def decimals(*figures: Interval) -> int:

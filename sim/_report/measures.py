@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
-from sim._model.measure import POLICY, Measure
+from sim._model.measure import POLICY
 from sim._model.results import StudyResult
 from sim._report.figures import rough_percent
 from sim._stats.skill import ENOUGH_OPEN, openness
@@ -12,18 +12,6 @@ from sim._stats.skill import ENOUGH_OPEN, openness
 UNFINISHED_MATTERS = 0.001
 PLAY_EQUALS = "To find out, play the same policy in all seats."
 MAY_BE_THE_PLAYERS = "These policies may never use it, or never reach a situation where it applies."
-
-
-def unit_of_change(result: StudyResult, measure: Measure) -> str:
-    return measure.unit_of_change(result.about)
-
-
-def seats_hide_policies(result: StudyResult) -> bool:
-    return result.seats_hide_policies
-
-
-def describe(result: StudyResult, names: Iterable[str]) -> dict[str, Measure]:
-    return result.describe(names)
 
 
 def skill_that_hides(result: StudyResult, means: Mapping[str, float], seats: int) -> str:

@@ -7,34 +7,35 @@ from typing import Any
 
 from sim._formatting import format_value
 from sim._model.interval import Interval
+from sim._model.studies.tournament import MatchUp, TournamentResult
 from sim._report.basis import basis
 from sim._report.charts import Dots, HeatMap, Mark
-from sim._report.document import Cell, Command, Data, Finding, Kind, ReportTable, Section, Study, cells
+from sim._report.document import Cell, Command, Finding, Kind, ReportTable, Section, Study, cells
 from sim._report.evidence import Bonferroni
-from sim._report.figures import counted, listed, percent, points, read_interval, rough_percent, some
+from sim._report.figures import counted, listed, percent, points, rough_percent, some
 from sim._report.policies import short_names
 
 _MOST_MAPPED = 12
 _MANY_UNFINISHED = 0.05
-_FORMATS = {"win": "half_table", "as_newcomer": "newcomer"}
+_HALF_TABLE, _NEWCOMER = "half_table", "newcomer"
 
 
 class _League:
-    def __init__(self, data: Data) -> None:
-        self.data = data
-        self.order: list[str] = [entry["policy"] for entry in data["ranking"]]
+    def __init__(self, result: TournamentResult) -> None:
+        self.result = result
+        self.order: list[str] = [entry.policy for entry in result.ranking]
         self.names = short_names(self.order)
-        self.beats: dict[str, list[str]] = {entry["policy"]: entry["beats"] for entry in data["ranking"]}
-        self.match_ups = {(each["policy"], each["against"]): each for each in data["match_ups"]}
-        self.seats: int = data["rules"]["players"]
-        self.fair = rough_percent(data["fair"])
-        self.formats = list(_FORMATS) if self.seats > 2 else ["win"]
+        self.beats: dict[str, list[str]] = {entry.policy: entry.beats for entry in result.ranking}
+        self.match_ups = {(each.policy, each.against): each for each in result.match_ups}
+        self.seats: int = result.players
+        self.fair = rough_percent(result.fair)
+        self.formats = [_HALF_TABLE, _NEWCOMER] if self.seats > 2 else [_HALF_TABLE]
 
-    def figure(self, policy: str, rival: str, key: str = "win") -> Interval:
-        return read_interval(self.match_ups[policy, rival][key])
+    def figure(self, policy: str, rival: str, key: str = _HALF_TABLE) -> Interval:
+        return self.match_ups[policy, rival].in_format(key)
 
     def scores(self, key: str) -> list[Interval]:
-        return [read_interval(entry[key]).times(100) for entry in self.data["ranking"]]
+        return [entry.in_format(key).times(100) for entry in self.result.ranking]
 
     def circle(self) -> list[str]:
         """The shortest, so that it can be told in a sentence; of those, the one highest in the ranking."""
@@ -49,20 +50,20 @@ class _League:
         return []
 
 
-def _findings(data: Data) -> list[Finding]:
-    league = _League(data)
+def _findings(result: TournamentResult) -> list[Finding]:
+    league = _League(result)
     parts = (_strongest, _circle, _above_random, _invaders, _undecided, _unfinished)
     return [finding for part in parts for finding in part(league)]
 
 
 def _strongest(league: _League) -> Iterator[Finding]:
-    names, ranking = league.names, league.data["ranking"]
+    names, ranking = league.names, league.result.ranking
     dominant = next((each for each in league.order if len(league.beats[each]) == len(league.order) - 1), None)
     best = dominant or league.order[0]
-    win = percent(read_interval(ranking[league.order.index(best)]["win"]))
+    win = percent(ranking[league.order.index(best)].win)
     score = f"{win} of its games{' per seat' * (league.seats > 2)}, where {league.fair} is fair"
     if dominant:
-        closest = min(league.beats[best], key=lambda rival: league.figure(best, rival, "lead").mean)
+        closest = min(league.beats[best], key=lambda rival: league.match_ups[best, rival].lead.mean)
         text = f"{names[best]} dominates: it beats every other policy, and wins {score}."
         if len(league.order) == 2:
             text = f"{names[best]} beats {names[closest]}: it wins {score}."
@@ -98,14 +99,12 @@ def _above_random(league: _League) -> Iterator[Finding]:
         return
     best = next(policy for policy in league.order if policy != "random")
     name, win = league.names[best], percent(league.figure(best, "random"))
-    size = abs(league.figure(best, "random", "lead").mean) / league.data["lead_that_matters"]
+    size = abs(league.match_ups[best, "random"].lead.mean) / league.result.lead_that_matters
     if "random" in league.beats[best]:
         luck = percent(league.figure("random", best))
         text = f"Skill pays: against random, {name} wins {win}, where random wins {luck}."
         if league.seats > 2:
-            text += (
-                f" Alone at a table of random players it wins {percent(league.figure(best, 'random', 'as_newcomer'))}."
-            )
+            text += f" Alone at a table of random players it wins {percent(league.figure(best, 'random', _NEWCOMER))}."
         yield Finding(text, Kind.EFFECT, size)
     elif best in league.beats["random"]:
         yield Finding(f"Playing at random beats the best other policy, {name}, which wins {win}.", Kind.PROBLEM, size)
@@ -116,69 +115,73 @@ def _above_random(league: _League) -> Iterator[Finding]:
 
 def _invaders(league: _League) -> Iterator[Finding]:
     """What loses as half a table may still pay as the odd one out."""
-    data, best = league.data, league.order[0]
+    result, best = league.result, league.order[0]
     if league.seats == 2:
         return
-    rival = max(league.order[1:], key=lambda rival: league.figure(rival, best, "as_newcomer").mean)
-    win, matters = league.figure(rival, best, "as_newcomer"), data["lead_that_matters"]
-    excess, table = win.less(data["fair"]), f"a table of {league.names[best]}"
-    if excess.mean >= matters and Bonferroni(len(league.match_ups)).beyond_noise(excess, data["games"]):
+    rival = max(league.order[1:], key=lambda rival: league.figure(rival, best, _NEWCOMER).mean)
+    win, matters = league.figure(rival, best, _NEWCOMER), result.lead_that_matters
+    excess, table = win.less(result.fair), f"a table of {league.names[best]}"
+    if excess.mean >= matters and Bonferroni(len(league.match_ups)).beyond_noise(excess, result.games):
         text = f"At {table} it pays to play otherwise: a lone {league.names[rival]} wins {percent(win)}."
         yield Finding(text, Kind.EFFECT, excess.mean / matters)
-    elif all(league.figure(other, best, "as_newcomer").high < data["fair"] + matters for other in league.order[1:]):
+    elif all(league.figure(other, best, _NEWCOMER).high < result.fair + matters for other in league.order[1:]):
         text = f"No newcomer gains at {table}: the best, {league.names[rival]}, wins {percent(win)}."
         yield Finding(text, Kind.INERT)
 
 
 def _is_even(league: _League, a: str, b: str) -> bool:
-    return league.figure(a, b, "lead").unsigned().high < league.data["lead_that_matters"]
+    return league.match_ups[a, b].lead.unsigned().high < league.result.lead_that_matters
 
 
 def _undecided(league: _League) -> Iterator[Finding]:
-    data, names, matters = league.data, league.names, league.data["lead_that_matters"]
+    result, names, matters = league.result, league.names, league.result.lead_that_matters
     pairs = [(a, b) for at, a in enumerate(league.order) for b in league.order[at + 1 :]]
     level = [(a, b) for a, b in pairs if b not in league.beats[a] and a not in league.beats[b]]
     if even := [f"{names[a]} against {names[b]}" for a, b in level if _is_even(league, a, b)]:
         yield Finding(f"Even to within {100 * matters:.2g} points: {some(even, 3)}.", Kind.INERT)
     if unsettled := [pair for pair in level if not _is_even(league, *pair)]:
         a, b = unsettled[0]
-        lead = league.figure(a, b, "lead")
-        games = Bonferroni(len(pairs)).games_to_tell(lead, matters, data["games"])
+        lead = league.match_ups[a, b].lead
+        games = Bonferroni(len(pairs)).games_to_tell(lead, matters, result.games)
         text = f"{names[a]} and {names[b]} cannot be told apart: the first one's lead is {points(lead)}."
         text += f" The same goes for {counted(len(unsettled) - 1, 'more pair')}." if len(unsettled) > 1 else ""
         yield Finding(f"{text} About {games:,} games a match-up would tell.", Kind.OPEN)
 
 
 def _unfinished(league: _League) -> Iterator[Finding]:
-    worst = max(league.match_ups.values(), key=lambda each: each["unfinished"])
-    if worst["unfinished"] >= _MANY_UNFINISHED:
+    worst = max(league.match_ups.values(), key=lambda each: each.unfinished)
+    if worst.unfinished >= _MANY_UNFINISHED:
         text = (
-            f"Up to {worst['unfinished']:.0%} of a match-up's games never end, as with {league.names[worst['policy']]}"
-            f" against {league.names[worst['against']]}. They are nobody's win, so both sides may fall below"
+            f"Up to {worst.unfinished:.0%} of a match-up's games never end, as with {league.names[worst.policy]}"
+            f" against {league.names[worst.against]}. They are nobody's win, so both sides may fall below"
             f" {league.fair}."
         )
-        yield Finding(text, Kind.PROBLEM, worst["unfinished"] / _MANY_UNFINISHED)
+        yield Finding(text, Kind.PROBLEM, worst.unfinished / _MANY_UNFINISHED)
 
 
-def _rows(data: Data) -> list[dict[str, Any]]:
-    league = _League(data)
+def _rows(result: TournamentResult) -> list[dict[str, Any]]:
+    league = _League(result)
     return [
-        {"rank": league.order.index(each["policy"]) + 1, "policy": each["policy"], "against": each.get("against")}
-        | {"format": _FORMATS[key], "games": data["games"] * (1 if "against" in each else len(league.order) - 1)}
-        | each[key]
-        for each in [*data["ranking"], *data["match_ups"]]
+        {
+            "rank": league.order.index(each.policy) + 1,
+            "policy": each.policy,
+            "against": each.against if isinstance(each, MatchUp) else None,
+        }
+        | {"format": key, "games": result.games * (1 if isinstance(each, MatchUp) else len(league.order) - 1)}
+        | each.in_format(key).as_dict()
+        for each in [*result.ranking, *result.match_ups]
         for key in league.formats
     ]
 
 
-def _scope(data: Data) -> str:
-    players = counted(data["rules"]["players"], "player")
-    played = f"{counted(data['games'], 'game')} of {data['game']} for each match-up of {len(data['ranking'])} policies"
-    return f"{played}; {players}; seed {data['seed']}."
+def _scope(result: TournamentResult) -> str:
+    players = counted(result.players, "player")
+    played = f"{counted(result.games, 'game')} of {result.game} for each match-up of {len(result.ranking)} policies"
+    return f"{played}; {players}; seed {result.seed}."
 
 
-def _summary(data: Data) -> ReportTable:
-    league = _League(data)
+def _summary(result: TournamentResult) -> ReportTable:
+    league = _League(result)
     columns: list[Sequence[str | Cell]] = [
         [f"{rank}. {league.names[policy]}" for rank, policy in enumerate(league.order, 1)],
         *(cells(league.scores(key), "%") for key in league.formats),
@@ -193,7 +196,7 @@ def _heat_map(league: _League, key: str, title: str, x_axis: str) -> HeatMap:
     shown = league.order[:_MOST_MAPPED]
     names = [league.names[policy] for policy in shown]
     return HeatMap(
-        name=f"match-ups-{_FORMATS[key].replace('_', '-')}",
+        name=f"match-ups-{key.replace('_', '-')}",
         title=title,
         axis="Wins of the row's policy",
         unit="%",
@@ -208,8 +211,8 @@ def _heat_map(league: _League, key: str, title: str, x_axis: str) -> HeatMap:
     )
 
 
-def _sections(data: Data) -> list[Section]:
-    league = _League(data)
+def _sections(result: TournamentResult) -> list[Section]:
+    league = _League(result)
     is_duel = league.seats == 2
     ranking = Dots(
         name="ranking",
@@ -221,39 +224,39 @@ def _sections(data: Data) -> list[Section]:
             name: league.scores(key)
             for name, key in zip(("Half the table", "As newcomer"), league.formats, strict=False)
         },
-        mark=Mark(100 * data["fair"], f"Fair share, {league.fair}"),
+        mark=Mark(100 * result.fair, f"Fair share, {league.fair}"),
     )
-    maps = [_heat_map(league, "win", "One against one" if is_duel else "Half the table each", "Against")]
+    maps = [_heat_map(league, _HALF_TABLE, "One against one" if is_duel else "Half the table each", "Against")]
     if not is_duel:
-        maps.append(_heat_map(league, "as_newcomer", "One newcomer among the others", "At a table of"))
+        maps.append(_heat_map(league, _NEWCOMER, "One newcomer among the others", "At a table of"))
     reading = f"Read along a row: blue is where that policy wins more than its fair {league.fair}, orange less."
     return [
-        Section("The ranking", "A policy's place depends on who else took part.", [ranking], [_summary(data)]),
+        Section("The ranking", "A policy's place depends on who else took part.", [ranking], [_summary(result)]),
         Section("Match-ups", reading, maps),
     ]
 
 
-def _basis(data: Data) -> Section:
-    league = _League(data)
+def _basis(result: TournamentResult) -> Section:
+    league = _League(result)
     seating = "The policies were dealt evenly over seats and neighbours."
     if league.seats % 2:
         seating += f" As half the table, the policy that is measured has {league.seats // 2 + 1} of the seats."
     method = (
-        f"One policy beats another if it leads by over {100 * data['lead_that_matters']:.2g} points a seat, and beyond"
+        f"One policy beats another if it leads by over {100 * result.lead_that_matters:.2g} points a seat, and beyond"
         " noise after allowing for all match-ups."
     )
-    rules = {name: format_value(value) for name, value in data["rules"].items()}
-    return basis(data, rules, [("Seating", seating), ("Findings", method)], names=league.names)
+    rules = {name: format_value(value) for name, value in result.rules.items()}
+    return basis(result, rules, [("Seating", seating), ("Findings", method)], names=league.names)
 
 
-def _in_full(data: Data) -> list[Command]:
-    return [Command(name, label) for label, name in _League(data).names.items() if name != label]
+def _in_full(result: TournamentResult) -> list[Command]:
+    return [Command(name, label) for label, name in _League(result).names.items() if name != label]
 
 
 STUDY = Study(
     rows=_rows,
     findings=_findings,
-    question=lambda data: f"Which policy is strongest in {data['game']}?",
+    question=lambda result: f"Which policy is strongest in {result.game}?",
     scope=_scope,
     summary=_summary,
     sections=_sections,

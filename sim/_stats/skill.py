@@ -5,6 +5,10 @@ from __future__ import annotations
 import itertools
 from collections.abc import Mapping
 
+from sim._model.lineup import Lineup
+from sim._model.measure import POLICY, SEAT, SEAT_GAP, UNFINISHED, policy_measure
+from sim._model.outcome import Outcome
+
 # With less left to chance than this, even seats say little. With two players, one policy then wins over 75%.
 ENOUGH_OPEN = 0.75
 _LEAST_OPEN = 0.001
@@ -16,9 +20,9 @@ def openness(means: Mapping[str, float], seats: int) -> float:
     It is 1 for equal policies and near 0 if one always wins. If an advantage multiplies a player's odds, it moves
     their share p in proportion to p (1 - p).
     """
-    names = itertools.takewhile(means.__contains__, (f"win_policy{entry}" for entry in itertools.count(1)))
+    names = itertools.takewhile(means.__contains__, map(policy_measure, itertools.count()))
     shares = [means[name] for name in names]
-    shares += shares[-1:] * (seats - len(shares))  # the last policy fills the table
+    shares = Lineup(shares, seats).by_seat if shares else []
     if seats < 2 or not (total := sum(shares)):
         return 1.0
     return max(_LEAST_OPEN, (1 - sum((share / total) ** 2 for share in shares)) / (1 - 1 / seats))
@@ -26,9 +30,9 @@ def openness(means: Mapping[str, float], seats: int) -> float:
 
 def among_equals(name: str, low: float, high: float, means: Mapping[str, float]) -> tuple[float, float] | None:
     """What this interval of a seat's or a faction's measure may stand for; None if the policies do not hide it."""
-    seats = sum(each.removeprefix("win_seat").isdigit() for each in means)
-    is_share_of_wins = name.startswith("win_") and not name.removeprefix("win_policy").isdigit()
-    if not (name == "seat_gap" or is_share_of_wins) or (shown := openness(means, seats)) >= ENOUGH_OPEN:
+    seats = sum(each.removeprefix(SEAT).isdigit() for each in means)
+    is_share_of_wins = name.startswith("win_") and not name.removeprefix(POLICY).isdigit()
+    if not (name == SEAT_GAP or is_share_of_wins) or (shown := openness(means, seats)) >= ENOUGH_OPEN:
         return None
-    fair = (1 - means["unfinished"]) / seats if is_share_of_wins else 0
+    fair = Outcome(seats, undecided=means[UNFINISHED]).fair_share if is_share_of_wins else 0
     return max(0.0, fair + (low - fair) / shown), min(1.0, fair + (high - fair) / shown)

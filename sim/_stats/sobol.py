@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
 from sim._model.interval import Interval
+from sim._model.studies.sensitivity import MeasureEffects, RuleEffect
 from sim._stats.draws import part_over_draws, square_over_draws
 
 
-def swings(rules: Sequence[str], halves: np.ndarray, z: float) -> dict[str, Any]:
+def sobol_indices(rules: Sequence[str], halves: np.ndarray, z: float, is_share: bool = False) -> MeasureEffects:
     """Jansen's estimate of each rule's total Sobol index, from Saltelli's blocks played in two halves.
 
     The halves have unrelated luck, so the product of the two stands for a square with the noise of play taken off.
@@ -29,19 +29,20 @@ def swings(rules: Sequence[str], halves: np.ndarray, z: float) -> dict[str, Any]
         square = square_over_draws(squares, possible)
         # If the rule only dealt other luck, the squares would be the difference of two such noises.
         by_luck = math.sqrt(2 * float(noise_squares.var()) / len(squares))
-        by_rule[name] = {
-            "swing": Interval(*(math.sqrt(max(0.0, end)) for end in square)).as_dict(),
-            "share": part_over_draws(squares / 2, variation, possible / 2).as_dict() if spread > noise else None,
-            "clear": bool(square.mean > max(z * by_luck, noise_squares.mean() / 2)),
+        by_rule[name] = RuleEffect(
+            swing=Interval(*(math.sqrt(max(0.0, end)) for end in square)),
+            share=part_over_draws(squares / 2, variation, possible / 2) if spread > noise else None,
+            clear=bool(square.mean > max(z * by_luck, noise_squares.mean() / 2)),
             # A swing that is lost in the noise is cut off at 0 too, so that alone does not tell.
-            "inert": not steps.any(),
-        }
-    return {
-        "mean": float(halves.mean()),
-        "spread": math.sqrt(max(0.0, spread)),
-        "noise": math.sqrt(noise),
-        "rules": by_rule,
-    }
+            inert=not steps.any(),
+        )
+    return MeasureEffects(
+        is_share=is_share,
+        mean=float(halves.mean()),
+        spread=math.sqrt(max(0.0, spread)),
+        noise=math.sqrt(noise),
+        rules=by_rule,
+    )
 
 
 def _at_the_peak(squares: np.ndarray, pairs: np.ndarray, halves: np.ndarray) -> float:

@@ -26,7 +26,7 @@ from sim._input.scenario import Scenario
 from sim._model.about import About, AboutRule
 from sim._model.interval import Interval
 from sim._model.measure import Measure
-from sim._model.results import StudyResult, Untyped
+from sim._model.results import StudyResult
 from sim._model.tally import Tally
 from sim._registry import study_name
 from sim._stats.intervals import TAIL
@@ -172,12 +172,6 @@ class StudyContext:
         """The `answer` has the fields that `result_type` adds to those of every study."""
         return result_type(**self._common_fields(study_name(result_type), command, sample, players), **answer)
 
-    def untyped_results(
-        self, study: str, command: str, sample: VariantConfig, players: Sequence[PolicySpec] = (), **answer: Any
-    ) -> Any:
-        common = self._common_fields(study, command, sample, players)
-        return Untyped(**common, raw=StudyResult(**common).as_dict() | answer)
-
     def _common_fields(
         self, study: str, command: str, sample: VariantConfig, players: Sequence[PolicySpec]
     ) -> dict[str, Any]:
@@ -210,7 +204,3 @@ class StudyContext:
                 groups={name: list(labels) for name, labels in game.win_rates_by.items()},
             ),
         }
-
-
-def as_data(intervals: Mapping[str, Interval]) -> dict[str, dict[str, float]]:
-    return {name: interval.as_dict() for name, interval in intervals.items()}

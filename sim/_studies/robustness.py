@@ -10,6 +10,7 @@ import numpy as np
 
 from sim._errors import InputError
 from sim._model.interval import Interval
+from sim._model.studies.sensitivity import OverDraws, VariantComparison
 from sim._stats.draws import mean_over_draws
 from sim._stats.intervals import TAIL, bounded
 from sim._studies.budget import STAGE_GAP
@@ -23,7 +24,7 @@ Rules = dict[str, Any]
 
 def compare(
     context: StudyContext, compared: Sequence[Variant], draws: Sequence[Rules], games: int, names: Sequence[str]
-) -> list[dict[str, Any]]:
+) -> list[VariantComparison]:
     """Each variant against the base, under the rules as they stand and then under each draw."""
     scenario, base_rules = context.scenario, compared[0].varied
     with contextlib.suppress(InputError):
@@ -41,33 +42,33 @@ def compare(
     standing = differences({}, _STANDING_FACTOR * games, STAGE_GAP * 2**12)
     drawn = [differences(rules, games, STAGE_GAP * (2**12 + 1 + at)) for at, rules in enumerate(draws)]
     return [
-        {
-            "varied": varied,
-            "base": base_rules,
-            "games": games,
-            "standing_games": _STANDING_FACTOR * games,
-            "measures": {
+        VariantComparison(
+            varied=varied,
+            base=base_rules,
+            games=games,
+            standing_games=_STANDING_FACTOR * games,
+            measures={
                 name: over_draws(standing[at][name], [draw[at][name] for draw in drawn if name in draw[at]])
                 for name in names
                 if name in standing[at] and any(name in draw[at] for draw in drawn)
             },
-        }
+        )
         for at, varied in enumerate(others)
     ]
 
 
-def over_draws(standing: Interval, draws: Sequence[Interval]) -> dict[str, Any]:
+def over_draws(standing: Interval, draws: Sequence[Interval]) -> OverDraws:
     sign = np.sign(standing.mean)
     clear = [np.sign(draw.mean) for draw in draws if draw.low > 0 or draw.high < 0]
-    return {
-        "difference": standing.as_dict(),
-        "keeps_sign": _keeps_sign(sign, draws).as_dict(),
-        "clearly_same": sum(bool(each == sign) for each in clear),
-        "clearly_opposite": sum(bool(each != sign) for each in clear),
-        "average": _average(draws).as_dict(),
-        "draws": [draw.mean for draw in draws],
-        "margins": [draw.half_width for draw in draws],
-    }
+    return OverDraws(
+        difference=standing,
+        keeps_sign=_keeps_sign(sign, draws),
+        clearly_same=sum(bool(each == sign) for each in clear),
+        clearly_opposite=sum(bool(each != sign) for each in clear),
+        average=_average(draws),
+        draws=[draw.mean for draw in draws],
+        margins=[draw.half_width for draw in draws],
+    )
 
 
 def _keeps_sign(sign: float, draws: Sequence[Interval]) -> Interval:

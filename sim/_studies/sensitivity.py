@@ -12,9 +12,11 @@ import numpy as np
 from sim._engine.config import VariantConfig
 from sim._errors import InputError
 from sim._model.interval import Interval
+from sim._model.measure import policy_measure
+from sim._model.studies.sensitivity import SensitivityResult
 from sim._options import Call
 from sim._stats.intervals import z_for
-from sim._stats.sobol import swings
+from sim._stats.sobol import sobol_indices
 from sim._studies.budget import affordable_games
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
@@ -36,7 +38,7 @@ def plan(call: Call, vary: Any, assumed: bool, samples: object) -> Plan:
     )
 
 
-def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, samples: int | None) -> Any:
+def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, samples: int | None) -> SensitivityResult:
     """The rules that are drawn are those of `--vary`, or the assumed ones, or all; other varied ones are compared."""
     scenario = context.scenario
     factors = (
@@ -71,8 +73,7 @@ def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, sam
     z = z_for(0.05 / (len(names) * len(factors)))
     means = {name: np.array([[each[name].mean for each in found] for found in halves]) for name in names}
     effects = {
-        name: {"is_share": context.is_share(sample, name), **swings(list(factors), both, z)}
-        for name, both in means.items()
+        name: sobol_indices(list(factors), both, z, context.is_share(sample, name)) for name, both in means.items()
     }
 
     games = min(2_000_000, 2 * half * (len(factors) + 2) // (len(compared) + 1) + 1)
@@ -81,8 +82,8 @@ def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, sam
     repeat = command("sensitivity", scenario, *more)
     if compared and not assumed and scenario.path:  # on the command line, --vary would name the rules to draw
         repeat = command("sensitivity", replace(scenario, source=str(scenario.path), vary={}), *more)
-    return context.untyped_results(
-        "sensitivity",
+    return context.results(
+        SensitivityResult,
         repeat,
         sample,
         rules={name: value for name, value in sample.rules.items() if name not in {*factors, *scenario.vary}},
@@ -97,7 +98,7 @@ def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, sam
 
 
 def _telling(context: StudyContext, config: VariantConfig) -> list[str]:
-    return [name for name in context.measure_names(config) if name != "win_policy1" or len(config.players) > 1]
+    return [name for name in context.measure_names(config) if name != policy_measure(0) or len(config.players) > 1]
 
 
 def _factors(context: StudyContext, assumed: bool) -> dict[str, Span]:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Sequence
-from typing import Any
 
 from sim._engine.config import PolicySpec
 from sim._errors import InputError
 from sim._input.catalogue import find_policies, with_distinct_labels
 from sim._model.interval import Z95, Interval
+from sim._model.measure import UNFINISHED, policy_measure
+from sim._model.outcome import Outcome
+from sim._model.studies.tournament import MatchUp, Ranked, TournamentResult
 from sim._options import Call
 from sim._stats.intervals import z_for
 from sim._studies.budget import STAGE_GAP, affordable_games
@@ -30,7 +32,7 @@ def plan(call: Call) -> Plan:
     return Plan(request(call).unvaried(), tournament)
 
 
-def tournament(context: StudyContext) -> Any:
+def tournament(context: StudyContext) -> TournamentResult:
     scenario = context.scenario
     sample = grid(scenario, scenario.players[:1])[0].config
     entrants, seats = _entrants(context), sample.seats
@@ -56,8 +58,8 @@ def tournament(context: StudyContext) -> Any:
         tallies = context.play(list(column.values()), games, first=rival * STAGE_GAP)
         for ((name, a, b), config), tally in zip(column.items(), tallies, strict=True):
             measures = context.measures(config, tally)
-            shares[name][a, b] = measures[f"win_policy{len(config.players)}"]
-            unfinished[a, b] = max(unfinished.get((a, b), 0.0), measures["unfinished"].mean)
+            shares[name][a, b] = measures[policy_measure(len(config.players) - 1)]
+            unfinished[a, b] = max(unfinished.get((a, b), 0.0), measures[UNFINISHED].mean)
 
     even, alone = shares["half_table"], shares.get("newcomer", shares["half_table"])
     others = [[b for b in range(len(entrants)) if b != a] for a in range(len(entrants))]
@@ -73,30 +75,31 @@ def tournament(context: StudyContext) -> Any:
         return lead(a, b).mean > max(z * lead(a, b).error, _LEAD_THAT_MATTERS / seats)
 
     ranking = [
-        {
-            "policy": entrants[a].label,
-            "about": policy_about(entrants[a].policy),
-            "win": scores[a].as_dict(),
-            "as_newcomer": _average([alone[a, b] for b in others[a]]).as_dict(),
-            "beats": [entrants[b].label for b in order if b != a and beats(a, b)],
-        }
+        Ranked(
+            policy=entrants[a].label,
+            about=policy_about(entrants[a].policy),
+            win=scores[a],
+            as_newcomer=_average([alone[a, b] for b in others[a]]),
+            beats=[entrants[b].label for b in order if b != a and beats(a, b)],
+        )
         for a in order
     ]
     match_ups = [
-        {"policy": entrants[a].label, "against": entrants[b].label}
-        | {"win": even[a, b].as_dict(), "as_newcomer": alone[a, b].as_dict()}
-        | {"lead": lead(a, b).as_dict(), "unfinished": unfinished[a, b]}
+        MatchUp(entrants[a].label, even[a, b], alone[a, b], entrants[b].label, lead(a, b), unfinished[a, b])
         for a, b in itertools.permutations(order, 2)
     ]
-    answer = {
-        "rules": dict(sample.rules),
-        "games": games,
-        "fair": 1 / seats,
-        "lead_that_matters": _LEAD_THAT_MATTERS / seats,
-        "ranking": ranking,
-        "match_ups": match_ups,
-    }
-    return context.untyped_results("tournament", command("tournament", scenario), sample, players=entrants, **answer)
+    return context.results(
+        TournamentResult,
+        command("tournament", scenario),
+        sample,
+        players=entrants,
+        rules=dict(sample.rules),
+        games=games,
+        fair=Outcome(seats).fair_share,
+        lead_that_matters=_LEAD_THAT_MATTERS / seats,
+        ranking=ranking,
+        match_ups=match_ups,
+    )
 
 
 def _entrants(context: StudyContext) -> tuple[PolicySpec, ...]:

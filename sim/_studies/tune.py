@@ -10,6 +10,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from msgspec.structs import asdict
+
 from sim._errors import InputError, error_context, lookup
 from sim._folder import TUNED
 from sim._formatting import format_rules
@@ -17,11 +19,13 @@ from sim._input.goals import Goal, split_goals
 from sim._input.values import MAX_VARIANTS, Steps
 from sim._input.writing import tuned_scenario
 from sim._model.interval import Interval
+from sim._model.measure import UNFINISHED
+from sim._model.studies.tune import Contender, RulesTrial, ScaledGoal, TuneResult
 from sim._options import Call
 from sim._stats.skill import among_equals
 from sim._studies.budget import STAGE_GAP, affordable_games, is_spent, turns_in
 from sim._studies.commands import command, format_axis
-from sim._studies.context import StudyContext, as_data
+from sim._studies.context import StudyContext
 from sim._studies.grid import Variant, grid_size
 from sim._studies.request import Plan, request
 from sim._studies.space import new_search
@@ -43,7 +47,7 @@ class _Played:
 
 
 @dataclass
-class _Judge:
+class _Objective:
     context: StudyContext
     goals: dict[str, Goal]
     units: dict[str, float] = field(default_factory=dict)
@@ -98,54 +102,58 @@ def plan(call: Call, vary: Any, goals: Any, trials: object, max_changes: object)
     return Plan(asked, tune, arguments, writes=tuned)
 
 
-def tune(context: StudyContext, trials: int, max_changes: int | None) -> Any:
+def tune(context: StudyContext, trials: int, max_changes: int | None) -> TuneResult:
     scenario = context.scenario
     if not scenario.vary or not scenario.goals:
         raise InputError("tune needs rules to search and a goal, as in --vary players=2..4 --goal length=30")
     whole = max_changes is not None or grid_size(scenario) <= trials
     combinations = _listed(context, max_changes) if whole else _scattered(context)
     allowed = _allowed(context, combinations)
-    judge = _Judge(context, _named(context, allowed))
-    asked = list(judge.goals)
+    objective = _Objective(context, _named(context, allowed))
+    asked = list(objective.goals)
     tried = len(allowed) if whole else trials
     games = affordable_games(
         context, [each.config for each in allowed[:: -(-len(allowed) // 8)]], tried + 14 * _FINAL_FACTOR
     )
     base = _allowed(context, [{name: _unchanged(context, name) for name in scenario.vary}], needed=False)
-    _set_scale(judge, (base or allowed)[0], min(games, 10_000))
+    _set_scale(objective, (base or allowed)[0], min(games, 10_000))
 
     context.progress.stage("Searching", games * tried)
-    searched = _by_merit(judge.play(allowed, games, 0) if whole else _search(judge, allowed[:10], trials, games))
+    searched = _by_merit(
+        objective.play(allowed, games, 0) if whole else _search(objective, allowed[:10], trials, games)
+    )
     for name in asked:
         if name not in searched[0].measures:
             raise InputError(f"goal: no game of any variant bears on {name}, as none finished or had a sole leader")
     final_games = games * _FINAL_FACTOR
     context.progress.stage("Comparing the best", final_games * len(searched[:_FINALISTS]))
     leading = [
-        each.variant for each in _by_merit(judge.play([s.variant for s in searched[:_FINALISTS]], final_games, 1))
+        each.variant for each in _by_merit(objective.play([s.variant for s in searched[:_FINALISTS]], final_games, 1))
     ]
-    extremes = {name: min(searched, key=lambda each: judge.miss_of(name, each.measures)).variant for name in asked}
+    extremes = {name: min(searched, key=lambda each: objective.miss_of(name, each.measures)).variant for name in asked}
 
     # The order is fixed by now, so these figures owe nothing to the luck of the search.
     shown = list({format_rules(v.varied): v for v in [*leading[:_SHOWN], *extremes.values(), *base]}.values())
     context.progress.stage("Confirming", final_games * len(shown))
-    fresh = {format_rules(each.variant.varied): each for each in judge.play(shown, final_games, 2)}
+    fresh = {format_rules(each.variant.varied): each for each in objective.play(shown, final_games, 2)}
 
-    def entry(variant: Variant) -> dict[str, Any]:
+    def entry(variant: Variant) -> Contender:
         played = fresh[format_rules(variant.varied)]
-        found = {"varied": variant.varied, "changes": _changes(context, variant.varied), "miss": played.miss}
-        return {**found, "measures": as_data(played.measures)}
+        return Contender(variant.varied, played.miss, played.measures, _changes(context, variant.varied))
 
     more = [word for name, goal in scenario.goals.items() for word in ("--goal", f"{name}{goal}")]
     more += ["--trials", str(trials)] if max_changes is None else ["--max-changes", str(max_changes)]
-    return context.untyped_results(
-        "tune",
+    return context.results(
+        TuneResult,
         command("tune", scenario, *more),
         leading[0].config,
         rules=dict(leading[0].config.rules),
-        **entry(leading[0]),
+        **asdict(entry(leading[0])),
         games=final_games,
-        goals={n: {**vars(g), "unit": judge.units[n], "asked": n in asked} for n, g in judge.goals.items()},
+        goals={
+            n: ScaledGoal(g.sign, g.target, g.weight, objective.units[n], n in asked)
+            for n, g in objective.goals.items()
+        },
         runners_up=[entry(variant) for variant in leading[1:_SHOWN]],
         best_for={name: entry(variant) for name, variant in extremes.items()},
         base=entry(base[0]) if base else None,
@@ -157,11 +165,12 @@ def tune(context: StudyContext, trials: int, max_changes: int | None) -> Any:
         ),
         max_changes=max_changes,
         whole_grid=whole,
-        forbidden=len(combinations) - len(allowed) if whole else len(judge.forbidden),
+        forbidden=len(combinations) - len(allowed) if whole else len(objective.forbidden),
         trial_games=games,
         trials=[
-            {"varied": each.variant.varied, "miss": each.miss}
-            | {"measures": as_data({name: each.measures[name] for name in judge.goals if name in each.measures})}
+            RulesTrial(
+                each.variant.varied, each.miss, {n: each.measures[n] for n in objective.goals if n in each.measures}
+            )
             for each in searched
         ],
     )
@@ -218,38 +227,38 @@ def _named(context: StudyContext, variants: Sequence[Variant]) -> dict[str, Goal
         return {lookup(name, known, "measure"): goal for name, goal in context.scenario.goals.items()}
 
 
-def _set_scale(judge: _Judge, variant: Variant, games: int) -> None:
-    measures = judge.context.measures(variant.config, judge.context.play([variant.config], games)[0])
+def _set_scale(objective: _Objective, variant: Variant, games: int) -> None:
+    measures = objective.context.measures(variant.config, objective.context.play([variant.config], games)[0])
     # A game that never ends has no seat gap at all. Unless told otherwise, that is not what a designer is after.
-    usual = measures["unfinished"].high
-    judge.goals.setdefault("unfinished", Goal("<=", round(max(_UNFINISHED_AT_MOST, usual), 3)))
-    for name, goal in judge.goals.items():
+    usual = measures[UNFINISHED].high
+    objective.goals.setdefault(UNFINISHED, Goal("<=", round(max(_UNFINISHED_AT_MOST, usual), 3)))
+    for name, goal in objective.goals.items():
         with error_context("goal"):
-            judge.context.check_targets(variant.config, name, [goal.target])
-        if judge.context.is_share(variant.config, name):
-            judge.units[name] = SHARE_UNIT
+            objective.context.check_targets(variant.config, name, [goal.target])
+        if objective.context.is_share(variant.config, name):
+            objective.units[name] = SHARE_UNIT
         else:
-            judge.units[name] = RELATIVE_UNIT * (abs(goal.target) or abs(measures[name].mean) or 1)
+            objective.units[name] = RELATIVE_UNIT * (abs(goal.target) or abs(measures[name].mean) or 1)
 
 
-def _search(judge: _Judge, seeds: Sequence[Variant], trials: int, games: int) -> list[_Played]:
+def _search(objective: _Objective, seeds: Sequence[Variant], trials: int, games: int) -> list[_Played]:
     """Optuna picks each rule's place on its axis. It starts from allowed points, and learns to shun forbidden ones."""
-    context, vary = judge.context, judge.context.scenario.vary
+    context, vary = objective.context, objective.context.scenario.vary
     study = new_search(context.scenario.seed, "minimize")
     for variant in seeds:
         study.enqueue_trial({name: vary[name].index(value) for name, value in variant.varied.items()})
     played: dict[str, _Played] = {}
     for _ in range(3 * trials):
-        if len(played) >= trials or is_spent(context, judge.spent):
+        if len(played) >= trials or is_spent(context, objective.spent):
             break
         trial = study.ask()
         varied = {name: values[_place(trial, name, values)] for name, values in vary.items()}
         key = format_rules(varied)
         if key not in played:
             for variant in _allowed(context, [varied], needed=False):
-                (played[key],) = judge.play([variant], games, 0)
+                (played[key],) = objective.play([variant], games, 0)
         if key not in played:
-            judge.forbidden.add(key)
+            objective.forbidden.add(key)
         study.tell(trial, played[key].miss if key in played else 1e12)
     return list(played.values())
 

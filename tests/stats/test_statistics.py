@@ -18,7 +18,7 @@ from sim._model.measure import counter
 from sim._model.tally import Ratio, Tally
 from sim._stats.intervals import bounded
 from sim._stats.measures import measures
-from sim._stats.sobol import swings
+from sim._stats.sobol import sobol_indices
 from sim._studies.context import ExecutionOptions, StudyContext
 from sim._studies.robustness import over_draws
 
@@ -118,8 +118,8 @@ def test_a_swing_that_one_value_in_a_hundred_makes_is_covered(rule):
     def study(seed):
         points = sobol.sample(problem, 128, calc_second_order=False, seed=seed)
         noise = np.random.default_rng(seed).normal(1, 0.03, (2, len(points)))
-        found = swings(problem["names"], noise * means[tuple((points * means.shape).astype(int).T)], 2)
-        return {key: Interval(**found["rules"][problem["names"][rule]][key]) for key in ("swing", "share")}
+        found = sobol_indices(problem["names"], noise * means[tuple((points * means.shape).astype(int).T)], 2)
+        return {key: getattr(found.rules[problem["names"][rule]], key) for key in ("swing", "share")}
 
     variance = means.var(axis=rule).mean()
     assert rule or study(1)["swing"].low > 0
@@ -129,8 +129,8 @@ def test_a_swing_that_one_value_in_a_hundred_makes_is_covered(rule):
 
 def test_draws_within_noise_leave_open_how_often_a_sign_is_kept():
     draws = [Interval(2, 1, 3)] * 20 + [Interval(-0.1, -1, 1)] * 20
-    kept = over_draws(Interval(2, 1, 3), draws)["keeps_sign"]
-    assert kept == pytest.approx({"mean": 0.5, "low": 0.321, "high": 1}, abs=0.001)
+    kept = over_draws(Interval(2, 1, 3), draws).keeps_sign
+    assert kept.as_dict() == pytest.approx({"mean": 0.5, "low": 0.321, "high": 1}, abs=0.001)
 
 
 def test_a_rule_with_no_effect_gives_exactly_zero():

@@ -10,11 +10,12 @@ from scipy import special
 from sim._formatting import format_rules
 from sim._model.interval import Interval
 from sim._model.measure import Measure
+from sim._model.studies.sensitivity import OverDraws, SensitivityResult, VariantComparison
 from sim._report.charts import Mark, Scatter
-from sim._report.document import Cell, Data, Finding, Kind, ReportTable, Section, cells
+from sim._report.document import Cell, Finding, Kind, ReportTable, Section, cells
 from sim._report.evidence import FALSE_ALARMS, Bonferroni, Conclusion
-from sim._report.figures import amount, percent, read_interval, some
-from sim._report.measures import MAY_BE_THE_PLAYERS, describe, unit_of_change
+from sim._report.figures import amount, percent, some
+from sim._report.measures import MAY_BE_THE_PLAYERS
 from sim._report.sensitivity.effects import is_central, skill_over_draws
 from sim._report.sensitivity.facts import drawn_rules
 
@@ -23,7 +24,7 @@ _WRONG_SIDE = 0.025  # the most that a 95% interval lies wholly on the wrong sid
 _MOST_VARIANTS, _MOST_EACH, _MOST_CHARTS, _MOST_ROWS, _MOST_IN_TERMINAL = 6, 2, 6, 60, 12
 
 
-class _Outcome(Enum):
+class _Robustness(Enum):
     REVERSES = "reverses"
     HOLDS = "holds"
     FADES = "fades"
@@ -34,7 +35,7 @@ class _Outcome(Enum):
     NOTHING = "no change"
 
 
-_TOLD = (_Outcome.REVERSES, _Outcome.HOLDS, _Outcome.FADES, _Outcome.NOISY, _Outcome.ELSEWHERE)
+_TOLD = (_Robustness.REVERSES, _Robustness.HOLDS, _Robustness.FADES, _Robustness.NOISY, _Robustness.ELSEWHERE)
 
 
 @dataclass(frozen=True)
@@ -43,85 +44,83 @@ class _Claim:
 
     variant: str
     measure: Measure
-    stored: Data
+    stored: OverDraws
     matters: float
     standing: Interval
     draws: list[Interval]
-    outcome: _Outcome
+    robustness: _Robustness
 
     @property
     def has_sign(self) -> bool:
         """How often a sign is kept says nothing where the sign itself is chance, or of no account."""
-        return self.outcome in (_Outcome.REVERSES, _Outcome.HOLDS, _Outcome.FADES, _Outcome.NOISY)
+        return self.robustness in (_Robustness.REVERSES, _Robustness.HOLDS, _Robustness.FADES, _Robustness.NOISY)
 
-    def shown(self, key: str) -> Interval:
-        return read_interval(self.stored[key]).times(self.measure.scale)
+    def shown(self, figure: Interval) -> Interval:
+        return figure.times(self.measure.scale)
 
 
-def _outcome(stored: Data, draws: list[Interval], matters: float, comparison: Data, claims: int) -> _Outcome:
-    standing, games = read_interval(stored["difference"]), comparison["games"]
+def _robustness(
+    stored: OverDraws, draws: list[Interval], matters: float, comparison: VariantComparison, claims: int
+) -> _Robustness:
+    standing, games = stored.difference, comparison.games
     if not any(figure.mean for figure in [standing, *draws]):
-        return _Outcome.NOTHING
-    verdict = Bonferroni(claims).verdict(standing, matters, comparison["standing_games"])
+        return _Robustness.NOTHING
+    verdict = Bonferroni(claims).verdict(standing, matters, comparison.standing_games)
     of_draws = Bonferroni(claims * len(draws))
     if verdict is Conclusion.REAL:
         # Noise turns a few draws round, so it takes one that is far out, or more of them than chance would give.
-        by_chance = special.bdtrc(stored["clearly_opposite"] - 1, len(draws), _WRONG_SIDE)
+        by_chance = special.bdtrc(stored.clearly_opposite - 1, len(draws), _WRONG_SIDE)
         is_far_out = any(draw.mean * standing.mean < 0 and of_draws.beyond_noise(draw, games) for draw in draws)
         if is_far_out or by_chance < FALSE_ALARMS / claims:
-            return _Outcome.REVERSES
-        if stored["keeps_sign"]["mean"] >= _NEARLY_ALWAYS:
-            return _Outcome.HOLDS
+            return _Robustness.REVERSES
+        if stored.keeps_sign.mean >= _NEARLY_ALWAYS:
+            return _Robustness.HOLDS
         strays = [draw for draw in draws if draw.mean * standing.mean <= 0]
-        return _Outcome.FADES if all(draw.unsigned().high < matters for draw in strays) else _Outcome.NOISY
-    on_average = Bonferroni(claims).verdict(read_interval(stored["average"]), matters, len(draws))
+        return _Robustness.FADES if all(draw.unsigned().high < matters for draw in strays) else _Robustness.NOISY
+    on_average = Bonferroni(claims).verdict(stored.average, matters, len(draws))
     if on_average is Conclusion.REAL or any(
         of_draws.verdict(draw, matters, games) is Conclusion.REAL for draw in draws
     ):
-        return _Outcome.ELSEWHERE
+        return _Robustness.ELSEWHERE
     is_small = verdict is on_average is Conclusion.NEGLIGIBLE and all(abs(draw.mean) < matters for draw in draws)
-    return _Outcome.SMALL if is_small else _Outcome.OPEN
+    return _Robustness.SMALL if is_small else _Robustness.OPEN
 
 
-def _claims(data: Data) -> list[_Claim]:
+def _claims(result: SensitivityResult) -> list[_Claim]:
     """The weightiest first."""
-    count, found = sum(len(comparison["measures"]) for comparison in data["comparisons"]), []
-    for comparison in data["comparisons"]:
-        changed = {rule: value for rule, value in comparison["varied"].items() if value != comparison["base"][rule]}
-        for name, measure in describe(data, comparison["measures"]).items():
+    count, found = sum(len(comparison.measures) for comparison in result.comparisons), []
+    for comparison in result.comparisons:
+        changed = {rule: value for rule, value in comparison.varied.items() if value != comparison.base[rule]}
+        for name, measure in result.describe(comparison.measures).items():
             if measure.family and "players" in changed:  # every share falls as the table grows
                 continue
-            stored = comparison["measures"][name]
-            matters = measure.matters(data["seats"], data["effects"].get(name, {}).get("mean", 0))
+            stored = comparison.measures[name]
+            matters = measure.matters(result.seats, result.effects[name].mean if name in result.effects else 0)
             draws = [
                 Interval(at, at - half_width, at + half_width)
-                for at, half_width in zip(stored["draws"], stored["margins"], strict=True)
+                for at, half_width in zip(stored.draws, stored.margins, strict=True)
             ]
-            outcome = _outcome(stored, draws, matters, comparison, count)
-            found.append(
-                _Claim(
-                    format_rules(changed), measure, stored, matters, read_interval(stored["difference"]), draws, outcome
-                )
-            )
+            robustness = _robustness(stored, draws, matters, comparison, count)
+            found.append(_Claim(format_rules(changed), measure, stored, matters, stored.difference, draws, robustness))
     return sorted(
         found,
         key=lambda claim: (
-            claim.outcome not in _TOLD,
+            claim.robustness not in _TOLD,
             not is_central(claim.measure),
-            claim.outcome is _Outcome.NOTHING,
+            claim.robustness is _Robustness.NOTHING,
             -abs(claim.standing.mean) / claim.matters,
         ),
     )
 
 
-def findings(data: Data) -> list[Finding]:
+def findings(result: SensitivityResult) -> list[Finding]:
     by_variant: dict[str, list[_Claim]] = {}
-    for claim in _claims(data):
+    for claim in _claims(result):
         by_variant.setdefault(claim.variant, []).append(claim)
     shown = list(by_variant.values())[:_MOST_VARIANTS]
-    found = [Finding(_overall(data, claims), Kind.ANSWER) for claims in shown]
+    found = [Finding(_overall(result, claims), Kind.ANSWER) for claims in shown]
     for claims in shown:
-        found += [_finding(data, claim) for claim in _distinct(claims)[:_MOST_EACH]]
+        found += [_finding(result, claim) for claim in _distinct(claims)[:_MOST_EACH]]
     if rest := list(by_variant)[_MOST_VARIANTS:]:
         found.append(Finding(f"The report's table and results.csv also have {some(rest)}.", size=1))
     return found
@@ -131,66 +130,66 @@ def _distinct(claims: list[_Claim]) -> list[_Claim]:
     """Those worth telling, with one seat's wins standing for the others'."""
     firsts: dict[tuple[str, str], _Claim] = {}
     for claim in claims:
-        if claim.outcome in _TOLD:
+        if claim.robustness in _TOLD:
             firsts.setdefault((claim.variant, claim.measure.family or claim.measure.name), claim)
     return list(firsts.values())
 
 
-def _overall(data: Data, claims: list[_Claim]) -> str:
-    def having(*outcomes: _Outcome) -> list[str]:
-        return [claim.measure.subject for claim in claims if claim.outcome in outcomes]
+def _overall(result: SensitivityResult, claims: list[_Claim]) -> str:
+    def having(*robustnesss: _Robustness) -> list[str]:
+        return [claim.measure.subject for claim in claims if claim.robustness in robustnesss]
 
-    variant, rules = claims[0].variant, drawn_rules(data)
-    if len(having(_Outcome.NOTHING)) == len(claims):
+    variant, rules = claims[0].variant, drawn_rules(result)
+    if len(having(_Robustness.NOTHING)) == len(claims):
         return f"{variant} changed nothing under any draw of {rules}. {MAY_BE_THE_PLAYERS}"
     parts = []
-    if holds := having(_Outcome.HOLDS):
+    if holds := having(_Robustness.HOLDS):
         parts.append(f"Its effect on {some(holds, 3)} holds in all or nearly all draws of {rules}.")
-    if depends := having(_Outcome.REVERSES, _Outcome.FADES, _Outcome.ELSEWHERE):
+    if depends := having(_Robustness.REVERSES, _Robustness.FADES, _Robustness.ELSEWHERE):
         parts.append(f"Its effect on {some(depends, 3)} depends on {rules}.")
-    if noisy := having(_Outcome.NOISY):
+    if noisy := having(_Robustness.NOISY):
         parts.append(f"Single draws are too noisy to tell whether its effect on {some(noisy, 3)} holds.")
-    wins = [claim.outcome for claim in claims if claim.measure.family]
+    wins = [claim.robustness for claim in claims if claim.measure.family]
     if not parts:
-        if unsettled := having(_Outcome.OPEN):
+        if unsettled := having(_Robustness.OPEN):
             return (
                 f"{variant} shows no clear effect, but the games are too few to rule one out for {some(unsettled, 3)}."
             )
         return f"With these policies, {variant} changes nothing enough to matter, under any draw of {rules}."
-    if wins and not any(outcome in _TOLD for outcome in wins):
-        if skill := skill_over_draws(data):
+    if wins and not any(robustness in _TOLD for robustness in wins):
+        if skill := skill_over_draws(result):
             parts.append(f"It is not shown to change who wins, but {skill}, which hides such a change.")
-        elif _Outcome.OPEN in wins:
+        elif _Robustness.OPEN in wins:
             parts.append("The games are too few to tell if it changes who wins by enough to matter.")
         else:
             parts.append("It does not change who wins by enough to matter.")
     return " ".join([f"{variant} makes a difference.", *parts])
 
 
-def _finding(data: Data, claim: _Claim) -> Finding:
-    stored, unit, count = claim.stored, unit_of_change(data, claim.measure), len(claim.draws)
-    average = f"Over all draws the change averages {amount(claim.shown('average'), unit)}."
+def _finding(result: SensitivityResult, claim: _Claim) -> Finding:
+    stored, unit, count = claim.stored, claim.measure.unit_of_change(result.about), len(claim.draws)
+    average = f"Over all draws the change averages {amount(claim.shown(claim.stored.average), unit)}."
     if not claim.has_sign:
         largest = max(claim.draws, key=lambda draw: abs(draw.mean) - draw.half_width).times(claim.measure.scale)
         text = (
             f"As the rules stand, {claim.variant} is not shown to move {claim.measure.subject} enough to matter:"
-            f" {amount(claim.shown('difference'), unit)}. Under other rules it does, in the clearest draw by"
+            f" {amount(claim.shown(claim.stored.difference), unit)}. Under other rules it does, in the clearest draw by"
             f" {amount(largest, unit)}. {average}"
         )
         return Finding(text, Kind.EFFECT, 2)
     verb = "raises" if claim.standing.mean > 0 else "lowers"
     text = (
         f"As the rules stand, {claim.variant} {verb} {claim.measure.subject} by"
-        f" {amount(claim.shown('difference').unsigned(), unit)}. That keeps its sign in"
-        f" {percent(read_interval(stored['keeps_sign']))} of {count:,} draws"
+        f" {amount(claim.shown(claim.stored.difference).unsigned(), unit)}. That keeps its sign in"
+        f" {percent(stored.keeps_sign)} of {count:,} draws"
     )
-    if claim.outcome is _Outcome.HOLDS:
+    if claim.robustness is _Robustness.HOLDS:
         return Finding(f"{text}.", Kind.EFFECT, 2)
-    if claim.outcome is _Outcome.REVERSES:
-        return Finding(f"{text}, and clearly reverses in {stored['clearly_opposite']:,}.", Kind.PROBLEM, 3)
-    if claim.outcome is _Outcome.FADES:
+    if claim.robustness is _Robustness.REVERSES:
+        return Finding(f"{text}, and clearly reverses in {stored.clearly_opposite:,}.", Kind.PROBLEM, 3)
+    if claim.robustness is _Robustness.FADES:
         return Finding(f"{text}; in the others it is too small to matter.", Kind.EFFECT, 2)
-    clear = stored["clearly_same"] + stored["clearly_opposite"]
+    clear = stored.clearly_same + stored.clearly_opposite
     return Finding(f"{text}, but only {clear:,} have a sign beyond noise. {average}", Kind.OPEN, 2)
 
 
@@ -200,11 +199,13 @@ def _table(claims: list[_Claim], total: int, *, brief: bool) -> ReportTable:
     lone = rules.pop() if len(rules) == 1 and all(claim.variant.count("=") == 1 for claim in claims) else ""
     rows: list[list[str | Cell]] = []
     for claim in claims:
-        standing, average = cells([claim.shown("difference"), claim.shown("average")], signed=True)
-        kept = cells([read_interval(claim.stored["keeps_sign"]).times(100) if claim.has_sign else None], "%")[0]
+        standing, average = cells(
+            [claim.shown(claim.stored.difference), claim.shown(claim.stored.average)], signed=True
+        )
+        kept = cells([claim.stored.keeps_sign.times(100) if claim.has_sign else None], "%")[0]
         figures = [Cell(standing.text), Cell(kept.text)] if brief else [standing, average, kept]
         variant = claim.variant.partition("=")[2] if lone else claim.variant
-        rows.append([variant, claim.measure.caption, *figures, claim.outcome.value])
+        rows.append([variant, claim.measure.caption, *figures, claim.robustness.value])
     columns = ["Change", "Keeps sign"] if brief else ["As the rules stand", "Over all draws", "Keeps sign"]
     note = (
         "Changes from the base, those of shares in points. A change that is small or within noise has no sign to keep."
@@ -214,16 +215,16 @@ def _table(claims: list[_Claim], total: int, *, brief: bool) -> ReportTable:
 
 
 def _worth_a_row(claims: list[_Claim]) -> list[_Claim]:
-    changed = [claim for claim in claims if claim.outcome is not _Outcome.NOTHING]
-    return [claim for claim in changed if claim.outcome in _TOLD or is_central(claim.measure)] or claims[:1]
+    changed = [claim for claim in claims if claim.robustness is not _Robustness.NOTHING]
+    return [claim for claim in changed if claim.robustness in _TOLD or is_central(claim.measure)] or claims[:1]
 
 
-def summary(data: Data) -> ReportTable:
-    claims = _claims(data)
+def summary(result: SensitivityResult) -> ReportTable:
+    claims = _claims(result)
     return _table(_worth_a_row(claims)[:_MOST_IN_TERMINAL], len(claims), brief=True)
 
 
-def _chart(data: Data, claim: _Claim, number: int) -> Scatter:
+def _chart(result: SensitivityResult, claim: _Claim, number: int) -> Scatter:
     scale = claim.measure.scale
     clouds: dict[str, list[tuple[float, float]]] = {"Clear sign": [], "Within noise": []}
     for place, draw in enumerate(sorted(claim.draws), 1):
@@ -232,19 +233,19 @@ def _chart(data: Data, claim: _Claim, number: int) -> Scatter:
         name=f"draws-{number}",
         title=f"{claim.measure.caption} with {claim.variant}",
         axis="Change, in points" if claim.measure.is_share else "Change from the base",
-        x_axis=f"Draws of {drawn_rules(data)}, from low to high",
+        x_axis=f"Draws of {drawn_rules(result)}, from low to high",
         series=clouds,
         picked={"As the rules stand": (0, claim.standing.mean * scale)},
         mark=Mark(0, "No change"),
     )
 
 
-def sections(data: Data) -> list[Section]:
-    if not (claims := _claims(data)):
+def sections(result: SensitivityResult) -> list[Section]:
+    if not (claims := _claims(result)):
         return []
     rows = _worth_a_row(claims)
     charts = [
-        _chart(data, claim, number) for number, claim in enumerate((_distinct(claims) or rows[:2])[:_MOST_CHARTS], 1)
+        _chart(result, claim, number) for number, claim in enumerate((_distinct(claims) or rows[:2])[:_MOST_CHARTS], 1)
     ]
     text = "Each dot is the comparison under one draw of the rules. It holds if the dots keep to one side of the line."
     return [Section("Does it hold?", text, charts, [_table(rows[:_MOST_ROWS], len(claims), brief=False)])]

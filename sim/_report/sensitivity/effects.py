@@ -7,17 +7,18 @@ from dataclasses import dataclass
 
 from sim._model.interval import Interval
 from sim._model.measure import SEAT, Measure
+from sim._model.studies.sensitivity import SensitivityResult
 from sim._report.charts import Dots, HeatMap, Mark
-from sim._report.document import Cell, Data, Finding, Kind, ReportTable, Section, cells
-from sim._report.figures import amount, read_interval, some
-from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, describe, skill_that_hides, unit_of_change
+from sim._report.document import Cell, Finding, Kind, ReportTable, Section, cells
+from sim._report.figures import amount, some
+from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, skill_that_hides
 
 _MOST_TOLD, _MOST_CHARTS, _MOST_COLUMNS, _MOST_ROWS = 6, 6, 7, 12
 
 
 def is_central(measure: Measure) -> bool:
     """Who wins and when comes before what happens on the way."""
-    return bool(measure.family) or measure.name in ("seat_gap", "length", "tied", "unfinished")
+    return measure.is_outcome
 
 
 @dataclass(frozen=True)
@@ -47,27 +48,27 @@ class _Effect:
         return self.swing.times(self.measure.scale)
 
 
-def _effects(data: Data) -> list[_Effect]:
+def _effects(result: SensitivityResult) -> list[_Effect]:
     """The weightiest first."""
     found = [
         _Effect(
             rule,
             measure,
-            read_interval(stored["swing"]),
-            stored["share"] and read_interval(stored["share"]),
-            stored["clear"],
-            stored["inert"],
-            measure.matters(data["seats"], data["effects"][name]["mean"]),
+            stored.swing,
+            stored.share,
+            stored.clear,
+            stored.inert,
+            measure.matters(result.seats, result.effects[name].mean),
         )
-        for name, measure in describe(data, data["effects"]).items()
-        for rule, stored in data["effects"][name]["rules"].items()
+        for name, measure in result.describe(result.effects).items()
+        for rule, stored in result.effects[name].rules.items()
     ]
     return sorted(found, key=lambda each: (not each.is_real, not is_central(each.measure), each.inert, -each.size))
 
 
-def _by_rule(data: Data) -> dict[str, list[_Effect]]:
+def _by_rule(result: SensitivityResult) -> dict[str, list[_Effect]]:
     grouped: dict[str, list[_Effect]] = {}
-    for effect in _effects(data):
+    for effect in _effects(result):
         grouped.setdefault(effect.rule, []).append(effect)
     return grouped
 
@@ -80,13 +81,13 @@ def _kind(effects: list[_Effect]) -> str:
     return "too few games" if any(effect.is_open for effect in effects) else "too little to matter"
 
 
-def findings(data: Data) -> list[Finding]:
-    by_rule = _by_rule(data)
+def findings(result: SensitivityResult) -> list[Finding]:
+    by_rule = _by_rule(result)
     kinds: defaultdict[str, list[str]] = defaultdict(list)
     for rule, effects in by_rule.items():
         kinds[_kind(effects)].append(rule)
     # Sizes of unlike measures do not compare well, so the order is that of `_effects`.
-    found = [Finding(_moves(data, by_rule[rule]), size=1) for rule in kinds["moves"][:_MOST_TOLD]]
+    found = [Finding(_moves(result, by_rule[rule]), size=1) for rule in kinds["moves"][:_MOST_TOLD]]
     if rest := kinds["moves"][_MOST_TOLD:]:
         found.append(Finding(f"Smaller effects come from {some(rest, 8)}.", size=1))
     if rules := kinds["too few games"]:
@@ -100,7 +101,7 @@ def findings(data: Data) -> list[Finding]:
         found.append(Finding(f"{text} {MAY_BE_THE_PLAYERS}", Kind.INERT))
     seats = [effect for effects in by_rule.values() for effect in effects if effect.measure.family == SEAT]
     if kinds["moves"] and not any(effect.is_real for effect in seats):
-        if skill := skill_over_draws(data):
+        if skill := skill_over_draws(result):
             text = f"These games cannot show whether a rule favours a seat: {skill}, which hides an advantage."
             found.append(Finding(f"{text} {PLAY_EQUALS}", Kind.UNTESTED))
         elif any(effect.is_open for effect in seats):
@@ -112,14 +113,14 @@ def findings(data: Data) -> list[Finding]:
     return found
 
 
-def skill_over_draws(data: Data) -> str:
-    return skill_that_hides(data, {name: effect["mean"] for name, effect in data["effects"].items()}, data["seats"])
+def skill_over_draws(result: SensitivityResult) -> str:
+    return skill_that_hides(result, {name: effect.mean for name, effect in result.effects.items()}, result.seats)
 
 
-def _moves(data: Data, effects: list[_Effect]) -> str:
+def _moves(result: SensitivityResult, effects: list[_Effect]) -> str:
     first, *others = (effect for effect in effects if effect.is_real)
-    swing = amount(first.shown, unit_of_change(data, first.measure))
-    drawn_from = data["factors"][first.rule]
+    swing = amount(first.shown, first.measure.unit_of_change(result.about))
+    drawn_from = result.factors[first.rule]
     text = f"Drawing {first.rule} anew from {drawn_from} typically moves {first.measure.subject} by {swing}"
     text += f"; it has a hand in {first.share.mean:.0%} of that measure's variation." if first.share else "."
     also = dict.fromkeys(
@@ -130,9 +131,9 @@ def _moves(data: Data, effects: list[_Effect]) -> str:
     return f"{text} It also moves {some(list(also), 3)}." if also else text
 
 
-def summary(data: Data) -> ReportTable:
+def summary(result: SensitivityResult) -> ReportTable:
     rows: list[list[str | Cell]] = []
-    for rule, effects in _by_rule(data).items():
+    for rule, effects in _by_rule(result).items():
         first, real = effects[0], sum(effect.is_real for effect in effects)
         if real:
             unit = ", points" if first.measure.is_share else ""
@@ -143,19 +144,19 @@ def summary(data: Data) -> ReportTable:
     return ReportTable(["Rule", "Chiefly moves", "Swing", "Measures moved"], rows, note)
 
 
-def sections(data: Data) -> list[Section]:
-    effects = _effects(data)
+def sections(result: SensitivityResult) -> list[Section]:
+    effects = _effects(result)
     moved = list(dict.fromkeys(effect.measure for effect in effects if effect.is_real))
     # One seat's wins stand for the others'.
     distinct = [m for at, m in enumerate(moved) if not m.family or all(m.family != e.family for e in moved[:at])]
-    charts = [_swings(data, effects, measure, number) for number, measure in enumerate(distinct[:_MOST_CHARTS], 1)]
+    charts = [_swings(result, effects, measure, number) for number, measure in enumerate(distinct[:_MOST_CHARTS], 1)]
     text = (
         "Each dot is the typical change when that rule alone is drawn anew, with the noise of play taken off."
         " The dashed line is that noise: how far one variant's figure strays by luck."
     )
     return [
-        Section("Which rules matter", "", _overview(effects, distinct[:_MOST_COLUMNS]), [summary(data)]),
-        Section("Measure by measure", text if charts else "", charts, [_measures(data, effects)]),
+        Section("Which rules matter", "", _overview(effects, distinct[:_MOST_COLUMNS]), [summary(result)]),
+        Section("Measure by measure", text if charts else "", charts, [_measures(result, effects)]),
     ]
 
 
@@ -181,23 +182,24 @@ def _overview(effects: list[_Effect], measures: list[Measure]) -> list[HeatMap]:
     return [chart]
 
 
-def _swings(data: Data, effects: list[_Effect], measure: Measure, number: int) -> Dots:
+def _swings(result: SensitivityResult, effects: list[_Effect], measure: Measure, number: int) -> Dots:
     own = sorted((effect for effect in effects if effect.measure == measure), key=lambda effect: -effect.size)
     return Dots(
         name=f"swing-{number}",
         title=f"What moves {measure.subject}",
-        axis=f"Swing, in{unit_of_change(data, measure)}" if is_central(measure) or measure.is_share else "Swing",
+        axis=f"Swing, in{measure.unit_of_change(result.about)}" if is_central(measure) or measure.is_share else "Swing",
         labels=[effect.rule for effect in own[:_MOST_ROWS]],
         series={"": [effect.shown for effect in own[:_MOST_ROWS]]},
-        mark=Mark(data["effects"][measure.name]["noise"] * measure.scale, "Noise of play"),
+        mark=Mark(result.effects[measure.name].noise * measure.scale, "Noise of play"),
         note=f"The {_MOST_ROWS} largest of {len(own)} rules." if len(own) > _MOST_ROWS else "",
     )
 
 
-def _measures(data: Data, effects: list[_Effect]) -> ReportTable:
+def _measures(result: SensitivityResult, effects: list[_Effect]) -> ReportTable:
     rows: list[list[str | Cell]] = []
-    for name, measure in describe(data, data["effects"]).items():
-        values = [data["effects"][name][key] * measure.scale for key in ("mean", "spread", "noise")]
+    for name, measure in result.describe(result.effects).items():
+        stored = result.effects[name]
+        values = [value * measure.scale for value in (stored.mean, stored.spread, stored.noise)]
         mean, spread, noise = (f"{value:,.{0 if abs(values[0]) >= 1000 else 2}f}" for value in values)
         rules = [effect.rule for effect in effects if effect.measure == measure and effect.is_real]
         rows.append(

@@ -5,19 +5,20 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 
+from msgspec.structs import asdict
+
 from sim._formatting import format_rules
 from sim._model.interval import Interval
 from sim._model.measure import Measure
-from sim._report.document import Data
-from sim._report.figures import amount, read_interval
-from sim._report.measures import describe, unit_of_change
+from sim._model.studies.tune import Contender, RulesTrial, TuneResult
+from sim._report.figures import amount
 from sim._stats.skill import among_equals
 
 _SIGNS = {"=": "", "<=": "at most ", ">=": "at least "}
 
 
 @dataclass(frozen=True)
-class Goal:
+class GoalCheck:
     measure: Measure
     suffix: str  # follows a value in a sentence
     sign: str
@@ -36,19 +37,18 @@ class Goal:
         """An exact value is never hit, so one step from it will do."""
         return self.unit if self.sign == "=" else 0
 
-    def figure(self, entry: Data) -> Interval | None:
-        stored = entry["measures"].get(self.measure.name)
-        return read_interval(stored) if stored else None
+    def figure(self, entry: RulesTrial) -> Interval | None:
+        return entry.measures.get(self.measure.name)
 
-    def shown(self, entry: Data) -> Interval | None:
+    def shown(self, entry: RulesTrial) -> Interval | None:
         figure = self.figure(entry)
         return figure and figure.times(self.measure.scale)
 
-    def told(self, entry: Data) -> str:
+    def told(self, entry: RulesTrial) -> str:
         figure = self.shown(entry)
         return amount(figure, self.suffix) if figure else "not measured"
 
-    def distance(self, entry: Data) -> Interval:
+    def distance(self, entry: RulesTrial) -> Interval:
         """From the target, with the least and the most that the measure's interval allows."""
         figure = self.figure(entry)
         if not figure:
@@ -60,17 +60,17 @@ class Goal:
             return Interval(worst, least, worst)
         return Interval(mean, least, max(ends))
 
-    def hidden_range(self, entry: Data) -> tuple[float, float] | None:
+    def hidden_range(self, entry: RulesTrial) -> tuple[float, float] | None:
         """What the figure may stand for, if unequal policies hide it."""
         figure = self.figure(entry)
         if not figure or not self.seats_are_dealt:
             return None
         return among_equals(self.measure.name, figure.low, figure.high, means_of(entry))
 
-    def is_met(self, entry: Data) -> bool:
+    def is_met(self, entry: RulesTrial) -> bool:
         return self.distance(entry).high <= self.slack and not self.hidden_range(entry)
 
-    def is_missed(self, entry: Data) -> bool:
+    def is_missed(self, entry: RulesTrial) -> bool:
         return self.distance(entry).low > self.slack
 
     def _off(self, value: float) -> float:
@@ -78,38 +78,41 @@ class Goal:
         return abs(above) if self.sign == "=" else max(0, above if self.sign == "<=" else -above)
 
 
-def means_of(entry: Data) -> dict[str, float]:
-    return {name: figure["mean"] for name, figure in entry["measures"].items()}
+def means_of(entry: RulesTrial) -> dict[str, float]:
+    return {name: figure.mean for name, figure in entry.measures.items()}
 
 
-def goals_of(data: Data) -> list[Goal]:
-    measures, dealt = describe(data, data["goals"]), not data.get("fixed_seats")
+def goals_of(result: TuneResult) -> list[GoalCheck]:
+    measures, dealt = result.describe(result.goals), not result.fixed_seats
     return [
-        Goal(
-            measures[name], measures[name].sign or unit_of_change(data, measures[name]), **stored, seats_are_dealt=dealt
+        GoalCheck(
+            measures[name],
+            measures[name].sign or measures[name].unit_of_change(result.about),
+            **asdict(stored),
+            seats_are_dealt=dealt,
         )
-        for name, stored in data["goals"].items()
+        for name, stored in result.goals.items()
     ]
 
 
-def asked_goals(data: Data) -> list[Goal]:
-    return [goal for goal in goals_of(data) if goal.asked]
+def asked_goals(result: TuneResult) -> list[GoalCheck]:
+    return [goal for goal in goals_of(result) if goal.asked]
 
 
-def miss(data: Data, entry: Data) -> Interval | None:
+def miss(result: TuneResult, entry: RulesTrial) -> Interval | None:
     """All goals' distances in one. Its ends take every goal at its best or its worst, which is cautious."""
-    steps = [goal.distance(entry).times(math.sqrt(goal.weight) / goal.unit) for goal in goals_of(data)]
+    steps = [goal.distance(entry).times(math.sqrt(goal.weight) / goal.unit) for goal in goals_of(result)]
     total = Interval(*(math.hypot(*ends) for ends in zip(*steps, strict=True)))
     return total if math.isfinite(total.mean) else None
 
 
-def rules_of(entry: Data) -> str:
-    return format_rules(entry["changes"]) or "the rules as they stand"
+def rules_of(entry: Contender) -> str:
+    return format_rules(entry.changes) or "the rules as they stand"
 
 
-def contenders(data: Data) -> dict[str, Data]:
+def contenders(result: TuneResult) -> dict[str, Contender]:
     """The best, the runners-up and the base, each once and by a short name."""
-    ranked = [data, *data["runners_up"]]
+    ranked = [result.best, *result.runners_up]
     named = {f"No. {rank}" if rank > 1 else "Best": entry for rank, entry in enumerate(ranked, 1)}
-    named = {name if entry["changes"] else f"{name} (base)": entry for name, entry in named.items()}
-    return named | ({"Base": data["base"]} if data["base"] and all(entry["changes"] for entry in ranked) else {})
+    named = {name if entry.changes else f"{name} (base)": entry for name, entry in named.items()}
+    return named | ({"Base": result.base} if result.base and all(entry.changes for entry in ranked) else {})

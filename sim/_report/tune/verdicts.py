@@ -5,73 +5,79 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sim._formatting import format_rules
-from sim._report.document import Data, Finding, Kind
+from sim._model.studies.tune import TuneResult
+from sim._report.document import Finding, Kind
 from sim._report.figures import counted, listed
 from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, skill_that_hides
-from sim._report.tune.goals import Goal, asked_goals, goals_of, means_of, miss, rules_of
+from sim._report.tune.goals import GoalCheck, asked_goals, goals_of, means_of, miss, rules_of
 
 
-def findings(data: Data) -> list[Finding]:
-    found = [_best(data), *(_goal(data, goal) for goal in goals_of(data) if goal.asked or goal.is_missed(data))]
-    return [*found, *_trade_offs(data), *_runners_up(data), *_limits(data)]
+def findings(result: TuneResult) -> list[Finding]:
+    found = [
+        _best(result),
+        *(_goal(result, goal) for goal in goals_of(result) if goal.asked or goal.is_missed(result.best)),
+    ]
+    return [*found, *_trade_offs(result), *_runners_up(result), *_limits(result)]
 
 
-def _best(data: Data) -> Finding:
-    goals = asked_goals(data)
-    met = sum(goal.is_met(data) for goal in goals)
-    if not data["changes"]:
+def _best(result: TuneResult) -> Finding:
+    goals = asked_goals(result)
+    met = sum(goal.is_met(result.best) for goal in goals)
+    if not result.changes:
         text = "The rules as they stand come closest: no change that was tried does better."
     else:
-        text = f"The closest rules found are {rules_of(data)}."
+        text = f"The closest rules found are {rules_of(result.best)}."
     if met == len(goals):
         text += f" On fresh games they meet {'the goal' if met == 1 else 'every goal'}."
     else:
-        missed = sum(goal.is_missed(data) for goal in goals)
+        missed = sum(goal.is_missed(result.best) for goal in goals)
         counts = {"met": met, "missed": missed, "not settled": len(goals) - met - missed}
         told = [
             f"{counted(count, 'goal')} {'is' if count == 1 else 'are'} {how}" for how, count in counts.items() if count
         ]
         alone = f"the goal is {'missed' if missed else 'not settled'}"
         text += f" On fresh games {alone if len(goals) == 1 else listed(told)}."
-    best, base = miss(data, data), data["base"] and miss(data, data["base"])
-    if data["changes"] and best and base and best.high >= base.low:
+    best, base = miss(result, result.best), miss(result, result.base) if result.base else None
+    if result.changes and best and base and best.high >= base.low:
         text += " They are not shown to be closer than the rules as they stand."
     return Finding(text, Kind.ANSWER)
 
 
-def _goal(data: Data, goal: Goal) -> Finding:
+def _goal(result: TuneResult, goal: GoalCheck) -> Finding:
     wish = f"The goal is {goal.wish}" if goal.asked else f"The study itself asks for {goal.wish}"
-    figures = f"{goal.measure.caption}: {goal.told(data)}"
-    if data["base"] and data["changes"]:
-        figures += f", against {goal.told(data['base'])} as the rules stand"
-    if goal.is_met(data):
+    figures = f"{goal.measure.caption}: {goal.told(result.best)}"
+    if result.base and result.changes:
+        figures += f", against {goal.told(result.base)} as the rules stand"
+    if goal.is_met(result.best):
         return Finding(f"{figures}. {wish}, and is met.", Kind.CLEAR, 1)
-    if goal.is_missed(data):
-        return Finding(f"{figures}. {wish}, and is missed.", Kind.PROBLEM, 1 + goal.distance(data).mean / goal.unit)
-    if goal.hidden_range(data):
-        skill = skill_that_hides(data, means_of(data), data["rules"]["players"])
+    if goal.is_missed(result.best):
+        return Finding(
+            f"{figures}. {wish}, and is missed.", Kind.PROBLEM, 1 + goal.distance(result.best).mean / goal.unit
+        )
+    if goal.hidden_range(result.best):
+        skill = skill_that_hides(result, means_of(result.best), result.players)
         return Finding(f"{figures}. {wish}, but {skill}, which hides an advantage. {PLAY_EQUALS}", Kind.UNTESTED, 1)
     return Finding(f"{figures}. {wish}; these games cannot tell whether it is met.", Kind.OPEN, 1)
 
 
-def _trade_offs(data: Data) -> Iterator[Finding]:
-    goals = asked_goals(data)
+def _trade_offs(result: TuneResult) -> Iterator[Finding]:
+    goals = asked_goals(result)
     for goal in goals:
-        other = data["best_for"][goal.measure.name]
-        if goal.is_met(data) or goal.distance(other).high >= goal.distance(data).low:
+        other = result.best_for[goal.measure.name]
+        if goal.is_met(result.best) or goal.distance(other).high >= goal.distance(result.best).low:
             continue
         costs = [
             f"{each.measure.subject} to {each.told(other)}"
-            for each in goals_of(data)
-            if each.distance(other).low > each.distance(data).high
+            for each in goals_of(result)
+            if each.distance(other).low > each.distance(result.best).high
         ]
         text = f"With {rules_of(other)}, {goal.measure.subject} would be closer, at {goal.told(other)}"
         yield Finding(f"Goals conflict. {text}, but that takes {listed(costs)}." if costs else f"{text}.", size=1)
 
 
-def _runners_up(data: Data) -> Iterator[Finding]:
-    best = miss(data, data)
-    rivals = [(entry, figure) for entry in data["runners_up"] if (figure := miss(data, entry))]
+def _runners_up(result: TuneResult) -> Iterator[Finding]:
+    best = miss(result, result.best)
+    rivals = [(entry, figure) for entry in result.runners_up if (figure := miss(result, entry))]
     if not best or not rivals:
         return
     nearest, figure = min(rivals, key=lambda rival: rival[1].mean)
@@ -85,14 +91,14 @@ def _runners_up(data: Data) -> Iterator[Finding]:
         )
     elif figure.high == best.high == 0:
         yield Finding(f"{rules_of(nearest)} would meet the goals just as well.{others}", Kind.CLEAR)
-    elif all(goal.figure(nearest) == goal.figure(data) for goal in goals_of(data)):
+    elif all(goal.figure(nearest) == goal.figure(result.best) for goal in goals_of(result)):
         text = f"A runner-up, {rules_of(nearest)}, gives exactly the same figures."
-        yield Finding(f"{text} {MAY_BE_THE_PLAYERS}" if nearest["measures"] == data["measures"] else text, Kind.INERT)
+        yield Finding(f"{text} {MAY_BE_THE_PLAYERS}" if nearest.measures == result.measures else text, Kind.INERT)
     else:
         yield Finding(f"The best cannot be told apart from {rules_of(nearest)}.{others}", Kind.OPEN)
 
 
-def _limits(data: Data) -> Iterator[Finding]:
-    if data["at_edge"] and any(goal.is_missed(data) for goal in asked_goals(data)):
-        edge = format_rules({name: data["varied"][name] for name in data["at_edge"]})
+def _limits(result: TuneResult) -> Iterator[Finding]:
+    if result.at_edge and any(goal.is_missed(result.best) for goal in asked_goals(result)):
+        edge = format_rules({name: result.varied[name] for name in result.at_edge})
         yield Finding(f"The search ended at the edge of its range, with {edge}. A wider range may come closer.", size=1)
