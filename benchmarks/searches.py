@@ -7,7 +7,7 @@ import itertools
 import math
 import statistics
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -28,7 +28,7 @@ from sim.kit import Game, Policy, Rule, chance, decision, pick, win
 STUDIES, DESIGNS = 200, 500
 GAMES, DRAWS = (20, 500), (16, 64, 128)
 # For each kind of interval in one study: what was found, and the truth.
-Claims = Iterator[tuple[str, Mapping[str, float], float]]
+Claims = Iterator[tuple[str, Interval, float]]
 
 
 @decision
@@ -75,33 +75,33 @@ def tournament_claims(context: StudyContext) -> Claims:
         return {"win": win, "as_newcomer": own / (own + 3 * rival), "lead": lead}
 
     found = tournament(context)
-    for match in found["match_ups"]:
-        for key, truth in truths(held(match["policy"]), held(match["against"])).items():
-            yield f"a match-up's `{key}`", match[key], truth
-    for entry, key in itertools.product(found["ranking"], ("win", "as_newcomer")):
-        rivals = [held(other["policy"]) for other in found["ranking"] if other is not entry]
-        truth = statistics.mean(truths(held(entry["policy"]), rival)[key] for rival in rivals)
-        yield f"the ranking's `{key}`", entry[key], truth
+    for match in found.match_ups:
+        for key, truth in truths(held(match.policy), held(match.against)).items():
+            yield f"a match-up's `{key}`", getattr(match, key), truth
+    for entry, key in itertools.product(found.ranking, ("win", "as_newcomer")):
+        rivals = [held(other.policy) for other in found.ranking if other is not entry]
+        truth = statistics.mean(truths(held(entry.policy), rival)[key] for rival in rivals)
+        yield f"the ranking's `{key}`", getattr(entry, key), truth
 
 
 def exploit_claims(context: StudyContext) -> Claims:
     found = exploit(context, [], 3)
-    truth = held(found["policy"]) / (held(found["policy"]) + 3 * held(found["usual"]["policy"]))
-    yield "`win`", found["win"], truth
-    yield "`gain`", found["gain"], truth - 1 / 4
+    truth = held(found.policy) / (held(found.policy) + 3 * held(found.usual.policy))
+    yield "`win`", found.win, truth
+    yield "`gain`", found.gain, truth - 1 / 4
 
 
 def tune_claims(context: StudyContext) -> Claims:
     found = tune(context, 200, None)
-    for name, truth in {"win_seat1": 1 / 4, "seat_gap": 0, "prize": 1.99 * found["rules"]["stake"]}.items():
-        yield f"`{name}`", found["measures"][name], truth
+    for name, truth in {"win_seat1": 1 / 4, "seat_gap": 0, "prize": 1.99 * found.rules["stake"]}.items():
+        yield f"`{name}`", found.measures[name], truth
 
 
 def print_coverage(case: str, sizes: list[list[Claims]]) -> None:
     covered: dict[str, list[list[bool]]] = {}
     for at, studies in enumerate(sizes):
         for kind, found, truth in itertools.chain(*studies):
-            holds = found["low"] - 1e-9 <= truth <= found["high"] + 1e-9
+            holds = found.low - 1e-9 <= truth <= found.high + 1e-9
             covered.setdefault(kind, [[] for _ in sizes])[at].append(bool(holds))
     for kind, by_size in covered.items():
         shares = (f"{statistics.mean(each):.1%}" if each else "-" for each in by_size)
