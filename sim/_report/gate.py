@@ -30,7 +30,7 @@ from sim._model.measure import POLICY, policy_measure
 
 _HEADER = ("measure", "old", "new", "difference", "allowed", "verdict")
 _MOST_VARIANTS = 12
-_VERDICTS = {PASS: "passed", FAIL: "FAILED", OPEN: "OPEN, not settled", UPDATED: "baseline stored"}
+_VERDICTS = {PASS: "passed", FAIL: "FAILED", OPEN: "OPEN, too few games to tell", UPDATED: "baseline stored"}
 
 
 def _as_text_value(value: Any) -> str:
@@ -64,10 +64,10 @@ def _sentence(row: Row) -> str:
 
 def _remedy(row: Row) -> str:
     if row.new is None:
-        return "no game bears on it"
+        return "no game gave a value for it"
     if row.needs is None:
-        return "it sits on its limit, so no number of games would settle it"
-    also = ", with a baseline of as many" if row.needs_baseline else ""
+        return "it is right on its limit, so no number of games would settle it"
+    also = ", with a baseline of as many games" if row.needs_baseline else ""
     return f"--games {row.needs} would settle it{also}"
 
 
@@ -144,7 +144,7 @@ def as_text(data: CheckResult) -> str:
         lines.append("")
     variants = (v for scenario in data.scenarios if scenario.verdict == FAIL for v in scenario.variants)
     if any(isinstance(row, DriftRow) and row.verdict == FAIL for variant in variants for row in variant.checks):
-        lines.append("If a drift is meant, store it: sim check SCENARIO --update")
+        lines.append("If you meant this change, store it: sim check SCENARIO --update")
     return printable("\n".join(lines).rstrip())
 
 

@@ -61,14 +61,14 @@ def _strongest(league: _League) -> Iterator[Finding]:
     dominant = next((each for each in league.order if len(league.beats[each]) == len(league.order) - 1), None)
     best = dominant or league.order[0]
     win = percent(ranking[league.order.index(best)].win)
-    score = f"{win} of its games{' per seat' * (league.seats > 2)}, where {league.fair} is fair"
+    score = f"{win} of games{' per seat' * (league.seats > 2)} (fair: {league.fair})"
     if dominant:
         closest = min(league.beats[best], key=lambda rival: league.match_ups[best, rival].lead.mean)
-        text = f"{names[best]} dominates: it beats every other policy, and wins {score}."
+        text = f"{names[best]} is the strongest: it beats every other policy, and wins {score}."
         if len(league.order) == 2:
             text = f"{names[best]} beats {names[closest]}: it wins {score}."
         else:
-            text += f" Against {names[closest]}, which comes closest, it wins {percent(league.figure(best, closest))}."
+            text += f" Against {names[closest]}, its closest rival, it wins {percent(league.figure(best, closest))}."
         yield Finding(text, Kind.ANSWER)
         return
     betters = [names[rival] for rival in league.order if best in league.beats[rival]]
@@ -76,8 +76,8 @@ def _strongest(league: _League) -> Iterator[Finding]:
         names[rival] for rival in league.order[1:] if rival not in league.beats[best] and names[rival] not in betters
     ]
     buts = [f"loses to {some(betters)}"] if betters else []
-    buts += [f"is not shown to beat {some(level)}"] if level else []
-    opening = "No policy dominates" if betters else "No policy is shown to dominate"
+    buts += [f"does not clearly beat {some(level)}"] if level else []
+    opening = "No policy beats all the others" if betters else "No policy clearly beats all the others"
     yield Finding(f"{opening}. {names[best]} ranks first and wins {score}, but it {listed(buts)}.", Kind.ANSWER)
 
 
@@ -88,10 +88,11 @@ def _circle(league: _League) -> Iterator[Finding]:
             f"{names[winner]} beats {names[loser]} with {percent(league.figure(winner, loser))}"
             for winner, loser in zip(circle, [*circle[1:], circle[0]], strict=True)
         ]
-        text = f"{len(circle)} policies beat each other in a circle: {listed(steps)}. Each of them has a counter."
+        text = f"{len(circle)} policies beat each other in a circle, as in rock-paper-scissors:"
+        text += f" {listed(steps)}. So each of them can be beaten."
         yield Finding(text, Kind.ANSWER)
     elif len(league.order) > 2 and any(league.beats.values()):
-        yield Finding("No circle was found in which policies beat each other in turn.", Kind.INERT)
+        yield Finding("No policies were found that beat each other in a circle, as in rock-paper-scissors.", Kind.INERT)
 
 
 def _above_random(league: _League) -> Iterator[Finding]:
@@ -102,7 +103,7 @@ def _above_random(league: _League) -> Iterator[Finding]:
     size = abs(league.match_ups[best, "random"].lead.mean) / league.result.lead_that_matters
     if "random" in league.beats[best]:
         luck = percent(league.figure("random", best))
-        text = f"Skill pays: against random, {name} wins {win}, where random wins {luck}."
+        text = f"Skill pays: against random, {name} wins {win} and random wins {luck}."
         if league.seats > 2:
             text += f" Alone at a table of random players it wins {percent(league.figure(best, 'random', _NEWCOMER))}."
         yield Finding(text, Kind.EFFECT, size)
@@ -122,10 +123,11 @@ def _invaders(league: _League) -> Iterator[Finding]:
     win, matters = league.figure(rival, best, _NEWCOMER), result.lead_that_matters
     excess, table = win.less(result.fair), f"a table of {league.names[best]}"
     if excess.mean >= matters and Bonferroni(len(league.match_ups)).beyond_noise(excess, result.games):
-        text = f"At {table} it pays to play otherwise: a lone {league.names[rival]} wins {percent(win)}."
+        text = f"At {table} it pays to play differently: a single {league.names[rival]} wins {percent(win)}."
         yield Finding(text, Kind.EFFECT, excess.mean / matters)
     elif all(league.figure(other, best, _NEWCOMER).high < result.fair + matters for other in league.order[1:]):
-        text = f"No newcomer gains at {table}: the best, {league.names[rival]}, wins {percent(win)}."
+        text = f"At {table}, a single player gains nothing by playing differently:"
+        text += f" the best other policy, {league.names[rival]}, wins {percent(win)}."
         yield Finding(text, Kind.INERT)
 
 
@@ -138,14 +140,14 @@ def _undecided(league: _League) -> Iterator[Finding]:
     pairs = [(a, b) for at, a in enumerate(league.order) for b in league.order[at + 1 :]]
     level = [(a, b) for a, b in pairs if b not in league.beats[a] and a not in league.beats[b]]
     if even := [f"{names[a]} against {names[b]}" for a, b in level if _is_even(league, a, b)]:
-        yield Finding(f"Even to within {100 * matters:.2g} points: {some(even, 3)}.", Kind.INERT)
+        yield Finding(f"Equally strong, to within {100 * matters:.2g} percentage points: {some(even, 3)}.", Kind.INERT)
     if unsettled := [pair for pair in level if not _is_even(league, *pair)]:
         a, b = unsettled[0]
         lead = league.match_ups[a, b].lead
         games = Bonferroni(len(pairs)).games_to_tell(lead, matters, result.games)
-        text = f"{names[a]} and {names[b]} cannot be told apart: the first one's lead is {points(lead)}."
-        text += f" The same goes for {counted(len(unsettled) - 1, 'more pair')}." if len(unsettled) > 1 else ""
-        yield Finding(f"{text} About {games:,} games a match-up would tell.", Kind.OPEN)
+        text = f"It is not clear whether {names[a]} or {names[b]} is stronger: {names[a]} leads by {points(lead)}."
+        text += f" In all, {len(unsettled)} pairs are too close to rank." if len(unsettled) > 1 else ""
+        yield Finding(f"{text} About {games:,} games for each match-up would settle it.", Kind.OPEN)
 
 
 def _unfinished(league: _League) -> Iterator[Finding]:
@@ -153,7 +155,7 @@ def _unfinished(league: _League) -> Iterator[Finding]:
     if worst.unfinished >= _MANY_UNFINISHED:
         text = (
             f"Up to {worst.unfinished:.0%} of a match-up's games never end, as with {league.names[worst.policy]}"
-            f" against {league.names[worst.against]}. They are nobody's win, so both sides may fall below"
+            f" against {league.names[worst.against]}. Nobody wins those, so both sides may fall below"
             f" {league.fair}."
         )
         yield Finding(text, Kind.PROBLEM, worst.unfinished / _MANY_UNFINISHED)
@@ -188,7 +190,7 @@ def _summary(result: TournamentResult) -> ReportTable:
         [f"{len(league.beats[policy])} of {len(league.order) - 1}" for policy in league.order],
     ]
     headings = ["Policy", *["Wins", "As newcomer"][: len(league.formats)], "Beats"]
-    note = f"Wins per seat, averaged over all rivals. The fair share is {league.fair}."
+    note = f"Win rate per seat, averaged over all rivals. The fair share is {league.fair}."
     return ReportTable(headings, list(zip(*columns, strict=True)), note)
 
 
@@ -238,12 +240,12 @@ def _sections(result: TournamentResult) -> list[Section]:
 
 def _basis(result: TournamentResult) -> Section:
     league = _League(result)
-    seating = "The policies were dealt evenly over seats and neighbours."
+    seating = "The policies were shuffled evenly over seats and neighbours."
     if league.seats % 2:
         seating += f" As half the table, the policy that is measured has {league.seats // 2 + 1} of the seats."
     method = (
-        f"One policy beats another if it leads by over {100 * result.lead_that_matters:.2g} points a seat, and beyond"
-        " noise after allowing for all match-ups."
+        f"One policy beats another if it leads by over {100 * result.lead_that_matters:.2g} percentage points per seat,"
+        " and by more than luck can explain, given the number of match-ups."
     )
     rules = {name: format_value(value) for name, value in result.rules.items()}
     return basis(result, rules, [("Seating", seating), ("Findings", method)], names=league.names)

@@ -124,7 +124,9 @@ def tune(context: StudyContext, trials: int, max_changes: int | None) -> TuneRes
     )
     for name in asked:
         if name not in searched[0].measures:
-            raise InputError(f"goal: no game of any variant bears on {name}, as none finished or had a sole leader")
+            raise InputError(
+                f"goal: {name} could not be measured, as no game of any variant finished or had a sole leader"
+            )
     final_games = games * _FINAL_FACTOR
     context.progress.stage("Comparing the best", final_games * len(searched[:_FINALISTS]))
     leading = [

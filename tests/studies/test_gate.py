@@ -164,7 +164,7 @@ def test_a_limit_in_percent_is_refused(stored):
 
 def test_a_limit_on_what_no_game_measures_stays_open(stored):
     stored(PIG + "tolerance = 0.05\n[rules]\nmax_rounds = 1\n[expect]\ncomeback = { min = 0.2 }")
-    assert "comeback is open: no game bears on it" in sim.check("s.toml").message
+    assert "comeback is open: no game gave a value for it" in sim.check("s.toml").message
 
 
 def rename_in_baseline(scenario, old, new):

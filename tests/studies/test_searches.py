@@ -24,7 +24,7 @@ def test_tune_does_not_even_the_seats_by_letting_one_policy_always_win():
     found = sim.tune("pig", {"goal": [20, 1000]}, {"seat_gap": "<=0.02"}, rules={"max_rounds": 5000}, **asked)
     assert found.varied == {"goal": 20}
     hidden = sim.tune("pig", {"goal": [500, 600]}, {"seat_gap": "<=0.05"}, **asked)
-    assert "not settled" in hidden.findings[0]
+    assert "still unclear" in hidden.findings[0]
     assert any("the same policy in all seats" in finding for finding in hidden.findings)
 
 
@@ -45,7 +45,7 @@ def test_sensitivity_gives_the_fixed_bribe_price_no_effect_under_another_rule():
 def test_a_tournament_ranks_by_strength():
     found = sim.tournament("pig", policies=["random", "hold:at=20", "hold:at=10"], games=5000)
     assert [entry["policy"] for entry in found.ranking] == ["hold:at=20", "hold:at=10", "random"]
-    assert "hold:at=20 dominates" in found.findings[0]
+    assert "hold:at=20 is the strongest" in found.findings[0]
     assert any("Skill pays" in finding for finding in found.findings)
 
 
@@ -58,7 +58,7 @@ def test_a_tournament_is_fair_over_seats():
 
 def test_a_tournament_finds_a_circle():
     found = sim.tournament(duel.game, policies=[f"fixed:shows={sign}" for sign in range(3)], games=200)
-    assert "No policy dominates" in found.findings[0]
+    assert "No policy beats all the others" in found.findings[0]
     assert "3 policies beat each other in a circle" in found.findings[1]
 
 
@@ -155,7 +155,10 @@ def test_each_search_writes_a_report_and_gives_one_answer_for_one_seed(folder, l
         (lambda: sim.tune("pig", {"goal": "20..30"}, {"lenght": 3}), "Did you mean 'length'"),
         (lambda: sim.tune("pig", {"goal": "20..30"}, {"seat_gap": 2}), "is a share"),
         (lambda: sim.tune("pig", {"head_start": "100..105"}, {"length": 3}), "no allowed combination"),
-        (lambda: sim.tune("pig", {"max_rounds": [1, 2]}, {"comeback": 0.3}, games=20), "no game .* bears on comeback"),
+        (
+            lambda: sim.tune("pig", {"max_rounds": [1, 2]}, {"comeback": 0.3}, games=20),
+            "comeback could not be measured",
+        ),
         (lambda: sim.exploit("pig", policies=["hold", "random"]), "one seat stays free"),
         (lambda: sim.tournament("pig", fixed_seats=True), "deals the seats"),
         (lambda: sim.sensitivity("pig", assumed=True), "no assumed rule"),

@@ -148,7 +148,7 @@ def _overall(result: SensitivityResult, claims: list[_Claim]) -> str:
     if depends := having(_Robustness.REVERSES, _Robustness.FADES, _Robustness.ELSEWHERE):
         parts.append(f"Its effect on {some(depends, 3)} depends on {rules}.")
     if noisy := having(_Robustness.NOISY):
-        parts.append(f"Single draws are too noisy to tell whether its effect on {some(noisy, 3)} holds.")
+        parts.append(f"Each draw has too few games to tell whether its effect on {some(noisy, 3)} holds.")
     wins = [claim.robustness for claim in claims if claim.measure.family]
     if not parts:
         if unsettled := having(_Robustness.OPEN):
@@ -158,7 +158,7 @@ def _overall(result: SensitivityResult, claims: list[_Claim]) -> str:
         return f"With these policies, {variant} changes nothing enough to matter, under any draw of {rules}."
     if wins and not any(robustness in _TOLD for robustness in wins):
         if skill := skill_over_draws(result):
-            parts.append(f"It is not shown to change who wins, but {skill}, which hides such a change.")
+            parts.append(f"It does not clearly change who wins, but {skill}, which hides such a change.")
         elif _Robustness.OPEN in wins:
             parts.append("The games are too few to tell if it changes who wins by enough to matter.")
         else:
@@ -172,15 +172,15 @@ def _finding(result: SensitivityResult, claim: _Claim) -> Finding:
     if not claim.has_sign:
         largest = max(claim.draws, key=lambda draw: abs(draw.mean) - draw.half_width).times(claim.measure.scale)
         text = (
-            f"As the rules stand, {claim.variant} is not shown to move {claim.measure.subject} enough to matter:"
+            f"With the current rules, {claim.variant} does not clearly move {claim.measure.subject} enough to matter:"
             f" {amount(claim.shown(claim.stored.difference), unit)}. Under other rules it does, in the clearest draw by"
             f" {amount(largest, unit)}. {average}"
         )
         return Finding(text, Kind.EFFECT, 2)
     verb = "raises" if claim.standing.mean > 0 else "lowers"
     text = (
-        f"As the rules stand, {claim.variant} {verb} {claim.measure.subject} by"
-        f" {amount(claim.shown(claim.stored.difference).unsigned(), unit)}. That keeps its sign in"
+        f"With the current rules, {claim.variant} {verb} {claim.measure.subject} by"
+        f" {amount(claim.shown(claim.stored.difference).unsigned(), unit)}. The direction is the same in"
         f" {percent(stored.keeps_sign)} of {count:,} draws"
     )
     if claim.robustness is _Robustness.HOLDS:
@@ -190,7 +190,7 @@ def _finding(result: SensitivityResult, claim: _Claim) -> Finding:
     if claim.robustness is _Robustness.FADES:
         return Finding(f"{text}; in the others it is too small to matter.", Kind.EFFECT, 2)
     clear = stored.clearly_same + stored.clearly_opposite
-    return Finding(f"{text}, but only {clear:,} have a sign beyond noise. {average}", Kind.OPEN, 2)
+    return Finding(f"{text}, but only {clear:,} show a clear direction. {average}", Kind.OPEN, 2)
 
 
 def _table(claims: list[_Claim], total: int, *, brief: bool) -> ReportTable:
@@ -206,10 +206,8 @@ def _table(claims: list[_Claim], total: int, *, brief: bool) -> ReportTable:
         figures = [Cell(standing.text), Cell(kept.text)] if brief else [standing, average, kept]
         variant = claim.variant.partition("=")[2] if lone else claim.variant
         rows.append([variant, claim.measure.caption, *figures, claim.robustness.value])
-    columns = ["Change", "Keeps sign"] if brief else ["As the rules stand", "Over all draws", "Keeps sign"]
-    note = (
-        "Changes from the base, those of shares in points. A change that is small or within noise has no sign to keep."
-    )
+    columns = ["Change", "Same direction"] if brief else ["Current rules", "Over all draws", "Same direction"]
+    note = "Changes from the base, those of shares in points. A change that is small or within noise has no direction."
     note += f" These are {len(claims)} of {total:,}; results.csv has all." if len(claims) < total else ""
     return ReportTable([lone or "Variant", "Measure", *columns, "Verdict"], rows, note)
 
@@ -226,16 +224,16 @@ def summary(result: SensitivityResult) -> ReportTable:
 
 def _chart(result: SensitivityResult, claim: _Claim, number: int) -> Scatter:
     scale = claim.measure.scale
-    clouds: dict[str, list[tuple[float, float]]] = {"Clear sign": [], "Within noise": []}
+    clouds: dict[str, list[tuple[float, float]]] = {"Clear direction": [], "Within noise": []}
     for place, draw in enumerate(sorted(claim.draws), 1):
-        clouds["Within noise" if draw.low <= 0 <= draw.high else "Clear sign"].append((place, draw.mean * scale))
+        clouds["Within noise" if draw.low <= 0 <= draw.high else "Clear direction"].append((place, draw.mean * scale))
     return Scatter(
         name=f"draws-{number}",
         title=f"{claim.measure.caption} with {claim.variant}",
         axis="Change, in points" if claim.measure.is_share else "Change from the base",
         x_axis=f"Draws of {drawn_rules(result)}, from low to high",
         series=clouds,
-        picked={"As the rules stand": (0, claim.standing.mean * scale)},
+        picked={"Current rules": (0, claim.standing.mean * scale)},
         mark=Mark(0, "No change"),
     )
 

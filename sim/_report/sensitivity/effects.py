@@ -91,8 +91,8 @@ def findings(result: SensitivityResult) -> list[Finding]:
     if rest := kinds["moves"][_MOST_TOLD:]:
         found.append(Finding(f"Smaller effects come from {some(rest, 8)}.", size=1))
     if rules := kinds["too few games"]:
-        text = f"The noise of play hides whatever effect there is of {some(rules, 8)}."
-        found.append(Finding(f"{text} Four times the games would halve that noise.", Kind.OPEN))
+        text = f"There were too few games to see an effect of {some(rules, 8)}."
+        found.append(Finding(f"{text} Four times the games would halve the uncertainty.", Kind.OPEN))
     if rules := kinds["too little to matter"]:
         text = f"With these policies, no measure is moved enough to matter by {some(rules, 8)}."
         found.append(Finding(text, Kind.INERT))
@@ -106,8 +106,8 @@ def findings(result: SensitivityResult) -> list[Finding]:
             found.append(Finding(f"{text} {PLAY_EQUALS}", Kind.UNTESTED))
         elif any(effect.is_open for effect in seats):
             most = 100 * max(effect.swing.high for effect in seats)
-            text = f"No rule is shown to change which seat wins, but a swing of up to {most:.1f} points"
-            found.append(Finding(f"{text} could hide in the noise.", Kind.OPEN))
+            text = f"No rule clearly changes which seat wins, but a change of up to {most:.1f} percentage points"
+            found.append(Finding(f"{text} could be missed with so few games.", Kind.OPEN))
         else:
             found.append(Finding("No drawn rule changes which seat wins by enough to matter.", Kind.CLEAR))
     return found
@@ -121,10 +121,14 @@ def _moves(result: SensitivityResult, effects: list[_Effect]) -> str:
     first, *others = (effect for effect in effects if effect.is_real)
     swing = amount(first.shown, first.measure.unit_of_change(result.about))
     drawn_from = result.factors[first.rule]
-    text = f"Drawing {first.rule} anew from {drawn_from} typically moves {first.measure.subject} by {swing}"
-    text += f"; it has a hand in {first.share.mean:.0%} of that measure's variation." if first.share else "."
+    text = f"Changing {first.rule} at random within {drawn_from} typically moves {first.measure.subject} by {swing}"
+    text += (
+        f". The rule is involved in {first.share.mean:.0%} of this measure's variation (its total Sobol index)."
+        if first.share
+        else "."
+    )
     also = dict.fromkeys(
-        "the seats' wins" if each.measure.family == SEAT else each.measure.subject
+        "the seats' win rates" if each.measure.family == SEAT else each.measure.subject
         for each in others
         if not each.measure.family or each.measure.family != first.measure.family
     )
@@ -140,8 +144,8 @@ def summary(result: SensitivityResult) -> ReportTable:
             rows.append([rule, first.measure.caption + unit, *cells([first.shown]), Cell(str(real))])
         else:
             rows.append([rule, f"({_kind(effects)})", Cell("-"), Cell("0")])
-    note = "The swing is the typical change when that rule alone is drawn anew, net of the noise of play."
-    return ReportTable(["Rule", "Chiefly moves", "Swing", "Measures moved"], rows, note)
+    note = "How far the measure typically moves when only that rule gets a new random value, apart from luck."
+    return ReportTable(["Rule", "Mainly moves", "Typical change", "Measures moved"], rows, note)
 
 
 def sections(result: SensitivityResult) -> list[Section]:
@@ -151,8 +155,8 @@ def sections(result: SensitivityResult) -> list[Section]:
     distinct = [m for at, m in enumerate(moved) if not m.family or all(m.family != e.family for e in moved[:at])]
     charts = [_swings(result, effects, measure, number) for number, measure in enumerate(distinct[:_MOST_CHARTS], 1)]
     text = (
-        "Each dot is the typical change when that rule alone is drawn anew, with the noise of play taken off."
-        " The dashed line is that noise: how far one variant's figure strays by luck."
+        "Each dot is the typical change when only that rule gets a new random value, apart from luck."
+        " The dashed line is the noise of play: how far luck alone moves one variant's figure."
     )
     return [
         Section("Which rules matter", "", _overview(effects, distinct[:_MOST_COLUMNS]), [summary(result)]),
@@ -168,7 +172,7 @@ def _overview(effects: list[_Effect], measures: list[Measure]) -> list[HeatMap]:
     chart = HeatMap(
         name="overview",
         title="Each rule's part in each measure",
-        axis="Part of the variation",
+        axis="Part of the variation (Sobol index)",
         unit="%",
         x_axis="",
         y_axis="",
@@ -187,7 +191,9 @@ def _swings(result: SensitivityResult, effects: list[_Effect], measure: Measure,
     return Dots(
         name=f"swing-{number}",
         title=f"What moves {measure.subject}",
-        axis=f"Swing, in{measure.unit_of_change(result.about)}" if is_central(measure) or measure.is_share else "Swing",
+        axis=f"Typical change, in{measure.unit_of_change(result.about)}"
+        if is_central(measure) or measure.is_share
+        else "Typical change",
         labels=[effect.rule for effect in own[:_MOST_ROWS]],
         series={"": [effect.shown for effect in own[:_MOST_ROWS]]},
         mark=Mark(result.effects[measure.name].noise * measure.scale, "Noise of play"),

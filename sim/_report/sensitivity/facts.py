@@ -60,7 +60,7 @@ def sensitivity_basis(result: SensitivityResult) -> Section:
     rules = {name: format_value(value) for name, value in result.rules.items()}
     rules |= {name: f"drawn: {span.replace(',', ', ')}" for name, span in result.factors.items()}
     method = (
-        "Each rule is drawn evenly over its range, so a wider range gives a larger swing. A swing is a finding if it"
+        "Each rule is drawn evenly over its range, so a wider range gives a larger effect. An effect is a finding if it"
         " stands out from the noise of play after allowing for all rules and measures, and is large enough to matter:"
         " about a point of a share, or 5% of a length or a count."
     )
@@ -68,6 +68,6 @@ def sensitivity_basis(result: SensitivityResult) -> Section:
     if result.comparisons:
         first = result.comparisons[0]
         rules |= {name: f"compared with {format_value(value)}" for name, value in first.base.items()}
-        games = f"{first.standing_games:,} games as the rules stand, and {first.games:,} under each draw"
+        games = f"{first.standing_games:,} games with the current rules, and {first.games:,} under each draw"
         facts.append(("Comparisons", f"Each variant played the same games as the base: {games}."))
     return basis(result, rules, facts, names=short_names(result.policies))

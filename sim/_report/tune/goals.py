@@ -107,7 +107,7 @@ def miss(result: TuneResult, entry: RulesTrial) -> Interval | None:
 
 
 def rules_of(entry: Contender) -> str:
-    return format_rules(entry.changes) or "the rules as they stand"
+    return format_rules(entry.changes) or "the current rules"
 
 
 def contenders(result: TuneResult) -> dict[str, Contender]:

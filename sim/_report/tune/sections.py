@@ -48,7 +48,7 @@ def scope(result: TuneResult) -> str:
     tried = f"{counted(len(result.trials), 'variant')} of {listed(result.searched)} tried in {result.game}"
     skipped = f" ({counted(result.forbidden, 'forbidden combination')} skipped)" if result.forbidden else ""
     seats = None if "players" in result.searched else result.players
-    return f"{tried}{skipped}, the best again on {result.games:,} fresh games; {table_of(result, seats)}"
+    return f"{tried}{skipped}, the best again on {result.games:,} new games; {table_of(result, seats)}"
 
 
 def _axis(goal: GoalCheck) -> str:
@@ -70,7 +70,7 @@ def summary(result: TuneResult) -> ReportTable:
         *(cells([goal.shown(entry) for entry in named.values()], goal.measure.sign) for goal in goals),
         cells([miss(result, entry) for entry in named.values()]),
     ]
-    note = "On fresh games, played after the order was fixed. The miss joins all goals; 0 is perfect."
+    note = "On new games, played after the order was fixed. The miss is the distance from all goals; 0 is perfect."
     return ReportTable(["Rules", *rules, *map(_axis, goals), "Miss"], list(zip(*columns, strict=True)), note)
 
 
@@ -85,7 +85,7 @@ def sections(result: TuneResult) -> list[Section]:
     charts = [
         Dots(
             name=f"goal-{number}",
-            title=f"{goal.measure.caption} on fresh games",
+            title=f"{goal.measure.caption} on new games",
             axis=_axis(goal),
             unit=goal.measure.sign,
             labels=labels,
@@ -138,7 +138,7 @@ def _by_rule(result: TuneResult) -> list[Chart]:
                 least.setdefault(value if is_numeric else format_value(value), trial)
         if not least:
             continue
-        common: dict[str, Any] = {"name": f"rule-{len(charts) + 1}", "title": f"The least miss for each {rule}"}
+        common: dict[str, Any] = {"name": f"rule-{len(charts) + 1}", "title": f"The smallest miss for each {rule}"}
         common |= {"axis": "Miss (0 is perfect)", "note": "With the best values that were tried of any other rules."}
         if is_numeric:
             cloud = [(value, trial.miss) for value, trial in least.items()]
@@ -203,7 +203,7 @@ def _extremes(result: TuneResult) -> ReportTable:
         *(cells([goal.shown(entry) for entry in entries], goal.measure.sign) for goal in goals),
     ]
     rows = list(zip(*columns, strict=True))
-    return ReportTable(["Goal", "Rules", *map(_axis, goals)], rows, "On fresh games.", "If only one goal counted")
+    return ReportTable(["Goal", "Rules", *map(_axis, goals)], rows, "On new games.", "If only one goal counted")
 
 
 def tune_basis(result: TuneResult) -> Section:
