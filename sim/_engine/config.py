@@ -29,6 +29,7 @@ class VariantConfig:
     fixed_seats: bool = False
     position: Callable[[Table], None] | None = None
     fresh: bool = True  # the game's own `setup` is still to run
+    in_detail: bool = field(default=False, compare=False)  # also keep scores' histograms, curves and match-ups
 
     def __post_init__(self) -> None:
         if len(self.players) > self.seats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 import msgspec
 
@@ -13,11 +13,23 @@ class AboutRule(msgspec.Struct):
     default: Any
 
 
-class About(msgspec.Struct, kw_only=True):
+class About(msgspec.Struct, kw_only=True, omit_defaults=True):
     game: str
-    caveat: str = ""
+    caveat: str
     round_name: str
     rules: dict[str, AboutRule]
     policies: dict[str, str]  # what each label's policy does
     counters: dict[str, str]
     groups: dict[str, list[str]]  # the game's `win_rates_by`
+    counter_rows: dict[str, list[str] | Literal["players"]] = {}  # each one's `by`
+    teams: list[str] = []
+    cooperative: bool = False
+    can_lose: bool = False  # it calls `lose`
+    has_scores: bool = False
+    aim: Literal["win", "score"] = "win"
+    tracks: list[str] = []
+    has_standing: bool = True
+    has_decisions: bool = True
+
+    def is_cooperative(self, seats: int) -> bool:
+        return self.cooperative or seats == 1

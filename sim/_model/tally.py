@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import math
+import operator
 from collections import Counter
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from sim._model.measure import Measure
 
@@ -21,6 +23,19 @@ class Ratio:
     divisor: int = 1
     is_fixed: bool = False  # by the rules, so that equal values in all games are no accident
     limit: float = field(default=math.inf, compare=False)  # the most that the rules allow in one game
+    side_column: int = ONE  # for a seat's measure in a game of teams: the column that holds its team
+
+
+class Cell(NamedTuple):
+    """Sums over games, for a mean over some seats of each. A game adds the `total` of so many `seats`."""
+
+    games: int
+    total: int
+    seats: int
+    total_squared: int
+    total_by_seats: int
+    seats_squared: int
+    squares: int  # of each seat's own value
 
 
 @dataclass
@@ -35,6 +50,9 @@ class Tally:
     lengths: Counter[int] = field(default_factory=Counter)
     shortest: tuple[int, int] = (0, 0)  # its length and its index
     longest: tuple[int, int] = (0, 0)
+    # Only for a variant that is played in detail.
+    scores: dict[int, Counter[int]] = field(default_factory=dict)  # a histogram of each kind
+    cells: dict[int, Cell] = field(default_factory=dict)
 
     def product(self, a: int, b: int = ONE) -> int:
         """The sum over games of column `a` times column `b`."""
@@ -51,5 +69,9 @@ class Tally:
         self.products = {pair: self.products.get(pair, 0) + total for pair, total in later.products.items()}
         self.ranges = [(min(a, c), max(b, d)) for (a, b), (c, d) in zip(self.ranges, later.ranges, strict=True)]
         self.lengths.update(later.lengths)
+        for kind, histogram in later.scores.items():
+            self.scores.setdefault(kind, Counter()).update(histogram)
+        for at, cell in later.cells.items():
+            self.cells[at] = Cell(*map(operator.add, self.cells[at], cell)) if at in self.cells else cell
         self.shortest = min(self.shortest, later.shortest)
         self.longest = max(self.longest, later.longest, key=lambda game: game[0])

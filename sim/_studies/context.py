@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import msgspec
+
 from sim._engine.compile.build import Build
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute import sheet
@@ -23,7 +25,6 @@ from sim._engine.python.tables import start_table
 from sim._errors import GameError, InputError
 from sim._files import MARK
 from sim._input.scenario import Scenario
-from sim._model.about import About, AboutRule
 from sim._model.interval import Interval
 from sim._model.measure import Measure
 from sim._model.results import StudyResult
@@ -194,13 +195,8 @@ class StudyContext:
             "replay": replay_command(scenario),
             "notes": self.notes,
             "play_seconds": round(self.runner.play_seconds, 6),
-            "about": About(
-                game=game.about,
-                caveat=game.caveat,
-                round_name=game.round_name,
-                rules={name: AboutRule(rule.about, rule.assumed, rule.default) for name, rule in game.rules.items()},
+            "about": msgspec.structs.replace(
+                self.build.about,
                 policies={player.label: policy_about(player.policy) for player in players or scenario.players},
-                counters=dict(game.counters),
-                groups={name: list(labels) for name, labels in game.win_rates_by.items()},
             ),
         }

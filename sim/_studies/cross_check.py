@@ -15,6 +15,7 @@ from sim._engine.faults import game_error_context
 from sim._engine.python.checked_play import CheckedPlay, LineBudgetSpent
 from sim._engine.python.replay import PlayedGame
 from sim._errors import GameError
+from sim._model.measure import SEAT_SCORE, score_measure
 from sim._model.tally import Tally
 
 DIFFERS = (
@@ -28,7 +29,8 @@ def agree(build: Build, config: VariantConfig, tally: Tally, outcome: PlayedGame
     """Whether the tally of one game is that of this outcome."""
     found = {name: tally.product(ratio.numerator) for name, ratio in ratios(build, config).items()}
     winners = tuple(seat for seat in range(config.seats) if found[f"win_seat{seat + 1}"])
-    counted = all(found[name] == getattr(outcome.table.count, name) for name in build.game.counters)
+    scores = {score_measure(SEAT_SCORE, seat): score for seat, score in enumerate(outcome.scores)}
+    counted = all(found[name] == value for name, value in (outcome.counters | scores).items())
     return counted and (winners, found["length"]) == (outcome.winners, outcome.rounds)
 
 

@@ -73,7 +73,7 @@ def replay(context: StudyContext, index: int, tell: Callable[[str], None], check
     verdict = f"{' and '.join(names)} {'wins' if len(names) == 1 else 'share the win'}"
     if not names:
         verdict = "Nobody wins" if g.over else "Unfinished"
-    counters = {name: getattr(g.count, name) for name in game.counters}
+    counters = outcome.counters
     tell("")
     tell(f"{verdict} after {outcome.rounds} {game.round_name}{'s' * (outcome.rounds != 1)}.")
     if counters:

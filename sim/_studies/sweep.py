@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from sim._engine.config import VariantConfig
@@ -15,15 +16,17 @@ from sim._model.studies.sweep import Precision, RunResult, SweepResult, VariantR
 from sim._model.tally import Tally
 from sim._options import Call
 from sim._registry import study_name
-from sim._stats.lengths import length_summary
+from sim._stats.distributions import length_summary
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
+from sim._studies.details import details_of
 from sim._studies.grid import Variant, grid
 from sim._studies.request import Plan, request
 
 DEFAULT_GAMES = 100_000
 DEFAULT_CAP = 100_000_000
 _FIRST_LOOK = 1000
+_MOST_IN_DETAIL = 50  # in a larger sweep, only the base has scores' histograms, curves and match-ups
 # Ctrl-C must be prompt, so the figures so far are worked out only for a sweep of up to this many variants.
 _MOST_SHOWN_IN_HASTE = 100
 
@@ -82,8 +85,10 @@ def _study(context: StudyContext, variants: list[Variant], base: Variant | None)
         listed = list(filter(None, entries[: len(variants)]))
         return context.results(result_type, line, variants[0].config, **more, variants=listed)
 
+    in_detail = [len(played) <= _MOST_IN_DETAIL or variant == base for variant in played]
+    configs = [replace(variant.config, in_detail=flag) for variant, flag in zip(played, in_detail, strict=True)]
     try:
-        precision = _play(context, [variant.config for variant in played], base.config if base else None, tallies)
+        precision = _play(context, configs, base.config if base else None, tallies)
     except KeyboardInterrupt:
         if any(tally.games for tally in tallies[: len(variants)]) and len(played) <= _MOST_SHOWN_IN_HASTE:
             raise CutShort(results(interrupted=True)) from None
@@ -140,4 +145,5 @@ def _entry(context: StudyContext, variant: Variant, base: Variant | None, tally:
         measures=context.measures(config, tally),
         versus_base=context.differences(config, base.config, tally) if base else {},
         lengths=length_summary(tally, config.rules[game._limit_rule], game.lasts is not None),
+        **details_of(context.build, config, tally),
     )

@@ -7,7 +7,7 @@ from sim._errors import InputError
 from sim.kit._bits import bit, bit_count, has, lowest_bit, members, nth_bit, with_bit, without_bit
 from sim.kit._game import Game, Texts
 from sim.kit._luck import best_by_lot, between, chance, fraction, pick, roll, shuffle, weighted
-from sim.kit._play import finish, knock_out, require, say, win
+from sim.kit._play import finish, knock_out, lose, require, say, win
 from sim.kit._policy import Policy, decision
 from sim.kit._position import Entry
 from sim.kit._rule import Rule
@@ -43,7 +43,7 @@ __all__ = [
     "win",
 ]
 # Names that came after the first release. A game may have its own, such as `collections.Counter`.
-__all__ += ["Counter", "State", "bit", "has", "members", "with_bit", "without_bit"]
+__all__ += ["Counter", "State", "bit", "has", "lose", "members", "with_bit", "without_bit"]
 
 if not _typing.TYPE_CHECKING:
     _NAMES = globals().pop("__all__")

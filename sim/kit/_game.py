@@ -10,21 +10,23 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-from sim._errors import GameError, InputError, normalize_name
+from sim._errors import GameError, InputError
 from sim.kit._declared import PARTS, Declared, declarations, part_of
 from sim.kit._policy import Policy, policy_name
 from sim.kit._position import Entry
 from sim.kit._rule import Rule
-from sim.kit._state import Counter, Deck, Field, Luck
+from sim.kit._state import MAX_COUNTED, Counter, Deck, Field, Luck, distinct_names
 
 MAX_PLAYERS = 16
 MAX_ROUNDS = 1_000_000
+_MAX_TRACKS = 20
 _TABLE_NAMES = ("rules", "board", "count", "round", "over", "out", "names", "notes")
 _MEASURE_NAMES = re.compile(r"win_.*|leader_wins_.*|seat_gap|tied|unfinished|length|lead_changes|comeback")
 _HOOKS = {
     "turn": "g, seat",
     "round": "g",
     "standing": "g, seat",
+    "score": "g, seat",
     "setup": "g",
     "prepare": "g",
     "forbid": "rules",
@@ -67,6 +69,11 @@ class Game:
     position: Callable[[Any, Entry, Sequence[Entry]], None] | None = field(default=None, kw_only=True)
     texts: Texts | None = field(default=None, kw_only=True)
     win_rates_by: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
+    teams: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)
+    cooperative: bool = field(default=False, kw_only=True)
+    score: Callable[[Any, int], int] | None = field(default=None, kw_only=True)
+    aim: str = field(default="win", kw_only=True)
+    track: Mapping[str, Callable[[Any, int], float]] = field(default_factory=dict, kw_only=True)
     lasts: str | None = field(default=None, kw_only=True)
     round_name: str = field(default="round", kw_only=True)
     caveat: str = field(default="", kw_only=True)
@@ -84,10 +91,14 @@ class Game:
         _check_table("state", self.state, Field | Deck | Luck, "Field(...), Deck(...) or Luck()")
         _check_table("board", self.board, Field, "Field(...)")
         _check_table("counters", self.counters, str | Counter, "a line that says what it counts")
+        rows = {name: getattr(counter, "by", None) for name, counter in self.counters.items()}
+        self._counter_rows: dict[str, Any] = {name: by for name, by in rows.items() if by}
         self.counters = {name: getattr(counter, "about", counter) for name, counter in self.counters.items()}
         self._complete_rules()
         self._check_names()
+        self._check_outcome()
         self._check_hooks()
+        self.standing = self.standing or self.score
         self._check_policies()
 
     def __repr__(self) -> str:
@@ -133,22 +144,40 @@ class Game:
         taken += [name for name in self.counters if _MEASURE_NAMES.fullmatch(name)]
         if taken:
             raise GameError(f"the name '{taken[0]}' is taken by the engine; choose another")
-        if not isinstance(self.win_rates_by, Mapping):
-            raise GameError('win_rates_by= is a dict, such as {"faction": ["elves", "orcs"]}')
-        for name, labels in self.win_rates_by.items():
-            kept = self.state.get(name)
-            if not isinstance(kept, Field) or kept.sizes != ("players",) or type(kept.start) is not int:
-                raise GameError(f'win_rates_by needs "{name}": Field(0, "players") in state=')
-            texts = not isinstance(labels, str) and all(isinstance(label, str) for label in labels)
-            if not texts or not labels or len({normalize_name(label) for label in labels}) < len(labels):
-                raise GameError(f'win_rates_by["{name}"] is a list of different names, such as ["elves", "orcs"]')
+
+    def _check_outcome(self) -> None:
+        for argument, field_name, example, most in (
+            ("win_rates_by", "faction", '["elves", "orcs"]', MAX_COUNTED),
+            ("teams", "side", '["village", "wolves"]', MAX_PLAYERS),
+        ):
+            groups = getattr(self, argument)
+            if not isinstance(groups, Mapping):
+                raise GameError(f'{argument}= is a dict, such as {{"{field_name}": {example}}}')
+            for name, labels in groups.items():
+                kept = self.state.get(name)
+                if not isinstance(kept, Field) or kept.sizes != ("players",) or type(kept.start) is not int:
+                    raise GameError(f'{argument} needs "{name}": Field(0, "players") in state=')
+                distinct_names(labels, f'{argument}["{name}"] is', example, most)
+        if len(self.teams) > 1 or any(len(labels) < 2 for labels in self.teams.values()):
+            raise GameError('teams= names one field and its two or more teams, as in {"side": ["village", "wolves"]}')
+        if self.teams and "team" in self.win_rates_by:
+            raise GameError("win_rates_by cannot have a field called team in a game with teams=; leave it out")
+        if not isinstance(self.cooperative, bool) or (self.cooperative and self.teams):
+            raise GameError(
+                "cooperative= is True or False, and does not go with teams=; for a traitor, use teams alone"
+            )
+        if self.aim not in ("win", "score") or (self.aim == "score" and not self.score):
+            raise GameError('aim= is "win" or "score", and "score" needs score=, a function of g and seat')
+        is_named = isinstance(self.track, Mapping) and all(isinstance(name, str) and name for name in self.track)
+        if not is_named or len(self.track) > _MAX_TRACKS:
+            raise GameError(f'track= is a dict of up to {_MAX_TRACKS} functions of g and seat, as in {{"cash": cash}}')
 
     def _check_hooks(self) -> None:
         if self.turn is None and self.round is None:
             raise GameError("a Game needs turn= (a function of g and seat) or round= (a function of g)")
-        for name, arguments in _HOOKS.items():
-            hook = getattr(self, name)
-            if hook is None:
+        hooks = [(name, getattr(self, name), arguments) for name, arguments in _HOOKS.items()]
+        for name, hook, arguments in [*hooks, *(("track", each, "g, seat") for each in self.track.values())]:
+            if hook is None and name != "track":
                 continue
             try:
                 inspect.signature(hook).bind(*arguments.split(","))

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from contextvars import ContextVar
 
 from sim._errors import BrokenRule
+from sim.kit._bits import bit_count
 from sim.kit._state import State
 
 listener: ContextVar[Callable[[str], None] | None] = ContextVar("listener", default=None)
 
 
 def win(g: State, seat: int) -> None:
-    """`seat` wins, and the game ends when this turn returns. Call it for several seats to share the win."""
+    """`seat` wins, with their team, when this turn returns. Call it for several rivals to share the win."""
     g._won[seat] = True
     g.over = True
 
@@ -20,16 +21,23 @@ def finish(g: State) -> None:
     g.over = True
 
 
-def knock_out(g: State, seat: int) -> None:
-    """`seat` is out and has no more turns. When one player is left, the game is over and they win.
+def lose(g: State) -> None:
+    """The game ends when this turn returns, and nobody has won."""
+    for seat in range(g.rules.players):
+        g._won[seat] = False
+    g._lost = g.over = True
 
-    If the last rivals go out in one turn, they share the win. A lone player who goes out has lost.
+
+def knock_out(g: State, seat: int) -> None:
+    """`seat` is out and has no more turns. When one player or one team is left, the game is over and they win.
+
+    If the last rivals go out in one turn, they share the win. Players without rivals lose when all of them are out.
     """
     g.out[seat] = True
-    left = 0
+    sides = 0
     for other in range(g.rules.players):
-        left += not g.out[other]
-    if left <= 1:
+        sides |= (not g.out[other]) << g._side(other)
+    if bit_count(sides) <= g._has_rivals():
         g.over = True
 
 

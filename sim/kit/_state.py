@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import itertools
 import numbers
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, overload
 
-from sim._errors import GameError
+from sim._errors import GameError, normalize_name
 from sim.kit._luck import pick, whole
 
 MAX_WORDS = 1_000_000
+MAX_COUNTED = 5000
 
 
 Value = TypeVar("Value")
@@ -71,21 +72,46 @@ class State:
     names: list[str]
     notes: Any
     _won: Row[bool]
+    _lost: bool
+    _side: Any
+    _has_rivals: Any
 
 
-class Counter:
-    """A whole number that play adds to, and that becomes a measure. `about` says what it counts: "trains robbed"."""
+def distinct_names(given: Any, what: str, example: str, most: int) -> tuple[str, ...]:
+    """Names that stay apart as parts of a measure's name."""
+    names = (
+        tuple(itertools.islice(given, most + 1)) if isinstance(given, Iterable) and not isinstance(given, str) else ()
+    )
+    are_texts = all(isinstance(name, str) and name.strip() for name in names)
+    if not 0 < len(names) <= most or not are_texts or len(set(map(normalize_name, names))) < len(names):
+        raise GameError(f"{what} a list of up to {most:,} different names, such as {example}")
+    return names
 
-    def __init__(self, about: str) -> None:
+
+class Counter(Generic[Value]):
+    """A whole number that play adds to, and that becomes a measure. `about` says what it counts: "trains robbed".
+
+    With `by`, it is a row of them: one for each name in that list, or with "players" one for each seat.
+    """
+
+    @overload
+    def __init__(self: Counter[int], about: str) -> None: ...
+    @overload
+    def __init__(self: Counter[Row[int]], about: str, *, by: Sequence[str]) -> None: ...
+
+    def __init__(self, about: str, *, by: Sequence[str] | None = None) -> None:
+        if by is not None and by != "players":
+            by = distinct_names(by, 'a Counter\'s by= is "players", or', '["mill", "farm"]', MAX_COUNTED)
+        self.by = by
         if not isinstance(about, str):
             raise GameError(f'a Counter is given what it counts, as in Counter("trains robbed"), not {about!r}')
         self.about = about
 
     if TYPE_CHECKING:
 
-        def __get__(self, holder: object, owner: type) -> int: ...
+        def __get__(self, holder: object, owner: type) -> Value: ...
 
-        def __set__(self, holder: object, value: int) -> None: ...
+        def __set__(self, holder: object, value: Value) -> None: ...
 
 
 class Field(Generic[Value]):

@@ -11,7 +11,7 @@ import sim
 from sim import games
 from sim._engine.execute import runner
 from sim._engine.execute.workers import Threads
-from sim._engine.kernel import block
+from sim._engine.kernel import exact
 from sim._engine.kernel.columns import COLUMN
 from sim._engine.python.replay import play_plainly
 from sim._input.scenario import open_scenario
@@ -114,7 +114,7 @@ def test_win_rates_by_role_are_for_each_seat_that_had_it():
 
 def test_long_lengths_fall_in_narrow_bins():
     for length in (0, 1, 1023, 1024, 1025, 2047, 2048, 99_999, 10**6):
-        assert length * (1 - 1 / 512) <= block.bin_length(block.length_bin(length)) <= length
+        assert length * (1 - 1 / 512) <= exact.bin_start(exact.bin_of(length)) <= length
 
 
 def test_no_code_outside_games_names_a_game():

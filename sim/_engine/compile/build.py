@@ -9,14 +9,14 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from sim import kit
+from sim._engine.compile import generated
 from sim._engine.compile.layout import lay_out
 from sim._engine.compile.policies import completed, place_of
 from sim._engine.compile.program import Primitive, Program, Snapshot, reachable
-from sim._engine.kernel import block, loop, views
+from sim._engine.kernel import block, details, loop, views
 from sim._engine.kernel.columns import Columns
 from sim._errors import GameError
 from sim._model.about import About, AboutRule
-from sim._model.measure import group_measure
 from sim.kit import Game, Policy, _luck
 from sim.kit._policy import is_decision
 
@@ -32,7 +32,11 @@ class Build:
 
     def __init__(self, game: Game, extra: Sequence[type[Policy]] = ()) -> None:
         self.game = game
-        hooks = [hook for hook in (game.setup, game.round, game.turn, game.standing) if hook]
+        hooks = [
+            hook
+            for hook in (game.setup, game.round, game.turn, game.standing, game.score, *game.track.values())
+            if hook
+        ]
         reached = [function for hook in hooks for function in reachable(hook)]
         self.decisions: dict[str, FunctionType] = {}
         for question in filter(is_decision, reached):
@@ -44,7 +48,8 @@ class Build:
         self.declared = (*game.policies, *extra)
         self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
         self.layout = lay_out(game, self.policies, list(self.decisions))
-        self.about = _about(game)
+        self.layout.table.methods = generated.table_methods(game)
+        self.about = _about(game, can_lose=kit.lose in reached, has_decisions=bool(self.decisions))
         self.columns = Columns(self.about)
 
     def engine(self, as_table: Any, watch: Callable[..., None] | None = None) -> dict[str, Any]:
@@ -62,36 +67,28 @@ class Build:
             "standing": game.standing or _level,
             "watch": watch or _no_turn,
             "as_table": as_table,
-            "seed_streams": self._seed_streams(),
-            "record_game": self._record_game(),
+            "HAS_SCORES": game.score is not None,
+            "HAS_SHARED_SIDES": bool(game.teams or game.cooperative),
+            "HAS_TRACKS": bool(game.track),
+            "CURVES_AT": details.match_up_cells(game.win_rates_by)[1],
         }
-        return _filled_in((loop, block), blanks)
+        return _filled_in((loop, block), blanks | self._generated)
+
+    @functools.cached_property
+    def _generated(self) -> dict[str, FunctionType]:
+        game = self.game
+        functions = (
+            generated.seed_streams(self.layout.streams),
+            generated.record_game(game, self.columns),
+            *(write(game) for write in (generated.score, generated.track, generated.match_ups)),
+        )
+        return {function.__name__: function for function in functions}
 
     @functools.cached_property
     def program(self) -> Program:
         stand_ins: dict[Any, Any] = {function: Primitive(function.__name__) for function in _PRIMITIVES}
         stand_ins |= {question: self._dispatch(name) for name, question in self.decisions.items()}
         return Snapshot(stand_ins).program(self.engine(as_table=Primitive("as_table"))["play_block"], self.layout.table)
-
-    def _seed_streams(self) -> FunctionType:
-        lines = [
-            f"g.{name}._luck = advance(luck, {number}, STRIDE)" for number, name in enumerate(self.layout.streams, 1)
-        ]
-        scope = {"advance": _luck.advance, "STRIDE": loop.STREAM_STRIDE}
-        return _generated("seed_streams(g, luck)", ["g._luck = luck", *lines], scope)
-
-    def _record_game(self) -> FunctionType:
-        lines = [f"sheet[{self.columns.numerator(name)}, row] = g.count.{name}" for name in self.game.counters]
-        for field, labels in self.game.win_rates_by.items():
-            at = self.columns.numerator(group_measure(field, labels[0]))
-            lines += [
-                "for seat in range(g.rules.players):",
-                f"    if not 0 <= g.{field}[seat] < {len(labels)}:",
-                f"        raise IndexError('g.{field} must end as 0 to {len(labels) - 1}, one for each of its names')",
-                f"    sheet[{at} + 2 * g.{field}[seat], row] += share * (won >> seat & 1)",
-                f"    sheet[{at + 1} + 2 * g.{field}[seat], row] += 1",
-            ]
-        return _generated("record_game(g, sheet, row, won, share)", lines or ["pass"], {})
 
     def _dispatch(self, decision: str) -> FunctionType:
         """A chain of `if`s over the policies, so that each answer can be inlined where it is asked."""
@@ -107,12 +104,12 @@ class Build:
             scope[f"_answer{at}"] = method
             test = f"if {' or '.join(f'_policy == {n}' for n in numbers)}: " if at < len(answers) else ""
             lines.append(f"{test}return _answer{at}(_table.{view}[{seat}], {arguments})")
-        function = _generated(f"{decision}({', '.join(question.parameters)})", lines, scope)
+        function = generated.generated(f"{decision}({', '.join(question.parameters)})", lines, scope)
         function.__defaults__ = inspect.unwrap(self.decisions[decision]).__defaults__
         return function
 
 
-def _about(game: Game) -> About:
+def _about(game: Game, *, can_lose: bool, has_decisions: bool) -> About:
     return About(
         game=game.about,
         caveat=game.caveat,
@@ -121,6 +118,15 @@ def _about(game: Game) -> About:
         policies={},
         counters=dict(game.counters),
         groups={name: list(labels) for name, labels in game.win_rates_by.items()},
+        counter_rows={name: by if by == "players" else list(by) for name, by in game._counter_rows.items()},
+        teams=[team for teams in game.teams.values() for team in teams],
+        cooperative=game.cooperative,
+        can_lose=can_lose,
+        has_scores=game.score is not None,
+        aim="score" if game.aim == "score" else "win",
+        tracks=list(game.track),
+        has_standing=game.standing is not None,
+        has_decisions=has_decisions,
     )
 
 
@@ -134,12 +140,6 @@ def _no_turn(g: Any, seat: int) -> None:
 
 def _level(g: Any, seat: int) -> int:
     return 0
-
-
-def _generated(header: str, lines: Sequence[str], scope: dict[str, Any]) -> FunctionType:
-    scope["__name__"] = __name__
-    exec(compile("\n    ".join([f"def {header}:", *lines]), "<engine>", "exec"), scope)
-    return scope.pop(header.partition("(")[0])
 
 
 def _filled_in(modules: Sequence[ModuleType], blanks: Mapping[str, Any]) -> dict[str, Any]:

@@ -117,11 +117,13 @@ def lay_out(game: Game, policies: Sequence[type[Policy]], decisions: Sequence[st
 
     size = sizes_from(0)
     own = {"round": Field(0), "over": Field(False), "out": Field(False, "players"), "_won": Field(False, "players")}
-    for name, kept in {"_luck": Field(0), "_first_seat": Field(0), **own, **game.state}.items():
+    for name, kept in {"_luck": Field(0), "_first_seat": Field(0), "_lost": Field(False), **own, **game.state}.items():
         table.add(name, _state_slot(name, kept, size))
     counters = Struct("g.count")
     for name in game.counters:
-        counters.add(name, FieldLayout("int"))
+        by = game._counter_rows.get(name)
+        sizes = () if by is None else (sizes_from(table.words)(by if by == "players" else len(by)),)
+        counters.add(name, FieldLayout("int", sizes=sizes))
     table.add_struct("count", counters)
     views = _add_seats(table, policies, decisions, size("players"), sizes_from(None))
     table.changing_words = table.words - fixed_words

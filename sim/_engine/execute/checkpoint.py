@@ -20,7 +20,7 @@ from typing import Any
 from sim._errors import InputError
 from sim._files import MARK, write_atomically
 from sim._folder import PROGRESS_FORMAT
-from sim._model.tally import Tally
+from sim._model.tally import Cell, Tally
 
 _SAVE_SECONDS = 1.0
 
@@ -122,15 +122,20 @@ def _checksum(body: str) -> str:
 
 def _line(key: str, tallies: list[Tally]) -> str:
     saved = [
-        (t.base_at, t.games, list(t.products.items()), t.ranges, list(t.lengths.items()), t.shortest, t.longest)
+        (
+            *(t.base_at, t.games, list(t.products.items()), t.ranges, list(t.lengths.items()), t.shortest, t.longest),
+            *([(kind, list(histogram.items())) for kind, histogram in t.scores.items()], list(t.cells.items())),
+        )
         for t in tallies
     ]
     return json.dumps([key, saved], separators=(",", ":"))
 
 
 def _restore(tally: Tally, fields: list[Any]) -> None:
-    tally.base_at, tally.games, products, ranges, lengths, shortest, longest = fields
+    tally.base_at, tally.games, products, ranges, lengths, shortest, longest, scores, cells = fields
     tally.products = {(a, b): total for (a, b), total in products}
     tally.ranges = [(low, high) for low, high in ranges]
     tally.lengths = Counter(dict(lengths))
     tally.shortest, tally.longest = tuple(shortest), tuple(longest)
+    tally.scores = {kind: Counter(dict(histogram)) for kind, histogram in scores}
+    tally.cells = {at: Cell(*sums) for at, sums in cells}

@@ -22,7 +22,8 @@ from sim._engine.execute.sheet import plan_sheet
 from sim._engine.execute.task import PlayFailed, Task, TaskResult
 from sim._engine.execute.workers import POLL_SECONDS, PlainPython, Workers
 from sim._engine.faults import describe, game_error_context
-from sim._engine.kernel import block
+from sim._engine.kernel.exact import MAX_BLOCK
+from sim._engine.kernel.records import IN_DETAIL
 from sim._engine.python.replay import play_plainly
 from sim._engine.python.tables import start_table
 from sim._errors import GameError
@@ -93,11 +94,15 @@ class _Group:
 
     def take(self, task: Task, done: TaskResult, seconds: float) -> None:
         fitting = int(task.games * seconds / max(done.seconds, 1e-6))
-        self.task_games = max(1, min(fitting, 32 * task.games, block.MAX_BLOCK))
+        self.task_games = max(1, min(fitting, 32 * task.games, MAX_BLOCK))
         self.early[task.first - self.template.first] = done
         while ready := self.early.pop(self.tallies[0].games, None):
             for tally, later in zip(self.tallies, ready.tallies, strict=True):
                 tally.add(later)
+
+
+def _flags(config: VariantConfig, is_base: bool) -> list[int]:
+    return [config.shuffle_seats, config.fresh, Outcome(config.seats).win_unit, is_base, config.in_detail]
 
 
 class Runner:
@@ -160,12 +165,10 @@ class Runner:
         for at in range(0, len(configs), GROUP_SIZE):
             members = [*lead, *configs[at : at + GROUP_SIZE]]
             words = np.array(starts[: len(lead)] + starts[len(lead) + at : len(lead) + at + GROUP_SIZE])
-            variant_flags = np.array(
-                [
-                    [s.shuffle_seats, s.fresh, Outcome(s.seats).win_unit, row > 0 and s == base]
-                    for row, s in enumerate(members)
-                ]
-            )
+            is_base = [row > 0 and config == base for row, config in enumerate(members)]
+            variant_flags = np.array([_flags(*each) for each in zip(members, is_base, strict=True)])
+            if base:  # it is played in its first row, whose details then stand for the variant that equals it
+                variant_flags[0, IN_DETAIL] = variant_flags[is_base, IN_DETAIL].any()
             most_rounds = max(config.rules[self.build.game._limit_rule] for config in members)
             template = Task(sheet, words, variant_flags, most_rounds, seed, first, games)
             groups.append(_Group(members, template, [Tally() for _ in members[len(lead) :]]))

@@ -10,8 +10,19 @@ from dataclasses import dataclass
 
 from sim._engine.compile.build import Build
 from sim._engine.config import VariantConfig
+from sim._engine.kernel.details import match_up_cells
 from sim._model.lineup import Lineup
-from sim._model.measure import SEAT, Measure, Unit, measures_of
+from sim._model.measure import (
+    SEAT_SCORE,
+    Measure,
+    Unit,
+    measures_of,
+    score_measure,
+    seat_measure,
+    seats_column,
+    side_column,
+    team_measure,
+)
 from sim._model.outcome import Outcome
 from sim._model.tally import ONE, Ratio
 
@@ -24,7 +35,7 @@ def measures(build: Build, config: VariantConfig) -> dict[str, Measure]:
 @functools.lru_cache(maxsize=64)
 def _measures(build: Build, seats: int, entries: int) -> dict[str, Measure]:
     found = measures_of(build.about, Lineup([""] * entries, seats))
-    return {name: each for name, each in found.items() if build.game.standing or not each.needs_standing}
+    return {name: each for name, each in found.items() if each.applies(build.about, seats)}
 
 
 def ratios(build: Build, config: VariantConfig) -> dict[str, Ratio]:
@@ -33,14 +44,20 @@ def ratios(build: Build, config: VariantConfig) -> dict[str, Ratio]:
 
 @functools.lru_cache(maxsize=64)
 def _ratios(build: Build, seats: int, entries: int, round_limit: int) -> dict[str, Ratio]:
+    side_columns = {
+        name: build.columns.numerator(side_column(seat))
+        for seat in range(seats if build.about.teams else 0)
+        for name in (seat_measure(seat), score_measure(SEAT_SCORE, seat))
+    }
     return {
         name: Ratio(
             each,
-            numerator=ONE if each.unit is Unit.GAP else build.columns.numerator(name),
+            numerator=ONE if each.gap_of else build.columns.numerator(name),
             denominator=build.columns.denominator(each.among),
             divisor=each.seats * (Outcome(seats).win_unit if each.unit is Unit.WINS else 1),
             is_fixed=each.unit is Unit.ROUNDS and build.game.lasts is not None,
             limit=round_limit if each.unit is Unit.ROUNDS else math.inf,
+            side_column=side_columns.get(name, ONE),
         )
         for name, each in _measures(build, seats, entries).items()
     }
@@ -53,6 +70,9 @@ class Sheet:
     columns: int
     paired: bool
     pairs: tuple[tuple[int, int], ...]
+    has_scores: bool
+    tracks: int
+    match_ups: int  # cells
 
 
 def plan_sheet(build: Build, configs: Iterable[VariantConfig], paired: bool) -> Sheet:
@@ -60,9 +80,14 @@ def plan_sheet(build: Build, configs: Iterable[VariantConfig], paired: bool) -> 
     columns = build.columns.count(max(seats for seats, _ in shapes))
     listed = [ratio for config in shapes.values() for ratio in ratios(build, config).values()]
     together: set[tuple[int, ...]] = {(ratio.numerator, ratio.denominator) for ratio in listed}
-    together.add(tuple({ratio.numerator for ratio in listed if ratio.measure.family == SEAT}))  # for their gap
+    for of in {ratio.measure.gap_of for ratio in listed} - {""}:
+        together.add(tuple({ratio.numerator for ratio in listed if of in (ratio.measure.family, ratio.measure.row)}))
+    together |= {(build.columns.numerator(seats_column(team_measure(team))),) for team in build.about.teams}
     pairs: set[tuple[int, int]] = set()
     for group in together:
         of_base = [column + columns for column in group if paired and column != ONE]
         pairs.update(itertools.combinations_with_replacement(sorted({ONE, *group, *of_base}), 2))
-    return Sheet(columns, paired, tuple(sorted(pairs)))
+    about = build.about
+    return Sheet(
+        columns, paired, tuple(sorted(pairs)), about.has_scores, len(about.tracks), match_up_cells(about.groups)[1]
+    )

@@ -11,9 +11,10 @@ import numpy as np
 
 from sim._engine.errors import ArithmeticFault
 from sim._engine.execute.sheet import Sheet
-from sim._engine.kernel import block, records
+from sim._engine.kernel import block, details, exact, records
 from sim._engine.kernel.records import Batch, Scratch, Totals
-from sim._model.tally import Tally
+from sim._model.results import MAX_SEATS
+from sim._model.tally import Cell, Tally
 
 PlayBlock = Callable[[Batch, Scratch, Totals], None]
 _LARGEST = np.iinfo(np.int64).max
@@ -21,7 +22,7 @@ _LARGEST = np.iinfo(np.int64).max
 
 @dataclass(frozen=True)
 class Task:
-    """`starts` and `orders` have a row for each variant; in a paired sheet, the base's comes first."""
+    """`starts` and `variant_flags` have a row for each variant; in a paired sheet, the base's comes first."""
 
     sheet: Sheet
     starts: np.ndarray
@@ -55,6 +56,10 @@ def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResul
     began = time.perf_counter()
     sheet, variants = task.sheet, len(task.starts)
     columns = sheet.columns * (2 if sheet.paired else 1)
+    in_detail = bool(task.variant_flags[:, records.IN_DETAIL].any())
+    has_curves = in_detail and task.first < details.CURVE_GAMES
+    points = (exact.bin_of(task.most_rounds, details.EXACT_ROUNDS) + 1) * has_curves
+    cells = sheet.match_ups * in_detail + 2 * points * sheet.tracks
     batch = Batch(
         task.starts, task.variant_flags, sheet.paired, task.seed, task.first, task.games, np.array(sheet.pairs)
     )
@@ -62,13 +67,16 @@ def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResul
         words=np.zeros(task.starts.shape[1] + 16, np.int64)[8:-8],  # clear of other threads' cache lines
         sheet=np.zeros((columns, block.SHEET_GAMES), np.int64),
         history=np.zeros(task.most_rounds + 1, np.int64),
+        tracked=np.zeros((points, sheet.tracks, MAX_SEATS), np.int64),
         status=status,
     )
     totals = Totals(
-        sums=np.zeros((variants, len(sheet.pairs), block.LIMBS), np.int64),
+        sums=np.zeros((variants, len(sheet.pairs), exact.LIMBS), np.int64),
         ranges=np.tile([_LARGEST, -_LARGEST], (variants, sheet.columns * (3 if sheet.paired else 1), 1)),
-        lengths=np.zeros((variants, block.length_bin(task.most_rounds) + 1), np.int64),
+        lengths=np.zeros((variants, exact.bin_of(task.most_rounds) + 1), np.int64),
         extremes=np.tile([_LARGEST, 0, -1, 0], (variants, 1)),
+        scores=np.zeros((variants, details.SCORE_BINS * (in_detail and sheet.has_scores), 3), np.int64),
+        cells=np.zeros((variants, cells, details.CELL_SUMS, exact.LIMBS), np.int64),
     )
     try:
         play_block(batch, scratch, totals)
@@ -81,17 +89,34 @@ def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResul
 
 
 def _tally(task: Task, totals: Totals, variant: int) -> Tally:
-    sums, lengths, extremes = totals.sums[variant], totals.lengths[variant], totals.extremes[variant].tolist()
-    products = sums[:, 0].tolist()
-    for pair, place in zip(*np.nonzero(sums[:, 1:]), strict=True):
-        products[pair] += int(sums[pair, place + 1]) << block.LIMB_BITS * int(place + 1)
+    lengths, extremes = totals.lengths[variant], totals.extremes[variant].tolist()
+    played = 0 if task.variant_flags[variant, records.IS_BASE] else variant
+    cells = totals.cells[played]
     bins = np.flatnonzero(lengths)
     return Tally(
         base_at=task.sheet.columns if task.sheet.paired else 0,
         games=task.games,
-        products=dict(zip(task.sheet.pairs, products, strict=True)),
+        products=dict(zip(task.sheet.pairs, _joined(totals.sums[variant]), strict=True)),
         ranges=[(low, high) for low, high in totals.ranges[variant].tolist()],
-        lengths=Counter(dict(zip(map(block.bin_length, bins.tolist()), lengths[bins].tolist(), strict=True))),
+        lengths=Counter(dict(zip(map(exact.bin_start, bins.tolist()), lengths[bins].tolist(), strict=True))),
         shortest=(extremes[records.SHORTEST], extremes[records.SHORTEST_INDEX]),
         longest=(extremes[records.LONGEST], extremes[records.LONGEST_INDEX]),
+        scores=_histograms(totals.scores[played]),
+        cells={at: Cell(*_joined(cells[at])) for at in np.flatnonzero(cells[:, details.GAMES, 0]).tolist()},
     )
+
+
+def _joined(sums: np.ndarray) -> list[int]:
+    """Whole numbers, from a row of limbs for each."""
+    numbers: list[int] = sums[:, 0].tolist()
+    for at, place in zip(*np.nonzero(sums[:, 1:]), strict=True):
+        numbers[at] += int(sums[at, place + 1]) << exact.LIMB_BITS * int(place + 1)
+    return numbers
+
+
+def _histograms(bins: np.ndarray) -> dict[int, Counter[int]]:
+    used = bins[1 : bins[0, 0] + 1] if len(bins) else bins
+    found: dict[int, Counter[int]] = {}
+    for at, kind in np.argwhere(used).tolist():
+        found.setdefault(kind, Counter())[(-1) ** at * exact.bin_start(at // 2)] = int(used[at, kind])
+    return found

@@ -8,12 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from sim._engine.kernel.columns import COLUMN, POLICY_WINS, SEAT_WINS
-from sim._engine.kernel.loop import game_key, play, policy_entry
+from sim._engine.kernel.columns import COLUMN, POLICY_SCORES, POLICY_WINS, SEAT_SCORES, SEAT_WINS
+from sim._engine.kernel.details import ALL_SCORES, CURVE_GAMES, MARGINS, WINNING_SCORES, add_curves, add_score
+from sim._engine.kernel.exact import SMALL, add_product, bin_of
+from sim._engine.kernel.loop import game_key, play, seats_of
 from sim._engine.kernel.markers import vectorized
 from sim._engine.kernel.records import (
     FRESH,
     HALT,
+    IN_DETAIL,
     INDEX,
     IS_BASE,
     LONGEST,
@@ -29,34 +32,20 @@ from sim._engine.kernel.records import (
     Totals,
     Vector,
 )
-from sim.kit import Table, bit_count, lowest_bit
+from sim.kit import Table, bit_count, members
 
 UNCHECKED = True  # see `markers.py`
 
 # Blanks, which `build.py` fills in for each game.
 as_table: Any = None
 record_game: Any = None
-SEATS_AT = SEAT_WIDTH = 0
+record_match_ups: Any = None
+score_of: Any = None
+HAS_SCORES = HAS_SHARED_SIDES = HAS_TRACKS = False
+SEATS_AT = SEAT_WIDTH = CURVES_AT = 0
 
+LOWEST = -(2**62)  # below any score
 SHEET_GAMES = 200  # few enough to stay in the nearest cache
-# Products are added in limbs of 21 bits: three products of 42 bits, from this many games, still fit a word.
-LIMB_BITS, LIMBS, MAX_BLOCK = 21, 5, 2**19
-# Lengths are counted one by one up to 1023, and past that in 512 bins for each doubling.
-EXACT_LENGTHS = 1024
-
-
-def length_bin(length: int) -> int:
-    offset = 0
-    while length >= EXACT_LENGTHS:
-        length >>= 1
-        offset += EXACT_LENGTHS // 2
-    return offset + length
-
-
-def bin_length(number: int) -> int:
-    """The shortest length in a bin."""
-    doublings = max(0, number // (EXACT_LENGTHS // 2) - 1)
-    return number - doublings * (EXACT_LENGTHS // 2) << doublings
 
 
 def record_leader(sheet: Matrix, row: int, wins: int, led: int, best: int, won: int, share: int) -> None:
@@ -65,13 +54,20 @@ def record_leader(sheet: Matrix, row: int, wins: int, led: int, best: int, won: 
     sheet[led, row] = counts
 
 
-def record(g: Table, sheet: Matrix, row: int, ending: tuple[int, int, int], unit: int, history: Vector) -> None:
-    """Write a game's result. A whole win is `unit`, which any number of winners can share evenly."""
+def record(
+    g: Table, sheet: Matrix, row: int, ending: tuple[int, int, int], unit: int, history: Vector
+) -> tuple[int, int]:
+    """Write a game's result, and return the seats that won and the share of each.
+
+    A whole win is `unit`, which any number of sides can share evenly.
+    """
     won, rounds, lead_changes = ending
     sharing = bit_count(won)
     share = unit if sharing <= 1 else unit // sharing
     sheet[COLUMN.games, row] = 1
     sheet[COLUMN.decided, row] = sharing > 0
+    sheet[COLUMN.won, row] = sharing > 0
+    sheet[COLUMN.lost, row] = g.over & (sharing == 0)
     sheet[COLUMN.unfinished, row] = not g.over
     sheet[COLUMN.tied, row] = sharing > 1
     sheet[COLUMN.length, row] = rounds
@@ -80,14 +76,39 @@ def record(g: Table, sheet: Matrix, row: int, ending: tuple[int, int, int], unit
     record_leader(sheet, row, COLUMN.leader_wins_25, COLUMN.led_25, history[rounds // 4], won, share)
     record_leader(sheet, row, COLUMN.leader_wins_50, COLUMN.led_50, history[rounds // 2], won, share)
     record_leader(sheet, row, COLUMN.leader_wins_75, COLUMN.led_75, history[3 * rounds // 4], won, share)
-    record_game(g, sheet, row, won, share)
-    while won:
-        sheet[SEATS_AT + SEAT_WIDTH * lowest_bit(won) + SEAT_WINS, row] = share
-        sheet[SEATS_AT + SEAT_WIDTH * policy_entry(g, won) + POLICY_WINS, row] += share
-        won &= won - 1
+    seats = seats_of(g, won) if HAS_SHARED_SIDES else won
+    record_game(g, sheet, row, seats, share)
+    for seat in members(seats):
+        sheet[SEATS_AT + SEAT_WIDTH * seat + SEAT_WINS, row] = share
+        sheet[SEATS_AT + SEAT_WIDTH * g._seats[seat]._entry + POLICY_WINS, row] += share
+    return seats, share
 
 
-def play_sheet(batch: Batch, variant: int, first: int, games: int, sheet: Matrix, scratch: Scratch) -> None:
+def record_scores(g: Table, sheet: Matrix, row: int, won: int, histograms: Matrix) -> None:
+    """The margin is between the best score and the best of another side. `histograms` may be empty."""
+    best = second = winning = LOWEST
+    best_side = -1
+    for seat in range(g.rules.players):
+        score, side = score_of(g, seat), g._side(seat)
+        sheet[SEATS_AT + SEAT_WIDTH * seat + SEAT_SCORES, row] = score
+        sheet[SEATS_AT + SEAT_WIDTH * g._seats[seat]._entry + POLICY_SCORES, row] += score
+        winning = max(winning, score if won >> seat & 1 else LOWEST)
+        second = second if side == best_side else max(second, min(best, score))
+        best_side = side if score > best else best_side
+        best = max(best, score)
+        if len(histograms):
+            add_score(histograms, ALL_SCORES, score)
+    sheet[COLUMN.winning_score, row] = winning if won else 0
+    sheet[COLUMN.margin, row] = 0 if second == LOWEST else best - second
+    if len(histograms) and won:
+        add_score(histograms, WINNING_SCORES, winning)
+    if len(histograms) and second != LOWEST:
+        add_score(histograms, MARGINS, best - second)
+
+
+def play_sheet(
+    batch: Batch, variant: int, first: int, games: int, sheet: Matrix, scratch: Scratch, totals: Totals
+) -> None:
     """Play `games` games of one variant into `sheet`."""
     start, flags, status, history = batch.starts[variant], batch.variant_flags[variant], scratch.status, scratch.history
     for at in range(len(start)):
@@ -97,12 +118,21 @@ def play_sheet(batch: Batch, variant: int, first: int, games: int, sheet: Matrix
         for row in range(games):
             sheet[column, row] = 0
     shuffle_seats, fresh, unit = flags[SHUFFLE_SEATS] != 0, flags[FRESH] != 0, int(flags[WIN_UNIT])
+    in_detail, cells = flags[IN_DETAIL] != 0, totals.cells[variant]
+    histograms = totals.scores[variant][: totals.scores.shape[1] * in_detail]
     for row in range(games):
         if status[HALT]:
             return
         status[INDEX] = first + row
-        ending = play(g, original, game_key(batch.seed, first + row), shuffle_seats, fresh, history)
-        record(g, sheet, row, ending, unit, history)
+        tracked = scratch.tracked[: len(scratch.tracked) * (in_detail and first + row < CURVE_GAMES)]
+        ending = play(g, original, game_key(batch.seed, first + row), shuffle_seats, fresh, history, tracked)
+        won, share = record(g, sheet, row, ending, unit, history)
+        if HAS_SCORES:
+            record_scores(g, sheet, row, won, histograms)
+        if in_detail:
+            record_match_ups(g, cells, won, share)
+        if HAS_TRACKS and len(tracked):
+            add_curves(tracked, ending[1], g.rules.players, won, cells[CURVES_AT:])
 
 
 @vectorized
@@ -126,17 +156,11 @@ def add_difference_ranges(sheet: Matrix, games: int, ranges: Matrix) -> None:
         ranges[len(sheet) + column, 0], ranges[len(sheet) + column, 1] = low, high
 
 
-def limb(value: int, place: int) -> int:
-    shifted = value >> LIMB_BITS * place
-    return shifted if place == 2 else shifted & (1 << LIMB_BITS) - 1
-
-
 @vectorized
 def add_products(sheet: Matrix, games: int, pairs: Matrix, ranges: Matrix, sums: Matrix) -> None:
-    small = 1 << LIMB_BITS
     for pair in range(len(pairs)):
         a, b = pairs[pair, 0], pairs[pair, 1]
-        if min(ranges[a, 0], ranges[b, 0]) > -small and max(ranges[a, 1], ranges[b, 1]) < small:
+        if min(ranges[a, 0], ranges[b, 0]) > -SMALL and max(ranges[a, 1], ranges[b, 1]) < SMALL:
             total = np.int64(0)
             for row in range(games):
                 # Through 32 bits, the product has a vector instruction.
@@ -144,16 +168,14 @@ def add_products(sheet: Matrix, games: int, pairs: Matrix, ranges: Matrix, sums:
             sums[pair, 0] += total
         else:
             for row in range(games):
-                for i in range(3):
-                    for j in range(3):
-                        sums[pair, i + j] += limb(sheet[a, row], i) * limb(sheet[b, row], j)
+                add_product(sums[pair], int(sheet[a, row]), int(sheet[b, row]))
 
 
 @vectorized
 def add_lengths(sheet: Matrix, first: int, games: int, lengths: Vector, extremes: Vector) -> None:
     for row in range(games):
         length = sheet[COLUMN.length, row]
-        lengths[length_bin(length)] += 1
+        lengths[bin_of(length)] += 1
         if length < extremes[SHORTEST]:
             extremes[SHORTEST], extremes[SHORTEST_INDEX] = length, first + row
         if length > extremes[LONGEST]:
@@ -175,7 +197,7 @@ def play_block(batch: Batch, scratch: Scratch, totals: Totals) -> None:
                     for row in range(count):
                         half[column, row] = sheet[columns + column, row]
             else:
-                play_sheet(batch, variant, first, count, half, scratch)
+                play_sheet(batch, variant, first, count, half, scratch, totals)
             if status[HALT]:
                 return
             if not keeps_base:

@@ -1,24 +1,27 @@
 """One game from its start to its result. The same functions run compiled and as plain Python.
 
+A *side* wins or loses as one: a seat, a team, or everyone in a co-operative game.
 The capitalised names and the hooks are blanks, which `build.py` fills in for each game.
 """
 
 from typing import Any
 
 from sim._engine.errors import NOT_A_NUMBER, ArithmeticFault
-from sim._engine.kernel.records import Vector
+from sim._engine.kernel.details import curve_point
+from sim._engine.kernel.records import Cube, Vector
 from sim._engine.kernel.views import reset
-from sim.kit import Table, bit_count, lowest_bit, pick
+from sim.kit import Table, bit_count, pick
 from sim.kit._luck import STEP, advance, mix, wrap
 
 UNCHECKED = True  # see `markers.py`
 
-HAS_TURNS = HAS_KNOCK_OUTS = ENDS_AT_LIMIT = False
+HAS_TURNS = HAS_KNOCK_OUTS = HAS_TRACKS = ENDS_AT_LIMIT = False
 setup: Any = None
 play_round: Any = None
 play_turn: Any = None
 standing: Any = None
 seed_streams: Any = None
+track_seat: Any = None
 watch: Any = None
 
 # What `watch` is told in a replay; compiled play has no watcher.
@@ -66,40 +69,56 @@ def checked_standing(g: Table, seat: int) -> Any:
 
 
 def leaders(g: Table) -> int:
-    """The seats with the best standing, as bits. One who is out stands below all others."""
+    """The sides with the best standing, as bits. One who is out stands below all others."""
     best = checked_standing(g, 0)
-    bits = 0 if g.out[0] else 1
+    bits = 0 if g.out[0] else 1 << g._side(0)
     for seat in range(1, g.rules.players):
         if not g.out[seat]:
             value = checked_standing(g, seat)
             best = best if bits else value
             # Who leads is a matter of luck, so a branch here would often be mispredicted.
-            bits = bits * (value <= best) | (value >= best) << seat
+            bits = bits * (value <= best) | (value >= best) << g._side(seat)
             best = max(best, value)
     return bits
 
 
 def still_in(g: Table, before: int) -> int:
-    """The seats that are in the game, as bits; with none left, those that were `before`."""
+    """The sides that are in the game, as bits; with none left, those that were `before`."""
     bits = 0
     if HAS_KNOCK_OUTS:
         for seat in range(g.rules.players):
-            bits |= (not g.out[seat]) << seat
+            bits |= (not g.out[seat]) << g._side(seat)
     return bits or before
 
 
 def winners(g: Table, best: int, last_in: int) -> int:
-    """The seats that won a game that is over, as bits. Rivals who went out last, in one turn, share it."""
+    """The sides that won a game that is over, as bits. Rivals who went out last, in one turn, share it."""
     bits = 0
     for seat in range(g.rules.players):
-        bits |= g._won[seat] << seat
-    return bits or best or last_in * (g.rules.players > 1)
+        bits |= g._won[seat] << g._side(seat)
+    return bits if bits or g._lost else best or last_in * g._has_rivals()
 
 
-def play(g: Table, start: Table, key: int, shuffle_seats: bool, fresh: bool, history: Vector) -> tuple[int, int, int]:
-    """Play from `start` to the end: the winners as bits (0 for none), the rounds begun and the lead changes.
+def seats_of(g: Table, sides: int) -> int:
+    bits = 0
+    for seat in range(g.rules.players):
+        bits |= (sides >> g._side(seat) & 1) << seat
+    return bits
 
-    `history[n]` is left holding the leaders after `n` rounds. `fresh` is false when `start` is a position.
+
+def track(g: Table, rounds: int, tracked: Cube) -> None:
+    if HAS_TRACKS and len(tracked) and curve_point(rounds) >= 0:
+        for seat in range(g.rules.players):
+            track_seat(g, seat, tracked[curve_point(rounds)])
+
+
+def play(
+    g: Table, start: Table, key: int, shuffle_seats: bool, fresh: bool, history: Vector, tracked: Cube
+) -> tuple[int, int, int]:
+    """Play from `start` to the end: the winning sides as bits (0 for none), the rounds begun and the lead changes.
+
+    `history[n]` is left holding the leaders after `n` rounds. `tracked` gets the curves, unless it is empty.
+    `fresh` is false when `start` is a position.
     """
     reset(g, start)
     if shuffle_seats:
@@ -111,6 +130,7 @@ def play(g: Table, start: Table, key: int, shuffle_seats: bool, fresh: bool, his
         seed_seats(g, key)
         setup(g)
     best = history[0] = leaders(g)
+    track(g, 0, tracked)
     rounds = changes = last_leader = 0
     first_seat = g._first_seat
     while not g.over and g.round < g.rules._round_limit:
@@ -134,14 +154,10 @@ def play(g: Table, start: Table, key: int, shuffle_seats: bool, fresh: bool, his
                     watch(g, TURN_ENDED)
         first_seat = 0
         best = history[rounds] = leaders(g)
+        track(g, rounds, tracked)
         sole = bit_count(best) == 1
         changes += sole & (last_leader != 0) & (best != last_leader)
         last_leader += sole * (best - last_leader)
     if ENDS_AT_LIMIT:
         g.over = True
     return winners(g, best, last_in) if g.over else 0, rounds, changes
-
-
-def policy_entry(g: Table, seats: int) -> int:
-    """Which entry of the line-up sits in the lowest of these seats."""
-    return g._seats[lowest_bit(seats)]._entry

@@ -7,9 +7,10 @@ import numpy as np
 Vector = Annotated[np.ndarray, 1]
 Matrix = Annotated[np.ndarray, 2]
 Cube = Annotated[np.ndarray, 3]
+Cubes = Annotated[np.ndarray, 4]
 
 # A row of `variant_flags`, of `extremes`, and `status`.
-SHUFFLE_SEATS, FRESH, WIN_UNIT, IS_BASE = range(4)
+SHUFFLE_SEATS, FRESH, WIN_UNIT, IS_BASE, IN_DETAIL = range(5)
 SHORTEST, SHORTEST_INDEX, LONGEST, LONGEST_INDEX = range(4)
 VARIANT, INDEX, HALT = range(3)
 
@@ -30,6 +31,7 @@ class Scratch(NamedTuple):
     words: Vector  # the table in play
     sheet: Matrix  # [column, game]; the base's columns are its second half
     history: Vector  # the leaders after each round
+    tracked: Cube  # [point of the curve, track, seat]
     status: Vector  # tells the caller which game is in play, and lets it call a halt
 
 
@@ -40,3 +42,5 @@ class Totals(NamedTuple):
     ranges: Cube  # [column, least or most]
     lengths: Matrix
     extremes: Matrix
+    scores: Cube  # [bin, kind]
+    cells: Cubes  # [cell, sum, limb]

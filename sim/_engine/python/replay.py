@@ -10,8 +10,11 @@ from sim._engine.compile.build import Build
 from sim._engine.config import VariantConfig
 from sim._engine.python.plain import PlainStruct
 from sim._engine.python.tables import copy_table, plain_engine, start_table
+from sim._model.measure import counter_measure
 from sim.kit._luck import wrap
 from sim.kit._play import listener
+
+NO_CURVES = ()
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,8 @@ class PlayedGame:
     winners: tuple[int, ...]
     rounds: int
     lead_changes: int
+    counters: dict[str, int]  # by their measures' names
+    scores: list[int]
 
 
 @contextmanager
@@ -51,5 +56,27 @@ def play_plainly(
     history = [0] * (g.rules._round_limit + 1)
     with listening(hear):
         key = engine["game_key"](wrap(seed), index)
-        won, rounds, changes = engine["play"](g, start, key, config.shuffle_seats, config.fresh, history)
-    return PlayedGame(g, tuple(seat for seat in range(config.seats) if won >> seat & 1), rounds, int(changes))
+        won, rounds, changes = engine["play"](g, start, key, config.shuffle_seats, config.fresh, history, NO_CURVES)
+    won = engine["seats_of"](g, won)
+    scores = [engine["score_of"](g, seat) for seat in range(config.seats)] if build.game.score else []
+    return PlayedGame(
+        g,
+        tuple(seat for seat in range(config.seats) if won >> seat & 1),
+        rounds,
+        int(changes),
+        _counted(build, g),
+        scores,
+    )
+
+
+def _counted(build: Build, g: PlainStruct) -> dict[str, int]:
+    found: dict[str, int] = {}
+    for name in build.about.counters:
+        value, by = getattr(g.count, name), build.about.counter_rows.get(name)
+        items = [f"seat{seat + 1}" for seat in range(g.rules.players)] if by == "players" else by
+        found |= (
+            {name: value}
+            if items is None
+            else {counter_measure(name, item): value[at] for at, item in enumerate(items)}
+        )
+    return found

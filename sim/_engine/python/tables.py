@@ -73,23 +73,26 @@ def start_table(build: Build, config: VariantConfig) -> PlainStruct:
     g._memory.locked = True
     if config.position:
         config.position(g)
-    _check_standing(build, g)
+    _check_numbers(build, g)
     return g
 
 
-def _check_standing(build: Build, start: PlainStruct) -> None:
-    """The engine compares standings, so a wrong kind would otherwise be reported as a fault in its own lines."""
-    if not build.game.standing:
-        return
-    try:
-        value = build.game.standing(copy_table(build, start), 0)
-    except Exception:  # it may need the game's `setup`, and a real fault shows in play
-        return
-    if not isinstance(value, int | float | complex | np.number | np.bool_):
-        raise GameError(
-            f"{place_of(build.game.standing)}: standing must return one number, not {shown(value)}.\n"
-            "For a tie-break, put both in it: 100 * points + cards."
-        )
+def _check_numbers(build: Build, start: PlainStruct) -> None:
+    """The engine works with what these return, so a wrong kind would be reported as a fault in its own lines."""
+    game = build.game
+    hooks = [("score", game.score), ("standing", game.standing), *(("track", each) for each in game.track.values())]
+    for name, hook in hooks:
+        if hook is None:
+            continue
+        try:
+            value = hook(copy_table(build, start), 0)
+        except Exception:  # it may need the game's `setup`, and a real fault shows in play
+            continue
+        if name == "score" and not isinstance(value, int | np.integer | np.bool_):
+            raise GameError(f"{place_of(hook)}: score must return a whole number, not {shown(value)}; divide with //.")
+        if not isinstance(value, int | float | complex | np.number | np.bool_):
+            hint = "\nFor a tie-break, put both in it: 100 * points + cards." * (name == "standing")
+            raise GameError(f"{place_of(hook)}: {name} must return one number, not {shown(value)}.{hint}")
 
 
 def copy_table(build: Build, start: PlainStruct) -> PlainStruct:

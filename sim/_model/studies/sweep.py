@@ -12,7 +12,7 @@ from sim._model.results import Positive, StudyResult
 
 
 class Percentile(msgspec.Struct):
-    """A length with its 95% interval, in whole rounds."""
+    """A whole number with its 95% interval."""
 
     mean: int
     low: int
@@ -46,6 +46,56 @@ class Lengths(msgspec.Struct, kw_only=True):
     longest: OneGame
 
 
+class Distribution(msgspec.Struct, kw_only=True):
+    """The bars reach from the 0.5th percentile to the 99.5th, or a little further."""
+
+    count: Positive
+    spread: float  # the standard deviation
+    least: int
+    most: int
+    percentiles: Percentiles
+    bar_start: int
+    bar_width: Positive
+    bars: list[int]
+
+
+class Scores(msgspec.Struct):
+    all: Distribution  # of every player's score
+    winning: Distribution | None
+    margin: Distribution | None
+
+
+class CurvePoint(msgspec.Struct):
+    mean: float
+    low: float
+    high: float
+    spread: float  # the standard deviation
+
+
+class Curve(msgspec.Struct, kw_only=True):
+    """The lists go together. A point is None where no game that was still running had such a player."""
+
+    rounds: list[int]  # played so far; 0 is the start
+    running: list[int]  # the games that lasted so long, of those that were followed
+    winners: list[CurvePoint | None]
+    others: list[CurvePoint | None]
+
+
+class MatchUp(msgspec.Struct):
+    """The win rate of a player of one group, in the games where another player is of the group `against`."""
+
+    group: str
+    against: str
+    games: int
+    win: Interval
+
+
+class Teams(msgspec.Struct, kw_only=True):
+    sizes: dict[str, float]  # the mean number of players in each
+    of_seat: list[str | None]  # None for a seat whose team differed between games
+    alike: list[list[int]]  # the seats, from 1, that can be compared with each other
+
+
 class VariantResult(msgspec.Struct, kw_only=True, omit_defaults=True):
     varied: dict[str, Any]
     rules: dict[str, Any]
@@ -53,6 +103,10 @@ class VariantResult(msgspec.Struct, kw_only=True, omit_defaults=True):
     measures: dict[str, Interval]
     versus_base: dict[str, Interval] = {}
     lengths: Lengths
+    teams: Teams | None = None
+    scores: Scores | None = None
+    curves: dict[str, Curve] = {}
+    match_ups: dict[str, list[MatchUp]] = {}
 
     def __post_init__(self) -> None:
         if type(self.rules.get("players")) is not int or self.players < 1:
