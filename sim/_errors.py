@@ -75,3 +75,8 @@ def printable(text: str) -> str:
 def warn(message: str) -> None:
     """Say how input was read, where the user may have meant something else."""
     print(printable(f"Warning: {message}"), file=sys.stderr)
+
+
+def as_spreadsheet_text(text: str) -> str:
+    """For a CSV file. A spreadsheet would take a text that begins with one of these signs for a formula."""
+    return ("'" if text.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(text)

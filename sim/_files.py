@@ -7,8 +7,9 @@ import os
 import tempfile
 import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 # Near the top of every file that we write, so that we know which ones we may replace.
 MARK = "balance-sim"
@@ -27,20 +28,41 @@ def remove_drafts(folder: Path, pattern: str, *, older_than: float | None = None
                 draft.unlink()
 
 
+@contextlib.contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
+    try:
+        yield draft
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _synced(path: Path) -> Iterator[BinaryIO]:
+    with path.open("xb") as file:
+        yield file
+        file.flush()
+        os.fsync(file.fileno())
+
+
+@contextlib.contextmanager
+def drafted(path: Path) -> Iterator[BinaryIO]:
+    """A file to write to, which takes the place of `path` once it is whole."""
+    with _draft_of(path) as draft:
+        with _synced(draft) as file:
+            yield file
+        draft.replace(path)
+
+
 def write_together(files: Mapping[Path, bytes]) -> None:
     """Write every file in full beside its place, and only then move them all in."""
-    drafts = {path: path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp") for path in files}
-    try:
+    with contextlib.ExitStack() as stack:
+        drafts = {path: stack.enter_context(_draft_of(path)) for path in files}
         for path, draft in drafts.items():
-            with draft.open("xb") as file:
+            with _synced(draft) as file:
                 file.write(files[path])
-                file.flush()
-                os.fsync(file.fileno())
         for path, draft in drafts.items():
             draft.replace(path)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

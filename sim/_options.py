@@ -33,6 +33,7 @@ class Options(TypedDict, total=False):
     progress: bool
     out: File
     resume: bool
+    per_game: bool | File
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ class Results:
         self._data = data
         self._source = source
         self._written_to: Path | None = None
+        self._per_game: pd.DataFrame | None = None
 
     def __getitem__(self, key: str) -> Any:
         return self._data[key]
@@ -52,6 +53,13 @@ class Results:
         from sim._report.rows import rows
 
         return pd.DataFrame(rows(self._typed))
+
+    @property
+    def per_game(self) -> pd.DataFrame:
+        """One row for each game, from a run or a sweep with `per_game=True`."""
+        if self._per_game is None:
+            raise InputError("these results have no row for each game; give sim.run or sim.sweep per_game=True")
+        return self._per_game
 
     @property
     def findings(self) -> list[str]:

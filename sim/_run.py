@@ -35,6 +35,8 @@ def run_study(name: str, call: Call, **own: Any) -> Results:
     inputs = {"the study": name, **context.inputs, "the study's own options": options}
     out = asked.out or (_own_folder(asked, also, inputs) if call.picks_folder else None)
     with contextlib.ExitStack() as held, context.working():
+        if plan.per_game:
+            held.enter_context(plan.per_game.claimed())
         if out:
             # Not yet, so that input which the study refuses leaves no folder behind.
             context.before_play = functools.cache(lambda: held.enter_context(_folder.holding(out, writes)))
@@ -58,6 +60,9 @@ def run_study(name: str, call: Call, **own: Any) -> Results:
             context.before_play()  # a resumed study may have had nothing left to play
             own_files = {file: text(results, out).encode() for file, text in writes.items()}
             _folder.store(out, results._files() | own_files)
+        if plan.per_game:
+            results._per_game = plan.per_game.write(context, result.variants)
+        if out:
             _folder.remove(out / _folder.PROGRESS, out / _folder.PARTIAL)
             results._written_to = out
     return results

@@ -43,13 +43,16 @@ _PANELS = {
         Flag("no_jit", "--no-jit", None, "Do not compile. It is slow, but print and a debugger work."),
         Flag("title", "--title", "TEXT", "The report's title."),
         Flag("out", "--out", "DIR", "Write the results and the report here."),
+        Flag(
+            "per_game", "--per-game", "FILE", "Run and sweep: write one row for each game, to a .csv or .parquet file."
+        ),
         Flag("resume", "--resume", None, "Go on with the interrupted run in --out."),
     ),
 }
 
 ONE_GAME = ("rules", "policies", "fixed_seats", "seed", "position", "day", "orders")
 EXECUTION = ("jobs", "cluster", "no_jit")
-STUDY = (*ONE_GAME, "games", *EXECUTION, "title", "out", "resume")
+STUDY = (*ONE_GAME, "games", *EXECUTION, "title", "out", "per_game", "resume")
 
 
 def _parameter(flag: Flag, panel: str | None = None) -> inspect.Parameter:

@@ -6,7 +6,7 @@ import csv
 import io
 from typing import Any
 
-from sim._errors import printable
+from sim._errors import as_spreadsheet_text
 from sim._formatting import format_value
 from sim._model.results import StudyResult
 from sim._report.document import study_of
@@ -28,6 +28,5 @@ def as_csv(result: StudyResult) -> str:
 
 def _field(value: object) -> object:
     if isinstance(value, str):
-        # A spreadsheet would take these for formulas.
-        return ("'" if value.lstrip().startswith(("=", "+", "-", "@")) else "") + printable(value)
+        return as_spreadsheet_text(value)
     return format_value(value) if isinstance(value, bool) else value

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
+import numpy as np
 
 from sim._engine.compile.build import Build
 from sim._engine.config import PolicySpec, VariantConfig
@@ -123,6 +124,9 @@ class StudyContext:
         for warning in [each for each in self.build.warnings if each not in self.notes]:
             self.note(warning)
         return tallies
+
+    def rows(self, config: VariantConfig, games: int) -> Iterator[np.ndarray]:
+        return self.runner.rows(config, self.scenario.seed, games)
 
     def measures(self, config: VariantConfig, tally: Tally, tail: float = TAIL) -> dict[str, Interval]:
         return measures(tally, ratios(self.build, config), tail)

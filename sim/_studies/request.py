@@ -12,10 +12,10 @@ from sim._engine.config import PolicySpec
 from sim._errors import InputError, error_context, unknown
 from sim._input.scenario import Scenario, open_scenario, option_label
 from sim._input.values import MAX_JOBS, whole_number
-from sim._model.results import StudyResult
 from sim._options import Call, Options
 from sim._progress import ProgressBar
 from sim._studies.context import ExecutionOptions
+from sim._studies.per_game import PerGame
 
 _SCENARIO_KEYS = ("rules", "policies", "games", "seed", "fixed_seats", "precision", "orders", "day", "title")
 
@@ -43,18 +43,22 @@ class Request:
 
 @dataclass(frozen=True)
 class Plan:
-    """`play` is called with a `StudyContext` and `arguments`."""
+    """`play` is called with a `StudyContext` and `arguments`, and returns a `StudyResult`."""
 
     request: Request
-    play: Callable[..., StudyResult | Any]
+    play: Callable[..., Any]
     arguments: Mapping[str, Any] = field(default_factory=dict)
     also: Sequence[PolicySpec] = ()  # further policies that it may seat
     writes: Mapping[str, Callable[[Any, Path], str]] = field(default_factory=dict)  # files of its own, from its result
+    per_game: PerGame | None = None
 
 
-def request(call: Call, *, without: Collection[str] = ("precision",), **own: Any) -> Request:
+def request(call: Call, *, without: Collection[str] = ("precision", "per_game"), **own: Any) -> Request:
     """`own` are further scenario keys that this study takes."""
     options, shell = call.options, call.from_shell
+    if "per_game" in without and options.get("per_game"):
+        problem = "is for run and sweep, since other studies play many sets of games; run the rules that they find"
+        raise InputError(f"{option_label('per_game', shell)} {problem}")
     allowed = [name for name in Options.__annotations__ if name not in without]
     for name in options.keys() - allowed:
         raise InputError(unknown(name, allowed, "option"))

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from sim._engine.config import VariantConfig
 from sim._engine.execute.runner import Interrupted
 from sim._engine.execute.sheet import measures
-from sim._errors import InputError
+from sim._errors import InputError, error_context
 from sim._formatting import format_rules, round_up
+from sim._input.scenario import Scenario
 from sim._model.studies.sweep import Precision, RunResult, SweepResult, VariantResult
 from sim._model.tally import Tally
 from sim._options import Call
@@ -20,8 +21,9 @@ from sim._stats.distributions import length_summary
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
 from sim._studies.details import details_of
-from sim._studies.grid import Variant, grid
-from sim._studies.request import Plan, request
+from sim._studies.grid import Variant, grid, grid_size
+from sim._studies.per_game import PerGame
+from sim._studies.request import Plan, Request, request
 
 DEFAULT_GAMES = 100_000
 DEFAULT_CAP = 100_000_000
@@ -40,14 +42,26 @@ class CutShort(KeyboardInterrupt):
 
 
 def plan_run(call: Call) -> Plan:
-    return Plan(request(call, without=()).unvaried(), run)
+    return _planned(request(call, without=()).unvaried(), run)
 
 
 def plan_sweep(call: Call, vary: Any) -> Plan:
     asked = request(call, without=(), vary=vary)
     if not asked.scenario.vary and not asked.scenario.path:
         raise InputError("a sweep needs a rule to vary, as in --vary players=2..4; `sim rules GAME` lists them")
-    return Plan(asked, sweep)
+    return _planned(asked, sweep)
+
+
+def _planned(asked: Request, play: Callable[[StudyContext], RunResult]) -> Plan:
+    scenario, target = asked.scenario, asked.call.options.get("per_game")
+    if target is None or target is False:
+        return Plan(asked, play)
+    with error_context(asked.label("per_game")):
+        return Plan(asked, play, per_game=PerGame(target, grid_size(scenario) * _cap(scenario), asked.out))
+
+
+def _cap(scenario: Scenario) -> int:
+    return scenario.games or (DEFAULT_CAP if scenario.precision else DEFAULT_GAMES)
 
 
 def run(context: StudyContext) -> RunResult:
@@ -101,7 +115,7 @@ def _play(
 ) -> Precision | None:
     """Fill `tallies`. To reach a precision, each look's size follows from the tallies so far, never from time."""
     precision = context.scenario.precision
-    cap = context.scenario.games or (DEFAULT_CAP if precision else DEFAULT_GAMES)
+    cap = _cap(context.scenario)
     left, done, goal = list(range(len(configs))), 0, min(cap, _FIRST_LOOK) if precision else cap
     while left and done < cap:
         context.progress.stage("Playing", (goal - done) * len(left))

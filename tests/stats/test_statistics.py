@@ -46,7 +46,7 @@ def coverage(runs, **truths):
 def test_wins_and_losses_get_the_clopper_pearson_interval(wins, games):
     share = wins / games
     exact = stats.binomtest(wins, games).proportion_ci()
-    assert bounded(share, share * (1 - share) / games, games, 0, 1)[1:] == pytest.approx(tuple(exact), abs=1e-9)
+    assert tuple(bounded(share, share * (1 - share) / games, games, 0, 1))[1:] == pytest.approx(tuple(exact), abs=1e-9)
 
 
 @pytest.mark.parametrize("games", [5, 2000])

@@ -38,6 +38,7 @@ Result = TypeVar("Result")
 GROUP_SIZE = 24
 _FIRST_TASK_GAMES = 4
 _STUCK_SECONDS = 5
+_MOST_ROW_VALUES = 2**18  # in one task
 
 
 class Progress:
@@ -83,6 +84,7 @@ class _Group:
     tallies: list[Tally]
     sent: int = 0
     task_games: int = _FIRST_TASK_GAMES
+    rows: list[np.ndarray] = field(default_factory=list)  # in order, and not yet passed on
     early: dict[int, TaskResult] = field(default_factory=dict)
 
     def next_task(self, workers: int) -> Task:
@@ -93,12 +95,14 @@ class _Group:
         return replace(self.template, first=self.template.first + self.sent - games, games=games)
 
     def take(self, task: Task, done: TaskResult, seconds: float) -> None:
+        most = max(1, _MOST_ROW_VALUES // task.sheet.columns) if task.keeps_rows else MAX_BLOCK
         fitting = int(task.games * seconds / max(done.seconds, 1e-6))
-        self.task_games = max(1, min(fitting, 32 * task.games, MAX_BLOCK))
+        self.task_games = max(1, min(fitting, 32 * task.games, most))
         self.early[task.first - self.template.first] = done
         while ready := self.early.pop(self.tallies[0].games, None):
             for tally, later in zip(self.tallies, ready.tallies, strict=True):
                 tally.add(later)
+            self.rows += [ready.rows[0]] if task.keeps_rows else []
 
 
 def _flags(config: VariantConfig, is_base: bool) -> list[int]:
@@ -142,11 +146,19 @@ class Runner:
         self.progress.advance(sum(tally.games for tally in tallies))
         try:
             if any(group.sent < games for group in groups):
-                self._workers = self._workers or self._start_workers(configs[0])
-                self._drive(self._workers, groups, seed)
+                for _ in self._drive(groups, seed):
+                    pass
         except KeyboardInterrupt:
             raise Interrupted(tallies) from None
         return tallies
+
+    def rows(self, config: VariantConfig, seed: int, games: int) -> Iterator[np.ndarray]:
+        """The sheet of every game, in order, as pieces of [column, game]. Play waits while they are being used."""
+        (group,) = self._groups([config], wrap(seed), 0, games, None, ())
+        group.template = replace(group.template, keeps_rows=True)
+        for _ in self._drive([group], seed):
+            yield from group.rows
+            group.rows.clear()
 
     def _groups(
         self,
@@ -182,7 +194,11 @@ class Runner:
             digest.update(task.starts.tobytes() + task.variant_flags.tobytes())
         return digest.hexdigest()[:16]
 
-    def _drive(self, workers: Workers, groups: list[_Group], seed: int) -> None:
+    def _drive(self, groups: list[_Group], seed: int) -> Iterator[None]:
+        """Plays the groups' games, with a pause each time that results may have come in."""
+        workers = self._workers = self._workers or self._start_workers(
+            groups[0].configs[groups[0].template.sheet.paired]
+        )
         # The group that is furthest behind goes next, so that an interrupted sweep has games of every variant.
         waiting = sorted((group.sent, at) for at, group in enumerate(groups) if group.sent < group.template.games)
         flying: dict[Future[TaskResult], tuple[_Group, Task]] = {}
@@ -213,6 +229,7 @@ class Runner:
                         look_at = math.inf
                         self.when_stuck(flying[future][0].configs[row], index)
                 self.checkpoint.save_now_and_then()
+                yield
         finally:
             self.play_seconds += time.perf_counter() - began
 

@@ -31,12 +31,14 @@ class Task:
     seed: int
     first: int
     games: int
+    keeps_rows: bool = False
 
 
 @dataclass(frozen=True)
 class TaskResult:
     tallies: list[Tally]
     seconds: float
+    rows: np.ndarray
 
 
 class PlayFailed(Exception):
@@ -77,6 +79,7 @@ def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResul
         extremes=np.tile([_LARGEST, 0, -1, 0], (variants, 1)),
         scores=np.zeros((variants, details.SCORE_BINS * (in_detail and sheet.has_scores), 3), np.int64),
         cells=np.zeros((variants, cells, details.CELL_SUMS, exact.LIMBS), np.int64),
+        rows=np.zeros((variants, sheet.columns, task.games * task.keeps_rows), np.int64),
     )
     try:
         play_block(batch, scratch, totals)
@@ -85,7 +88,7 @@ def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResul
         arithmetic = error.args if isinstance(error, ArithmeticFault) and len(error.args) == 3 else None
         raise PlayFailed(*where, f"{type(error).__name__}: {error}", arithmetic) from error
     tallies = [_tally(task, totals, variant) for variant in range(sheet.paired, variants)]
-    return TaskResult(tallies, time.perf_counter() - began)
+    return TaskResult(tallies, time.perf_counter() - began, totals.rows)
 
 
 def _tally(task: Task, totals: Totals, variant: int) -> Tally:

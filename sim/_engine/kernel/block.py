@@ -200,6 +200,9 @@ def play_block(batch: Batch, scratch: Scratch, totals: Totals) -> None:
                 play_sheet(batch, variant, first, count, half, scratch, totals)
             if status[HALT]:
                 return
+            for column in range(columns if totals.rows.shape[2] else 0):
+                for row in range(count):
+                    totals.rows[variant, column, first - batch.first + row] = half[column, row]
             if not keeps_base:
                 add_ranges(sheet, count, totals.ranges[variant])
                 if batch.paired:

@@ -44,3 +44,4 @@ class Totals(NamedTuple):
     extremes: Matrix
     scores: Cube  # [bin, kind]
     cells: Cubes  # [cell, sum, limb]
+    rows: Cube  # [column, game]: the sheet of every game, or of none

@@ -22,7 +22,7 @@ from sim._studies.gate.play import Gate
 from sim._studies.request import request
 from sim._version import RESULTS_FORMAT
 
-_NOT_TAKEN = ("precision", "out", "resume", "title")
+_NOT_TAKEN = ("precision", "per_game", "out", "resume", "title")
 
 
 def check(
