@@ -39,7 +39,7 @@ def replay(
     from msgspec.structs import asdict
 
     from sim._input.values import MAX_INDEX, whole_number
-    from sim._studies import replay as story
+    from sim._studies.replay import replay
 
     with error_context("--index"):
         number = whole_number(index, 0, MAX_INDEX)
@@ -47,10 +47,10 @@ def replay(
     if as_json:
         lines: list[str] = []
         with contextlib.redirect_stdout(sys.stderr):
-            ending = story.replay(context, number, lines.append, checked)
+            ending = replay(context, number, lines.append, checked)
         print(json.dumps({**asdict(ending), "lines": lines}, indent=1))
     else:
-        story.replay(context, number, lambda line: print(printable(line)), checked)
+        replay(context, number, lambda line: print(printable(line)), checked)
 
 
 @shared_options(*ONE_GAME)
@@ -70,10 +70,10 @@ def referee(
     """
     from msgspec.structs import asdict
 
-    from sim._studies import replay as story
+    from sim._studies.replay import referee
 
     context = _context(target, options, announcements=announce)
-    day = story.referee(context)
+    day = referee(context)
     if as_json:
         print(json.dumps(asdict(day), indent=1))
         return

@@ -4,26 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from sim._errors import InputError, normalize_name, shown
+from sim._model.studies.tune import Goal
 from sim.kit._rule import exact_number, number_hint
 
 _FORM = "write length=30, seat_gap<=0.02 or length>=20, and :2 after it for twice the weight"
-
-
-@dataclass(frozen=True)
-class Goal:
-    sign: str
-    target: float
-    weight: float = 1.0
-
-    def __str__(self) -> str:
-        return f"{self.sign}{self.target:.12g}" + (f":{self.weight:.12g}" if self.weight != 1 else "")
-
-    def distance(self, value: float) -> float:
-        above = value - self.target
-        return abs(above) if self.sign == "=" else max(0.0, above if self.sign == "<=" else -above)
 
 
 def read_goal(given: object) -> Goal:

@@ -14,9 +14,10 @@ from sim._engine.faults import game_error_context
 from sim._errors import InputError, error_context, lookup, normalize_name, shown
 from sim._input import values
 from sim._input.catalogue import find_game, find_policies, is_python_file, split_policy
-from sim._input.goals import Goal, read_goal
+from sim._input.goals import read_goal
 from sim._input.position import Position, place, read_position, texts_of
 from sim._input.text import parse_toml, read_text
+from sim._model.studies.tune import Goal
 from sim.kit import Game, Rule, Table
 from sim.kit._policy import policy_name
 from sim.kit._rule import checked_values, exact_number, number_hint

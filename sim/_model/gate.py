@@ -12,7 +12,7 @@ PASS, FAIL, OPEN = "pass", "fail", "open"
 SKIPPED = "skipped"  # a measure that had no verdict yet when another one failed
 UPDATED = "updated"  # a scenario whose baseline was stored
 # Why a measure was not compared.
-NOT_STORED, GONE, NO_GAMES = "not in the baseline", "no longer in the game", "no game bears on it"
+NOT_STORED, GONE, NO_GAMES = "not in the baseline", "no longer in the game", "no game gave a value for it"
 
 
 class StoredFigure(msgspec.Struct):

@@ -51,7 +51,7 @@ def cells(figures: Sequence[Interval | None], unit: str = "", *, signed: bool = 
     known = [figure for figure in figures if figure]
     places = decimals(*known) if known else 0
 
-    # A margin would mislead where one arm is much the longer.
+    # A margin would mislead where the interval is much longer on one side.
     is_lopsided = any(abs(figure.high + figure.low - 2 * figure.mean) > 5 * 10**-places for figure in known)
 
     def cell(figure: Interval) -> Cell:

@@ -26,9 +26,10 @@ from sim._model.gate import (
     ScenarioVerdict,
     VariantVerdict,
 )
-from sim._model.measure import POLICY, policy_measure
+from sim._model.measure import POLICY, SEAT, policy_measure
 
 _HEADER = ("measure", "old", "new", "difference", "allowed", "verdict")
+_LEGEND = "win_seat1 is the share of games that seat 1 wins, and so on: 0.25 is 25%."
 _MOST_VARIANTS = 12
 _VERDICTS = {PASS: "passed", FAIL: "FAILED", OPEN: "OPEN, too few games to tell", UPDATED: "baseline stored"}
 
@@ -131,6 +132,11 @@ def _is_shown(row: Row, one_policy: bool) -> bool:
     return is_share or isinstance(row, LimitRow) or row.verdict in (FAIL, OPEN)
 
 
+def _legend(data: CheckResult) -> list[str]:
+    rows = (row for scenario in data.scenarios for variant in scenario.variants for row in variant.checks)
+    return [_LEGEND] if any(row.measure.startswith(SEAT) for row in rows) else []
+
+
 def as_text(data: CheckResult) -> str:
     lines = []
     for scenario in data.scenarios:
@@ -142,6 +148,7 @@ def as_text(data: CheckResult) -> str:
                 aligned = (figure.rjust(width) for figure, width in zip(figures, widths[1:-1], strict=True))
                 lines.append("  ".join(["  ", name.ljust(widths[0]), *aligned, verdict]))
         lines.append("")
+    lines += _legend(data)
     variants = (v for scenario in data.scenarios if scenario.verdict == FAIL for v in scenario.variants)
     if any(isinstance(row, DriftRow) and row.verdict == FAIL for variant in variants for row in variant.checks):
         lines.append("If you meant this change, store it: sim check SCENARIO --update")
@@ -175,7 +182,7 @@ def as_markdown(data: CheckResult) -> str:
             if rows:
                 cells = [[f"**{cell}**" if cell in (FAIL, OPEN) else _plain(cell) for cell in row] for row in rows]
                 lines += [f"| {' | '.join(row)} |" for row in [_HEADER, ["---", *["---:"] * 4, "---"], *cells]] + [""]
-    return "\n".join(lines)
+    return "\n".join([*lines, *(f"{line}\n" for line in _legend(data))])
 
 
 def is_verdict(content: bytes) -> bool:

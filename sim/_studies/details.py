@@ -12,7 +12,7 @@ from sim._engine.kernel import details
 from sim._engine.kernel.exact import bin_start
 from sim._model.measure import SEAT, seats_column, team_measure
 from sim._model.outcome import Outcome
-from sim._model.studies.sweep import Curve, MatchUp, Scores, Teams
+from sim._model.studies.sweep import Curve, GroupMatchUp, Scores, Teams
 from sim._model.tally import Tally
 from sim._stats.cells import curve_point, win_rate
 from sim._stats.distributions import distribution
@@ -75,11 +75,11 @@ def _curves(build: Build, tally: Tally) -> dict[str, Curve]:
     return curves
 
 
-def _match_ups(build: Build, config: VariantConfig, tally: Tally) -> dict[str, list[MatchUp]]:
+def _match_ups(build: Build, config: VariantConfig, tally: Tally) -> dict[str, list[GroupMatchUp]]:
     found, unit = {}, Outcome(config.seats).win_unit
     for field, first in details.match_up_cells(build.about.groups)[0].items():
         pairs = enumerate(itertools.product(build.about.groups[field], repeat=2), first)
         met = [(names, tally.cells[at]) for at, names in pairs if at in tally.cells]
         if met:
-            found[field] = [MatchUp(a, b, cell.games, win_rate(cell, unit)) for (a, b), cell in met]
+            found[field] = [GroupMatchUp(a, b, cell.games, win_rate(cell, unit)) for (a, b), cell in met]
     return found

@@ -54,8 +54,9 @@ def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, sam
     thin = [name for name, span in factors.items() if span.count > len(blocks)]
     if thin and len(blocks) < _USUAL_SAMPLES:
         context.note(
-            f"{len(blocks)} draws leave out some values of {', '.join(thin)}. If one of those acts far more than the"
-            f" rest, the swings are too low; --samples {_USUAL_SAMPLES} or more makes that less likely."
+            f"{len(blocks)} draws leave out some values of {', '.join(thin)}. If one of those values has a much larger"
+            " effect than the others, the report shows that rule's effect as too small."
+            f" --samples {_USUAL_SAMPLES} or more makes that less likely."
         )
     plays = len(blocks) * (len(factors) + 2) * (2 if compared else 1)
     half = -(-affordable_games(context, [scenario.config(block[0]) for block in blocks[:16]], plays) // 2)

@@ -15,12 +15,12 @@ from msgspec.structs import asdict
 from sim._errors import InputError, error_context, lookup
 from sim._folder import TUNED
 from sim._formatting import format_rules
-from sim._input.goals import Goal, split_goals
+from sim._input.goals import split_goals
 from sim._input.values import MAX_VARIANTS, Steps
 from sim._input.writing import tuned_scenario
 from sim._model.interval import Interval
 from sim._model.measure import UNFINISHED
-from sim._model.studies.tune import Contender, RulesTrial, ScaledGoal, TuneResult
+from sim._model.studies.tune import Contender, Goal, RulesTrial, ScaledGoal, TuneResult
 from sim._options import Call
 from sim._stats.skill import among_equals
 from sim._studies.budget import STAGE_GAP, affordable_games, is_spent, turns_in
@@ -233,7 +233,7 @@ def _set_scale(objective: _Objective, variant: Variant, games: int) -> None:
     measures = objective.context.measures(variant.config, objective.context.play([variant.config], games)[0])
     # A game that never ends has no seat gap at all. Unless told otherwise, that is not what a designer is after.
     usual = measures[UNFINISHED].high
-    objective.goals.setdefault(UNFINISHED, Goal("<=", round(max(_UNFINISHED_AT_MOST, usual), 3)))
+    objective.goals.setdefault(UNFINISHED, Goal("<=", round(max(_UNFINISHED_AT_MOST, usual), 3), 1.0))
     for name, goal in objective.goals.items():
         with error_context("goal"):
             objective.context.check_targets(variant.config, name, [goal.target])

@@ -209,7 +209,9 @@ def test_a_measure_that_is_turned_off_is_not_listed(stored):
 def test_a_measure_that_no_game_bears_on_is_listed_and_if_named_an_error(stored):
     never_ends = PIG + "tolerance = 0.05\n[rules]\nmax_rounds = 1\ngoal = 10000\n"
     baseline = stored(never_ends).with_suffix(".baseline.json")
-    assert {"measure": "comeback", "reason": "no game bears on it"} in sim.check("s.toml").scenarios[0]["not_compared"]
+    assert {"measure": "comeback", "reason": "no game gave a value for it"} in sim.check("s.toml").scenarios[0][
+        "not_compared"
+    ]
     with pytest.raises(sim.InputError, match="comeback cannot be compared"):
         stored(never_ends + "[watch]\ncomeback = 0.1")
     data = json.loads(baseline.read_text())

@@ -81,7 +81,7 @@ class Curve(msgspec.Struct, kw_only=True):
     others: list[CurvePoint | None]
 
 
-class MatchUp(msgspec.Struct):
+class GroupMatchUp(msgspec.Struct):
     """The win rate of a player of one group, in the games where another player is of the group `against`."""
 
     group: str
@@ -106,7 +106,7 @@ class VariantResult(msgspec.Struct, kw_only=True, omit_defaults=True):
     teams: Teams | None = None
     scores: Scores | None = None
     curves: dict[str, Curve] = {}
-    match_ups: dict[str, list[MatchUp]] = {}
+    match_ups: dict[str, list[GroupMatchUp]] = {}
 
     def __post_init__(self) -> None:
         if type(self.rules.get("players")) is not int or self.players < 1:

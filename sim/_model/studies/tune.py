@@ -10,10 +10,20 @@ from sim._model.interval import Interval
 from sim._model.results import OneTableResult, Positive
 
 
-class ScaledGoal(msgspec.Struct):
+class Goal(msgspec.Struct):
     sign: str
     target: float
     weight: float
+
+    def __str__(self) -> str:
+        return f"{self.sign}{self.target:.12g}" + (f":{self.weight:.12g}" if self.weight != 1 else "")
+
+    def distance(self, value: float) -> float:
+        above = value - self.target
+        return abs(above) if self.sign == "=" else max(0.0, above if self.sign == "<=" else -above)
+
+
+class ScaledGoal(Goal):
     unit: float  # one step of the scale that all goals share
     asked: bool
 

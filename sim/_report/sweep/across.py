@@ -11,7 +11,7 @@ from sim._formatting import format_value
 from sim._model.interval import Interval
 from sim._report.charts import Chart, Curves, Dots, HeatMap, Mark
 from sim._report.figures import are_numbers, listed, spread
-from sim._report.sweep.grid import Grid, GridPoint
+from sim._report.sweep.grid import GridPoint, VariantGrid
 
 Reader = Callable[[GridPoint], Interval | None]
 _MOST_DOTS = 48
@@ -29,7 +29,7 @@ class Quantity:
     mark: Mark | None = None
 
 
-def across(grid: Grid, quantity: Quantity) -> list[Chart]:
+def across(grid: VariantGrid, quantity: Quantity) -> list[Chart]:
     if grid.is_single or not any(read(variant) for read in quantity.series.values() for variant in grid.variants):
         return []
     rules = grid.varying or grid.rules
@@ -41,7 +41,7 @@ def across(grid: Grid, quantity: Quantity) -> list[Chart]:
     return [(_curves if len(values) > 2 and are_numbers(values) else _dots)(grid, quantity, frame)]
 
 
-def _curves(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
+def _curves(grid: VariantGrid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     [rule] = grid.varying
     variants = sorted(grid.variants, key=lambda variant: variant.varied[rule])
     x, base = [variant.varied[rule] for variant in variants], grid.base.varied[rule]
@@ -51,14 +51,14 @@ def _curves(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     return Curves(**frame, x_axis=rule, x=x, series=series, mark=quantity.mark, x_mark=x_mark)
 
 
-def _dots(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
+def _dots(grid: VariantGrid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     variants = grid.sample(min(20, _MOST_DOTS // len(quantity.series)))
     series = {name: [read(variant) for variant in variants] for name, read in quantity.series.items()}
     labels = [grid.name(variant, short=True) for variant in variants]
     return Dots(**frame, labels=labels, series=series, mark=quantity.mark, note=grid.sample_note(len(variants)))
 
 
-def _heat_map(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
+def _heat_map(grid: VariantGrid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     # Words need the room that rows have.
     down, along = sorted(grid.varying, key=lambda rule: are_numbers(grid.axes[rule]))
     rows, columns = ([format_value(value) for value in grid.axes[rule]] for rule in (down, along))
@@ -88,7 +88,7 @@ def _heat_map(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     )
 
 
-def _main_effects(grid: Grid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
+def _main_effects(grid: VariantGrid, quantity: Quantity, frame: dict[str, Any]) -> Chart:
     """Variants share their luck, so a mean's interval is taken as the mean of the intervals, which is cautious."""
     read = next(iter(quantity.series.values()))
     labels: list[str] = []

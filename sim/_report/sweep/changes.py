@@ -17,7 +17,7 @@ from sim._model.measure import (
 )
 from sim._report.evidence import Conclusion
 from sim._report.figures import decimals, number, points, span
-from sim._report.sweep.grid import Grid, GridPoint
+from sim._report.sweep.grid import GridPoint, VariantGrid
 
 _MOST_SEARCHED = 50
 
@@ -39,7 +39,7 @@ class Change:
 class Comparison:
     """`variant` beside `reference`."""
 
-    def __init__(self, grid: Grid, variant: GridPoint, reference: GridPoint) -> None:
+    def __init__(self, grid: VariantGrid, variant: GridPoint, reference: GridPoint) -> None:
         self.grid, self.variant, self.reference = grid, variant, reference
         self.games = min(variant.games, reference.games)
         self._is_paired = grid.has_base and reference is grid.base
@@ -139,7 +139,7 @@ class Comparison:
         return f"{verb} {measure.phrase} from {number(usual, places)} to {after} per game{by}"
 
 
-def busiest_counters(grid: Grid, most: int) -> list[Measure]:
+def busiest_counters(grid: VariantGrid, most: int) -> list[Measure]:
     """The game's own counters that some variant really changes, those that swing most first."""
     comparisons = [Comparison(grid, variant, grid.base) for variant in grid.sample(_MOST_SEARCHED)]
 

@@ -16,7 +16,7 @@ from sim._report.evidence import Conclusion
 from sim._report.figures import are_numbers, counted, listed, spread
 from sim._report.measures import MAY_BE_THE_PLAYERS
 from sim._report.sweep.changes import Change, Comparison
-from sim._report.sweep.grid import Grid
+from sim._report.sweep.grid import VariantGrid
 
 _MOST_TOLD_SINGLY = 4
 _MOST_CLAUSES = 3
@@ -24,7 +24,7 @@ _MOST_CLAUSES = 3
 _ENOUGH_IDENTICAL = 300
 
 
-def findings(grid: Grid) -> Iterator[Finding]:
+def findings(grid: VariantGrid) -> Iterator[Finding]:
     for rule in grid.rules:
         if comparisons := _along(grid, rule):
             yield from _of_rule(grid, rule, comparisons)
@@ -35,7 +35,7 @@ def findings(grid: Grid) -> Iterator[Finding]:
         yield _effect(step) if step.real_changes else _no_effect(grid, nearest.setting(rules), [step])
 
 
-def _along(grid: Grid, rule: str) -> list[Comparison]:
+def _along(grid: VariantGrid, rule: str) -> list[Comparison]:
     """Each variant beside the one that differs in this rule alone: with the base's value, or else the first."""
     at, found = grid.rules.index(rule), []
     values = (grid.base.key[at], format_value(grid.axes[rule][0]))
@@ -47,7 +47,7 @@ def _along(grid: Grid, rule: str) -> list[Comparison]:
     return found
 
 
-def _of_rule(grid: Grid, rule: str, comparisons: list[Comparison]) -> Iterator[Finding]:
+def _of_rule(grid: VariantGrid, rule: str, comparisons: list[Comparison]) -> Iterator[Finding]:
     effective = [comparison for comparison in comparisons if comparison.real_changes]
     if not effective:
         yield _no_effect(grid, rule, comparisons)
@@ -66,7 +66,7 @@ def _by_verdict(without_effect: list[Comparison]) -> list[list[Comparison]]:
     return list(groups.values())
 
 
-def _summed_up(grid: Grid, rule: str, comparisons: list[Comparison]) -> Finding:
+def _summed_up(grid: VariantGrid, rule: str, comparisons: list[Comparison]) -> Finding:
     """The value that does most, as near to the base as the rule acts; and for a number, the same on the other side."""
     effective = [comparison for comparison in comparisons if comparison.real_changes]
     nearest = min(
@@ -116,7 +116,7 @@ def _sentence(comparison: Comparison, most: int) -> str:
     return f"{text}, but hardly changes who wins or the game's length.{_caveat([comparison])}"
 
 
-def _no_effect(grid: Grid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
+def _no_effect(grid: VariantGrid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
     games = min(comparison.games for comparison in comparisons)
     if subject in grid.axes:
         values = grid.axes[subject]

@@ -17,13 +17,13 @@ from sim._report.basis import basis
 from sim._report.document import Command, Section
 from sim._report.evidence import FALSE_ALARMS
 from sim._report.figures import are_numbers, counted, listed
-from sim._report.sweep.grid import Grid, GridPoint
+from sim._report.sweep.grid import GridPoint, VariantGrid
 
 _MOST_LISTED = 8
 
 
 def question(result: RunResult) -> str:
-    game, rules = result.game, Grid(result).rules
+    game, rules = result.game, VariantGrid(result).rules
     if rules:
         subject = listed(rules) if len(rules) <= 3 else f"these {len(rules)} rules"
         return f"How does {game} change with {subject}?"
@@ -31,7 +31,7 @@ def question(result: RunResult) -> str:
 
 
 def scope(result: RunResult) -> str:
-    grid = Grid(result)
+    grid = VariantGrid(result)
     least, most = (end(variant.games for variant in grid.variants) for end in (min, max))
     games = counted(most, "game") if least == most else f"{least:,} to {most:,} games"
     played = f"{games} of {result.game}"
@@ -48,7 +48,7 @@ def scope(result: RunResult) -> str:
 
 
 def sweep_basis(result: RunResult) -> Section:
-    grid = Grid(result)
+    grid = VariantGrid(result)
     rules = {name: format_value(value) for name, value in grid.base.rules.items()}
     rules |= {name: f"varied: {_values(values)}" for name, values in grid.axes.items()}
     facts = []
@@ -80,7 +80,7 @@ def _values(values: Sequence[Any]) -> str:
     return f"{len(values):,} values" + (f" from {values[0]} to {values[-1]}" if are_numbers(values) else "")
 
 
-def _replay(grid: Grid, variant: GridPoint, game: OneGame, which: str) -> Command:
+def _replay(grid: VariantGrid, variant: GridPoint, game: OneGame, which: str) -> Command:
     settings = [word for rule in grid.rules for word in ("--set", variant.setting([rule]))]
     line = f"{grid.result.replay} {shlex.join([*settings, '--index', str(game.index)])}"
     return Command(f"Replay the {which} game, of {grid.duration(game.length)}", line)

@@ -22,7 +22,7 @@ from sim._report.evidence import Conclusion, error_inflation
 from sim._report.figures import decimals, listed, number, percent, points, rough_percent, span
 from sim._report.measures import PLAY_EQUALS
 from sim._report.sweep.changes import Comparison, leader
-from sim._report.sweep.grid import Grid, GridPoint
+from sim._report.sweep.grid import GridPoint, VariantGrid
 
 
 @dataclass(frozen=True)
@@ -59,14 +59,14 @@ class Gap(Deviation):
         return f"{self.best.phrase} is {points(self.excess)} ahead of the worst seat"
 
 
-def _gap(grid: Grid, variant: GridPoint) -> Gap:
+def _gap(grid: VariantGrid, variant: GridPoint) -> Gap:
     gap = variant.measures[SEAT_GAP]
     verdict = grid.bonferroni.verdict(gap, SHARE_MATTERS, variant.games) if gap.low > 0 else Conclusion.OPEN
     # It spans two seats' deviations, so it ranks as half its size.
     return Gap(grid.all_measures[SEAT_GAP], gap, 2 * SHARE_MATTERS, verdict, 0, leader(variant, grid.families[SEAT]))
 
 
-def _deviations(grid: Grid, variant: GridPoint, family: str) -> list[Deviation]:
+def _deviations(grid: VariantGrid, variant: GridPoint, family: str) -> list[Deviation]:
     found, fair, lineup = [], variant.fair_share, Lineup(grid.result.policies, variant.players)
     seats_of = {policy_measure(entry): lineup.seats_of(entry) for entry in range(len(lineup.entries))}
     for measure in grid.families[family]:
@@ -100,7 +100,7 @@ def _in_words(deviations: list[Deviation]) -> str:
     return str(first) + (f" and {opposite[0].measure.phrase} wins {percent(opposite[0].share)}" if opposite else "")
 
 
-def findings(grid: Grid) -> Iterator[Finding]:
+def findings(grid: VariantGrid) -> Iterator[Finding]:
     contested = [variant for variant in grid.played if variant.players > 1 and variant.fair_share > 0]
     for family in grid.families:
         deviations = {variant: found for variant in contested if (found := _deviations(grid, variant, family))}
@@ -110,7 +110,7 @@ def findings(grid: Grid) -> Iterator[Finding]:
             yield from _of_family(grid, family, deviations)
 
 
-def _of_family(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Iterator[Finding]:
+def _of_family(grid: VariantGrid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Iterator[Finding]:
     is_confounded = family == SEAT and grid.result.seats_hide_policies
     caveat = " The cause may be the seat or the policy, as each policy kept its seat." if is_confounded else ""
     uneven = {variant: real[0].size for variant, found in deviations.items() if (real := _real(found))}
@@ -128,7 +128,7 @@ def _of_family(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviati
         yield Finding(text, Kind.PROBLEM, uneven[worst])
 
 
-def _nothing_found(grid: Grid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Finding:
+def _nothing_found(grid: VariantGrid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Finding:
     base, nouns = grid.base, grid.nouns(family)
     hidden = {variant: why for variant in deviations if family != POLICY and (why := grid.hidden_by(variant))}
     if base in hidden:
@@ -167,7 +167,7 @@ def _nothing_found(grid: Grid, family: str, deviations: dict[GridPoint, list[Dev
     return Finding(grid.of_base(f"{text}. Play about {games:,} games to find out."), Kind.OPEN)
 
 
-def _with_remedy(grid: Grid, deviations: dict[GridPoint, list[Deviation]]) -> str:
+def _with_remedy(grid: VariantGrid, deviations: dict[GridPoint, list[Deviation]]) -> str:
     """The flaw, with the fewest changes that remove it, or else that halve it."""
     flaw = _real(deviations[grid.base])[0]
     helpful = {}
@@ -193,7 +193,7 @@ def _with_remedy(grid: Grid, deviations: dict[GridPoint, list[Deviation]]) -> st
     return f"{flaw}; {setting} {listed([cure, *besides])}"
 
 
-def _who_is_winning(grid: Grid) -> Iterator[Finding]:
+def _who_is_winning(grid: VariantGrid) -> Iterator[Finding]:
     base = grid.base
     seats = [(base.measures[seat.name], seat) for seat in grid.families[SEAT] if seat.name in base.measures]
     if len(seats) < 2 or not base.fair_share:

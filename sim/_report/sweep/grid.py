@@ -49,7 +49,7 @@ class GridPoint:
         return [rule for rule, own, others in zip(self.varied, self.key, other.key, strict=True) if own != others]
 
 
-class Grid:
+class VariantGrid:
     def __init__(self, result: RunResult) -> None:
         self.result = result
         self.rules, stored_base = (result.vary, result.base) if isinstance(result, SweepResult) else ([], None)

@@ -17,7 +17,7 @@ from sim._report.document import Finding, Kind
 from sim._report.evidence import error_inflation
 from sim._report.figures import percent, span
 from sim._report.measures import UNFINISHED_MATTERS
-from sim._report.sweep.grid import Grid, GridPoint
+from sim._report.sweep.grid import GridPoint, VariantGrid
 
 MANY_TIES = 0.1
 DRAGS = 2.5  # times the median, for the slowest game in twenty
@@ -25,7 +25,7 @@ RUNAWAY = 0.7  # of the way from an even chance to a sure win
 Flaw = tuple[float, str] | None  # its size and its words
 
 
-def _never_ends(grid: Grid, variant: GridPoint) -> Flaw:
+def _never_ends(grid: VariantGrid, variant: GridPoint) -> Flaw:
     # One unfinished game proves that there are some, so there is no noise to rule out.
     share = variant.measures[UNFINISHED]
     if share.mean < UNFINISHED_MATTERS:
@@ -38,7 +38,7 @@ def _never_ends(grid: Grid, variant: GridPoint) -> Flaw:
     )
 
 
-def _drags(grid: Grid, variant: GridPoint) -> Flaw:
+def _drags(grid: VariantGrid, variant: GridPoint) -> Flaw:
     median, slow = variant.lengths.percentiles.p50.interval, variant.lengths.percentiles.p95.interval
     excess = slow.apart_from(median.times(DRAGS))
     if median.mean < 2 or excess.mean <= 0 or not grid.bonferroni.beyond_noise(excess, variant.games):
@@ -48,21 +48,21 @@ def _drags(grid: Grid, variant: GridPoint) -> Flaw:
     return slow.mean / median.mean / DRAGS, f"some games are very long: {words}"
 
 
-def _is_above(grid: Grid, variant: GridPoint, name: str, threshold: float) -> bool:
+def _is_above(grid: VariantGrid, variant: GridPoint, name: str, threshold: float) -> bool:
     share = variant.measures.get(name)
     if not share or share.mean <= threshold:
         return False
     return grid.bonferroni.beyond_noise(share.less(threshold), variant.games, error_inflation(share, threshold))
 
 
-def _often_tied(grid: Grid, variant: GridPoint) -> Flaw:
+def _often_tied(grid: VariantGrid, variant: GridPoint) -> Flaw:
     if not _is_above(grid, variant, TIED, MANY_TIES):
         return None
     share = variant.measures[TIED]
     return share.mean / MANY_TIES, f"ties are common: {percent(share)} of games end in a tie"
 
 
-def _runs_away(grid: Grid, variant: GridPoint) -> Flaw:
+def _runs_away(grid: VariantGrid, variant: GridPoint) -> Flaw:
     # From a position, a leader who stays ahead is no fault of the rules.
     if variant.players < 2 or grid.from_position:
         return None
@@ -75,8 +75,8 @@ def _runs_away(grid: Grid, variant: GridPoint) -> Flaw:
     return 1 + (wins.mean - threshold) / LEAD_MATTERS, f"the leader is hard to catch: {words}"
 
 
-def findings(grid: Grid) -> Iterator[Finding]:
-    checks: list[Callable[[Grid, GridPoint], Flaw]] = [_never_ends, _drags, _often_tied, _runs_away]
+def findings(grid: VariantGrid) -> Iterator[Finding]:
+    checks: list[Callable[[VariantGrid, GridPoint], Flaw]] = [_never_ends, _drags, _often_tied, _runs_away]
     for check in checks:
         flaws = {variant: flaw for variant in grid.played if (flaw := check(grid, variant))}
         if not flaws:

@@ -27,7 +27,7 @@ from sim._report.figures import amount, percent, rough_percent, spread
 from sim._report.sweep import tables
 from sim._report.sweep.across import Quantity, Reader, across
 from sim._report.sweep.changes import Comparison, busiest_counters, leader
-from sim._report.sweep.grid import Grid, GridPoint
+from sim._report.sweep.grid import GridPoint, VariantGrid
 
 _MOST_SERIES = 6
 _MOST_DOTS = 24
@@ -38,7 +38,7 @@ _MOST_BARS = 60
 
 
 def sections(result: RunResult) -> list[Section]:
-    grid = Grid(result)
+    grid = VariantGrid(result)
     winners = [_winners(grid, family, at) for at, family in enumerate(grid.families)]
     return [*winners, _length(grid), *_lead(grid), *_counters(grid), *_differences(grid), _all_figures(grid)]
 
@@ -51,14 +51,14 @@ def _reader(measure: Measure, *, above_fair: bool = False) -> Reader:
     return read
 
 
-def _chart_of(grid: Grid, name: str, title: str, axis: str) -> list[Chart]:
+def _chart_of(grid: VariantGrid, name: str, title: str, axis: str) -> list[Chart]:
     measure = grid.measures.get(name)
     if not measure:
         return []
     return across(grid, Quantity(name.replace("_", "-"), title, axis, {title: _reader(measure)}, measure.sign))
 
 
-def _at_base(grid: Grid, title: str) -> str:
+def _at_base(grid: VariantGrid, title: str) -> str:
     if grid.is_single:
         return title
     return (
@@ -68,7 +68,7 @@ def _at_base(grid: Grid, title: str) -> str:
     )
 
 
-def _extremes(grid: Grid, name: str) -> list[GridPoint]:
+def _extremes(grid: VariantGrid, name: str) -> list[GridPoint]:
     """The base, and the variants that lie furthest to each side of it, unless they would only hide it."""
     having = [variant for variant in dict.fromkeys([grid.base, *grid.variants]) if name in variant.measures]
     ends = (end(having, key=lambda variant: variant.measures[name].mean) for end in (min, max))
@@ -77,7 +77,7 @@ def _extremes(grid: Grid, name: str) -> list[GridPoint]:
     return [having[0], *(variant for variant in ends if abs(variant.measures[name].mean - usual) > apart)]
 
 
-def _winners(grid: Grid, family: str, at: int) -> Section:
+def _winners(grid: VariantGrid, family: str, at: int) -> Section:
     noun, base = grid.noun(family), grid.base
     name = {SEAT: "seats", POLICY: "policies"}.get(family, f"group-{at}")
     members = grid.families[family]
@@ -121,7 +121,7 @@ def _ends(ranked: Sequence[Measure], most: int) -> list[Measure]:
     return list(ranked) if len(ranked) <= most else [*ranked[: most // 2], *ranked[-most // 2 :]]
 
 
-def _shares(grid: Grid, name: str, members: Sequence[Measure], fair: str) -> Quantity:
+def _shares(grid: VariantGrid, name: str, members: Sequence[Measure], fair: str) -> Quantity:
     """Where the fair share itself moves, the chart shows the distance from it."""
     shares = [variant.fair_share for variant in grid.played]
     moves = max(shares) - min(shares) > 0.001
@@ -134,7 +134,7 @@ def _shares(grid: Grid, name: str, members: Sequence[Measure], fair: str) -> Qua
     return Quantity(name, title, "share of games won", series, "%", Mark(100 * grid.base.fair_share, fair))
 
 
-def _length(grid: Grid) -> Section:
+def _length(grid: VariantGrid) -> Section:
     base = grid.base
     percentiles = base.lengths.percentiles
     short, median, slow = percentiles.p5.mean, percentiles.p50.mean, percentiles.p95.mean
@@ -152,7 +152,7 @@ def _length(grid: Grid) -> Section:
     return Section("Length", text, charts)
 
 
-def _histogram(grid: Grid) -> Chart:
+def _histogram(grid: VariantGrid) -> Chart:
     variants = _extremes(grid, LENGTH)
     reach = max(variant.lengths.percentiles.p99.mean for variant in variants)
     width = max(variant.lengths.bar_width for variant in variants)
@@ -180,7 +180,7 @@ def _histogram(grid: Grid) -> Chart:
     )
 
 
-def _lead(grid: Grid) -> Iterator[Section]:
+def _lead(grid: VariantGrid) -> Iterator[Section]:
     if HALFWAY_LEADER not in grid.measures or all(variant.players == 1 for variant in grid.played):
         return
     variants = _extremes(grid, HALFWAY_LEADER)
@@ -206,7 +206,7 @@ def _lead(grid: Grid) -> Iterator[Section]:
     yield Section("The lead", text, [stages, *_chart_of(grid, COMEBACK, "Comebacks", "share of finished games")])
 
 
-def _counters(grid: Grid) -> Iterator[Section]:
+def _counters(grid: VariantGrid) -> Iterator[Section]:
     charts = []
     for at, measure in enumerate(busiest_counters(grid, _MOST_COUNTERS), 1):
         title = grid.result.about.counters[measure.name] or measure.name
@@ -218,7 +218,7 @@ def _counters(grid: Grid) -> Iterator[Section]:
         yield Section("What happens in play", "Of the things that the game counts, these change most.", charts)
 
 
-def _differences(grid: Grid) -> Iterator[Section]:
+def _differences(grid: VariantGrid) -> Iterator[Section]:
     if grid.is_single or not grid.has_base:
         return
     comparisons = [Comparison(grid, variant, grid.base) for variant in grid.variants if variant is not grid.base]
@@ -236,14 +236,14 @@ def _differences(grid: Grid) -> Iterator[Section]:
     yield Section("Differences from the base", text, charts, [table] if table.rows else [])
 
 
-def _one_step_away(grid: Grid, comparisons: Sequence[Comparison]) -> list[Comparison]:
+def _one_step_away(grid: VariantGrid, comparisons: Sequence[Comparison]) -> list[Comparison]:
     """A spread of the variants that change the fewest rules, as their differences are the easiest to read."""
     steps = {each: len(each.variant.differs_in(grid.base)) for each in comparisons if not each.is_identical}
     fewest = min(steps.values())
     return spread([comparison for comparison in steps if steps[comparison] == fewest], tables.MOST_SIDE_BY_SIDE)
 
 
-def _difference_chart(grid: Grid, comparisons: Sequence[Comparison], name: str) -> Iterator[Chart]:
+def _difference_chart(grid: VariantGrid, comparisons: Sequence[Comparison], name: str) -> Iterator[Chart]:
     measure = grid.measures[name]
     found = [(each.variant, each.changes[name].difference) for each in comparisons if name in each.changes]
     if not any(difference.mean for _, difference in found):
@@ -267,7 +267,7 @@ def _difference_chart(grid: Grid, comparisons: Sequence[Comparison], name: str) 
     )
 
 
-def _all_figures(grid: Grid) -> Section:
+def _all_figures(grid: VariantGrid) -> Section:
     if len(grid.played) <= tables.MOST_SIDE_BY_SIDE:
         return Section("The figures", tables=[tables.by_measure(grid, grid.played)])
     variants = replace(tables.by_variant(grid, _MOST_ROWS), title="The variants")

@@ -20,7 +20,7 @@ from sim._model.measure import (
 from sim._model.studies.sweep import RunResult
 from sim._report.document import Cell, ReportTable, cells
 from sim._report.sweep.changes import Comparison, busiest_counters
-from sim._report.sweep.grid import Grid, GridPoint
+from sim._report.sweep.grid import GridPoint, VariantGrid
 
 _OWN_COLUMNS = (
     "study",
@@ -39,7 +39,7 @@ MOST_SIDE_BY_SIDE = 5
 
 
 def tidy_rows(result: RunResult) -> list[dict[str, Any]]:
-    grid, found = Grid(result), []
+    grid, found = VariantGrid(result), []
     columns: dict[str, str] = {}
     for rule in grid.rules:
         columns[rule] = rule
@@ -66,7 +66,7 @@ def _cells(measure: Measure, variants: Sequence[GridPoint], *, with_unit: bool =
     return cells(figures, measure.sign if with_unit else "")
 
 
-def _meaning(grid: Grid, measure: Measure) -> str:
+def _meaning(grid: VariantGrid, measure: Measure) -> str:
     if measure.family:
         return f"Wins of {measure.phrase}"
     counted = grid.result.about.counters.get(measure.name)
@@ -78,7 +78,7 @@ def _heading(measure: Measure) -> str:
 
 
 def summary(result: RunResult) -> ReportTable:
-    grid = Grid(result)
+    grid = VariantGrid(result)
     if not grid.is_single:
         return by_variant(grid, _MOST_IN_TERMINAL)
     rows: list[list[str | Cell]] = []
@@ -90,7 +90,7 @@ def summary(result: RunResult) -> ReportTable:
     return ReportTable(["Measure", "Mean", "95% interval", "Meaning"], rows)
 
 
-def by_variant(grid: Grid, most: int) -> ReportTable:
+def by_variant(grid: VariantGrid, most: int) -> ReportTable:
     """A row for each variant, with the measures that say who wins and when."""
     variants = grid.sample(most)
     shown = [measure for measure in grid.measures.values() if _is_headline(grid, measure)]
@@ -110,7 +110,7 @@ def by_variant(grid: Grid, most: int) -> ReportTable:
     return ReportTable(headings, rows, note.strip())
 
 
-def _is_headline(grid: Grid, measure: Measure) -> bool:
+def _is_headline(grid: VariantGrid, measure: Measure) -> bool:
     if measure.family == SEAT and not grid.from_position:
         # At a large table, or beside other shares, the first seat and the gap speak for the rest.
         return measure.name == seat_measure(0) or (len(grid.families[SEAT]) <= 4 and POLICY not in grid.families)
@@ -119,7 +119,7 @@ def _is_headline(grid: Grid, measure: Measure) -> bool:
     return bool(measure.family) or measure.unit in (Unit.GAP, Unit.ROUNDS)
 
 
-def by_measure(grid: Grid, variants: Sequence[GridPoint]) -> ReportTable:
+def by_measure(grid: VariantGrid, variants: Sequence[GridPoint]) -> ReportTable:
     rows: list[list[str | Cell]] = [
         [_meaning(grid, measure), *_cells(measure, variants)] for measure in grid.measures.values()
     ]
@@ -127,7 +127,7 @@ def by_measure(grid: Grid, variants: Sequence[GridPoint]) -> ReportTable:
     return ReportTable(["Measure", *names], rows, "Counts are means per game. Ranges are 95% confidence intervals.")
 
 
-def differences(grid: Grid, comparisons: Sequence[Comparison]) -> ReportTable:
+def differences(grid: VariantGrid, comparisons: Sequence[Comparison]) -> ReportTable:
     rows: list[list[str | Cell]] = []
     for name, measure in grid.measures.items():
         changes = [comparison.changes.get(name) for comparison in comparisons]

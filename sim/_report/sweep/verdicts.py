@@ -10,15 +10,15 @@ from sim._model.studies.sweep import RunResult
 from sim._report.document import Finding, Kind
 from sim._report.figures import amount, percent
 from sim._report.sweep import effects, fairness, pace
-from sim._report.sweep.grid import Grid
+from sim._report.sweep.grid import VariantGrid
 
 
 def findings(result: RunResult) -> list[Finding]:
-    grid = Grid(result)
+    grid = VariantGrid(result)
     return [*fairness.findings(grid), *pace.findings(grid), *effects.findings(grid)] or [_plain_facts(grid)]
 
 
-def _plain_facts(grid: Grid) -> Finding:
+def _plain_facts(grid: VariantGrid) -> Finding:
     """A game for one has nothing to be fair about."""
     wins, length = grid.base.measures[seat_measure(0)], grid.base.measures[LENGTH]
     text = f"the player wins {percent(wins)} of games, which last {amount(length, f' {grid.rounds}')}."

@@ -3,29 +3,22 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 
 from msgspec.structs import asdict
 
 from sim._formatting import format_rules
 from sim._model.interval import Interval
 from sim._model.measure import Measure
-from sim._model.studies.tune import Contender, RulesTrial, TuneResult
+from sim._model.studies.tune import Contender, RulesTrial, ScaledGoal, TuneResult
 from sim._report.figures import amount
 from sim._stats.skill import among_equals
 
 _SIGNS = {"=": "", "<=": "at most ", ">=": "at least "}
 
 
-@dataclass(frozen=True)
-class GoalCheck:
+class GoalCheck(ScaledGoal, kw_only=True):
     measure: Measure
     suffix: str  # follows a value in a sentence
-    sign: str
-    target: float
-    weight: float
-    unit: float  # one step of the scale that all goals share
-    asked: bool
     seats_are_dealt: bool
 
     @property
@@ -48,15 +41,15 @@ class GoalCheck:
         figure = self.shown(entry)
         return amount(figure, self.suffix) if figure else "not measured"
 
-    def distance(self, entry: RulesTrial) -> Interval:
+    def gap(self, entry: RulesTrial) -> Interval:
         """From the target, with the least and the most that the measure's interval allows."""
         figure = self.figure(entry)
         if not figure:
             return Interval(math.inf, math.inf, math.inf)
-        mean, *ends = (self._off(value) for value in figure)
+        mean, *ends = (self.distance(value) for value in figure)
         least = 0 if figure.low <= self.target <= figure.high else min(ends)
         if hidden := self.hidden_range(entry):
-            worst = max(*ends, *map(self._off, hidden))
+            worst = max(*ends, *map(self.distance, hidden))
             return Interval(worst, least, worst)
         return Interval(mean, least, max(ends))
 
@@ -68,14 +61,10 @@ class GoalCheck:
         return among_equals(self.measure.name, figure.low, figure.high, means_of(entry))
 
     def is_met(self, entry: RulesTrial) -> bool:
-        return self.distance(entry).high <= self.slack and not self.hidden_range(entry)
+        return self.gap(entry).high <= self.slack and not self.hidden_range(entry)
 
     def is_missed(self, entry: RulesTrial) -> bool:
-        return self.distance(entry).low > self.slack
-
-    def _off(self, value: float) -> float:
-        above = value - self.target
-        return abs(above) if self.sign == "=" else max(0, above if self.sign == "<=" else -above)
+        return self.gap(entry).low > self.slack
 
 
 def means_of(entry: RulesTrial) -> dict[str, float]:
@@ -86,8 +75,8 @@ def goals_of(result: TuneResult) -> list[GoalCheck]:
     measures, dealt = result.describe(result.goals), not result.fixed_seats
     return [
         GoalCheck(
-            measures[name],
-            measures[name].sign or measures[name].unit_of_change(result.about),
+            measure=measures[name],
+            suffix=measures[name].sign or measures[name].unit_of_change(result.about),
             **asdict(stored),
             seats_are_dealt=dealt,
         )
@@ -101,7 +90,7 @@ def asked_goals(result: TuneResult) -> list[GoalCheck]:
 
 def miss(result: TuneResult, entry: RulesTrial) -> Interval | None:
     """All goals' distances in one. Its ends take every goal at its best or its worst, which is cautious."""
-    steps = [goal.distance(entry).times(math.sqrt(goal.weight) / goal.unit) for goal in goals_of(result)]
+    steps = [goal.gap(entry).times(math.sqrt(goal.weight) / goal.unit) for goal in goals_of(result)]
     total = Interval(*(math.hypot(*ends) for ends in zip(*steps, strict=True)))
     return total if math.isfinite(total.mean) else None
 

@@ -51,9 +51,7 @@ def _goal(result: TuneResult, goal: GoalCheck) -> Finding:
     if goal.is_met(result.best):
         return Finding(f"{figures}. {wish}, and is met.", Kind.CLEAR, 1)
     if goal.is_missed(result.best):
-        return Finding(
-            f"{figures}. {wish}, and is missed.", Kind.PROBLEM, 1 + goal.distance(result.best).mean / goal.unit
-        )
+        return Finding(f"{figures}. {wish}, and is missed.", Kind.PROBLEM, 1 + goal.gap(result.best).mean / goal.unit)
     if goal.hidden_range(result.best):
         skill = skill_that_hides(result, means_of(result.best), result.players)
         return Finding(f"{figures}. {wish}, but {skill}, which hides an advantage. {PLAY_EQUALS}", Kind.UNTESTED, 1)
@@ -64,12 +62,12 @@ def _trade_offs(result: TuneResult) -> Iterator[Finding]:
     goals = asked_goals(result)
     for goal in goals:
         other = result.best_for[goal.measure.name]
-        if goal.is_met(result.best) or goal.distance(other).high >= goal.distance(result.best).low:
+        if goal.is_met(result.best) or goal.gap(other).high >= goal.gap(result.best).low:
             continue
         costs = [
             f"{each.measure.subject} to {each.told(other)}"
             for each in goals_of(result)
-            if each.distance(other).low > each.distance(result.best).high
+            if each.gap(other).low > each.gap(result.best).high
         ]
         text = f"With {rules_of(other)}, {goal.measure.subject} would be closer, at {goal.told(other)}"
         yield Finding(f"Goals conflict. {text}, but that moves {listed(costs)}." if costs else f"{text}.", size=1)

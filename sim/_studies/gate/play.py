@@ -188,7 +188,7 @@ class Gate:
         if missing := [name for name in self._named(variant) if name not in measured]:
             raise InputError(
                 f"{self.scenario.path}: [watch]: {missing[0]} cannot be compared{_place(variant)}, as none of"
-                f" {games:,} games bears on it; play more with --games, or take it out of [watch]"
+                f" {games:,} games gave a value for it; play more with --games, or take it out of [watch]"
             )
 
     def _left_out(self, variant: Variant, tally: Tally, old: Mapping[str, Reading]) -> list[NotCompared]:
@@ -202,7 +202,7 @@ class Gate:
         ]
 
     def _awaits_a_figure(self, variant: Variant, tally: Tally, old: Mapping[str, Reading]) -> bool:
-        """A measure that few games bear on may still turn up, in as many games as its baseline had."""
+        """A measure that few games give a value for may still turn up, in as many games as its baseline had."""
         left_out = self._left_out(variant, tally, old)
         rare = [old[row.measure] for row in left_out if row.reason == NO_GAMES and row.measure in old]
         return any(tally.games < figure.games for figure in rare)
