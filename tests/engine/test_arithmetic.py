@@ -29,6 +29,9 @@ FAULTS = {
     "g.huge = minus**0.5": NO_NUMBER,
     "g.huge = math.inf * (minus + 1)": NO_NUMBER,
     "g.huge = np.sqrt(g.row[:] * minus)[0]": NO_NUMBER,
+    "g.count.out = np.sqrt(minus * 1.0) > 0": NO_NUMBER,
+    "g.count.out = np.log(minus + 1.0) > 0": TOO_LARGE,
+    "g.count.out = Suit.HIGH * big": TOO_LARGE,
 }
 # Python goes on with these, or has words of its own.
 COMPILED_FAULTS = {
@@ -38,6 +41,16 @@ COMPILED_FAULTS = {
     "g.count.out = int(100 * 2**minus)": "negative power",
     "g.count.out = 1 << minus": "negative number of places",
     "g.count.out = (g.row[:] // (minus + 1))[0]": TOO_LARGE,
+    "g.count.out = np.multiply(big, 4)": TOO_LARGE,
+    "g.count.out = np.square(big)": TOO_LARGE,
+    "g.count.out = np.power(10, 30 + minus)": TOO_LARGE,
+    "g.count.out = np.left_shift(big, 3)": TOO_LARGE,
+    "g.count.out = np.floor_divide(big, minus + 1)": NO_NUMBER,
+    "g.count.out = np.int32(big)": TOO_LARGE,
+    "g.count.out = g.row[:].astype(np.int32)[0]": TOO_LARGE,
+    "np.zeros(1, np.uint8)[0] = 257 + minus": TOO_LARGE,
+    "g.count.out = big * 4 & minus": TOO_LARGE,
+    "g.count.out = bit_count(big | 1 << 65 + minus)": TOO_LARGE,
 }
 SOUND = {
     "g.count.out = big - 1 + big": 2**63 - 1,
@@ -47,12 +60,18 @@ SOUND = {
     "g.count.out = minus**5 + 7 // minus": -8,
     "g.count.out = max(-math.inf - 1, g.huge) > 0": 1,
     "g.count.out = (g.row[:] // 4).sum()": 3 * 2**60,
+    "g.count.out = bit_count(big | 1 << 64 + minus)": 2,
+    "g.count.out = (big + 3 << 8 | 1) & big - 1": 769,
+    "g.count.out = (big + 1) * 1103515245 + 12345 & 0x7FFFFFFF": 1103527590,
+    "g.count.out = np.isnan(np.full(3, np.nan)).sum()": 3,
+    "least = np.zeros(1, np.int8); least[0] = 128 * minus; g.count.out = least[0]": -128,
 }
 LINES = ["pass", *SOUND, *FAULTS, *COMPILED_FAULTS]
 HEAD = f"""\
-import math
+import enum, math
 import numpy as np
 from sim.kit import *
+Suit = enum.IntEnum("Suit", {{"HIGH": 4}})
 RULES = {{"players": Rule(2, range=(2, 2)), "case": Rule(0, range=(0, {len(LINES) - 1}))}}
 STATE = {{"row": Field(2**62, 3), "minus": Field(-1), "huge": Field(1e308)}}
 def play(g):
@@ -133,12 +152,15 @@ def play(g):
     cash = 1.0
     for _ in range(20 * (not g.rules.kept)): cash = grown(cash)
     g.count.rich = cash > 0
+def standing(g, seat):
+    return g.cash * g.cash * (seat + 1) if g.round == 10 == g.rules.years else 0.0
 RULES = {"players": Rule(2, range=(2, 2)), "years": Rule(1, range=(1, 20)), "kept": Rule(True)}
-game = Game("growth", rules=RULES, state={"cash": Field(1.0)}, counters={"rich": ""}, round=play, lasts="years")
+game = Game("growth", rules=RULES, state={"cash": Field(1.0)}, counters={"rich": ""}, round=play, lasts="years",
+            standing=standing)
 """
 
 
-@pytest.mark.parametrize(("rules", "line"), [({"years": 20}, 5), ({"kept": False}, 7)])
+@pytest.mark.parametrize(("rules", "line"), [({"years": 20}, 5), ({"kept": False}, 7), ({"years": 10}, 10)])
 def test_a_fraction_that_grows_step_by_step_is_caught(folder, rules, line):
     (folder / "growth.py").write_text(GROWTH)
     sim.run("growth.py", games=1)

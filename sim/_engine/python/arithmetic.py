@@ -14,6 +14,16 @@ _GROWING = (np.add, np.subtract, np.multiply, np.power, np.square, np.matmul, np
 _NEARLY_INFINITE = 1e150
 
 
+def strictly(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`function`, stopping where numpy would only warn of a result that is infinite or no number."""
+
+    def stop(problem: str, flag: int) -> None:
+        raise ArithmeticFault(NOT_A_NUMBER if "invalid" in problem else OVERFLOW)
+
+    # numpy counts the wrapping of np.uint64 as an overflow, and that is allowed.
+    return np.errstate(invalid="call", divide="call", call=stop)(function)
+
+
 def check_fraction(value: Any, before: float) -> None:
     """Python passes infinity and NaN on in silence, so they are caught as they reach the table."""
     if isinstance(value, complex) or (math.isnan(value) and not math.isnan(before)):

@@ -12,6 +12,7 @@ from sim._engine.compile.build import Build
 from sim._engine.compile.policies import place_of
 from sim._engine.config import VariantConfig
 from sim._engine.faults import caller, warning
+from sim._engine.python.arithmetic import strictly
 from sim._engine.python.plain import Memory, PlainStruct, PublicStruct
 from sim._errors import GameError, shown
 from sim.kit._policy import parameters
@@ -40,7 +41,9 @@ def policy_in(build: Build, g: PlainStruct, seat: int) -> PlainStruct:
 
 
 def plain_engine(build: Build, watch: Callable[..., None] | None = None) -> dict[str, Any]:
-    return build.engine(functools.partial(new_table, build), watch)
+    engine = build.engine(functools.partial(new_table, build), watch)
+    engine["play"] = strictly(engine["play"])
+    return engine
 
 
 def _seat_names(seats: int) -> list[str]:

@@ -1,8 +1,8 @@
 """Checked arithmetic: where numba would wrap round or go on with NaN, a game's code stops.
 
 Checking each sum and product of fractions would cost a fifth of a policy's speed. Infinity and NaN pass through those,
-so they are looked for where a fraction is stored or goes round a loop. A program that has a vast or infinite constant
-can make them in one step, and is checked at every one.
+so they are looked for where a fraction is stored, goes round a loop, or is returned by the game's own code, as a
+standing is. A program that has a vast or infinite constant can make them in one step, and is checked at every one.
 
 Only the lowering of our own functions changes, so other numba code in the process is left as it is.
 """
@@ -21,14 +21,28 @@ from numba.core import cgutils, compiler, lowering, typed_passes, typing
 from numba.core import ir as numba_ir
 from numba.core.compiler_machinery import register_pass
 
+from sim._engine.compile.native.parts import StructType
 from sim._engine.compile.native.rows import WORD, Reference, RowType
 from sim._engine.compile.program import site_of
 from sim._engine.errors import LIMIT, NEGATIVE_POWER, NEGATIVE_SHIFT, NOT_A_NUMBER, OVERFLOW, ArithmeticFault
 
 _DOUBLE = ir.DoubleType()
+_WHOLE = (types.Integer, types.Boolean, types.IntEnumMember)
 _PLAIN_FORM = {
-    getattr(operator, f"i{name}"): getattr(operator, name)
-    for name in ("add", "sub", "mul", "pow", "lshift", "rshift", "floordiv", "truediv", "mod")
+    getattr(operator, f"i{name}"): getattr(operator, f"__{name}__")
+    for name in ("add", "sub", "mul", "pow", "lshift", "rshift", "floordiv", "truediv", "mod", "and", "or", "xor")
+}
+_AS_OPERATOR: dict[Any, Any] = {
+    np.add: operator.add,
+    np.subtract: operator.sub,
+    np.multiply: operator.mul,
+    np.square: operator.mul,
+    np.power: operator.pow,
+    np.left_shift: operator.lshift,
+    np.right_shift: operator.rshift,
+    np.floor_divide: operator.floordiv,
+    np.negative: operator.neg,
+    np.abs: abs,
 }
 _WITH_OVERFLOW = {
     operator.add: "sadd_with_overflow",
@@ -38,14 +52,16 @@ _WITH_OVERFLOW = {
 # What these do to whole numbers is done again with fractions, which shows whether the true result fits.
 _GROWING: dict[Any, Any] = {
     **{each: each for each in (operator.add, operator.sub, operator.mul, operator.pow, pow)},
-    **{each: each for each in (np.add, np.subtract, np.multiply, np.power, np.square)},
+    **{each: each for each in (np.add, np.subtract, np.multiply, np.power, np.square, np.outer)},
     **{each: each for each in (np.sum, np.prod, np.cumsum, np.cumprod)},
     **dict.fromkeys((operator.floordiv, operator.mod, np.floor_divide, np.mod), np.true_divide),
     **{f"array.{each.__name__}": each for each in (np.sum, np.prod, np.cumsum, np.cumprod)},
 }
-_TO_WHOLE = (int, round, math.floor, math.ceil, math.trunc, np.int64)
+_TO_WHOLE = (int, round, math.floor, math.ceil, math.trunc)
 _PASSING_ON = (operator.add, operator.sub, operator.mul, operator.neg)
 _CHOOSING = (min, max, abs, float)  # give one of their arguments, so they make nothing new
+_FILLING = (np.full, np.full_like, np.array, np.copy, "array.copy")  # may hold a NaN that stands for "not yet known"
+_BITWISE = (operator.and_, operator.or_, operator.xor)
 
 
 def _item(numba_type: Any) -> Any:
@@ -53,7 +69,7 @@ def _item(numba_type: Any) -> Any:
 
 
 def _is_numeric(numba_type: Any) -> bool:
-    return isinstance(numba_type, types.Array | types.Number | types.Boolean)
+    return isinstance(numba_type, types.Array | types.Number | types.Boolean | types.IntEnumMember)
 
 
 def _is_word(numba_type: Any) -> bool:
@@ -71,6 +87,45 @@ def _magnitude(function: Any, arguments: int) -> Any:
 
 def _largest(values: Any) -> float:
     return np.abs(np.append(values, 0.0)).max()
+
+
+def _farthest(values: Any, middle: float) -> float:
+    return np.abs(np.append(values - middle, 0.0)).max()
+
+
+class _Bits:
+    """Which results are used only as bits, as on a bit board or in a hash, where some overflow does no harm."""
+
+    def __init__(self, function: Any, typemap: Any) -> None:
+        self._typemap = typemap
+        self._uses: dict[str, list[Any]] = defaultdict(list)
+        for step in (step for block in function.blocks.values() for step in block.body):
+            read = step.value if isinstance(step, numba_ir.Assign) else step
+            if not isinstance(step, numba_ir.Del):
+                for each in [read] if isinstance(read, numba_ir.Var) else getattr(read, "list_vars", list)():
+                    self._uses[each.name].append(step)
+
+    @staticmethod
+    def _operator(step: Any) -> Any:
+        is_binary = isinstance(step, numba_ir.Assign) and getattr(step.value, "op", "") in ("binop", "inplace_binop")
+        return _PLAIN_FORM.get(step.value.fn, step.value.fn) if is_binary else None
+
+    def is_bitwise(self, name: str) -> bool:
+        return bool(self._uses[name]) and all(self._operator(step) in _BITWISE for step in self._uses[name])
+
+    def is_masked(self, name: str, by_any: bool = False) -> bool:
+        """Whether `&` cuts off what would overflow. Unless `by_any`, its mask must be a constant of up to 63 bits."""
+        if len(self._uses[name]) != 1 or not name.startswith("$"):  # part of one expression
+            return False
+        (step,) = self._uses[name]
+        function = self._operator(step)
+        if function is None or not _is_word(self._typemap[step.target.name]):
+            return False
+        if function is operator.and_:
+            mask = step.value.rhs if step.value.lhs.name == name else step.value.lhs
+            return by_any or getattr(self._typemap[mask.name], "literal_value", -1) >= 0
+        is_low_first = function in (*_BITWISE, *_WITH_OVERFLOW)  # its low bits depend on low bits alone
+        return is_low_first and self.is_masked(step.target.name, by_any and function in _BITWISE)
 
 
 class _Flow:
@@ -112,6 +167,11 @@ class _CheckedLower(lowering.Lower):
     def init(self) -> None:
         super().init()
         self._flow = _Flow(self.func_ir, self.fndesc.typemap)
+        self._bits = _Bits(self.func_ir, self.fndesc.typemap)
+        self._target = ""  # the variable that is being assigned
+        self._is_games_own = any(isinstance(each, StructType) for each in self.fndesc.argtypes) and not any(
+            getattr(each, "whole", None) for each in self.fndesc.argtypes
+        )
         self._checks_each_step = self.func_ir.func_id.func.has_vast_constants
         self._exits: dict[tuple[str, int], Any] = {}
 
@@ -142,6 +202,8 @@ class _CheckedLower(lowering.Lower):
             function, operands = self._callee(expr)
         else:
             return super().lower_expr(resty, expr)
+        if function in (np.int64, "array.astype") and operands:
+            self._check_fits(operands[0], _item(resty))
         if function is None or not operands or not all(_is_numeric(self._operand_type(each)) for each in operands):
             return super().lower_expr(resty, expr)
         result_type = self.fndesc.calltypes[expr].return_type
@@ -154,7 +216,8 @@ class _CheckedLower(lowering.Lower):
         result = super().lower_expr(resty, expr)
         by_whole = function is operator.truediv and isinstance(self.typeof(operands[-1].name), types.Integer)
         can_wait = (function in _PASSING_ON or by_whole) and not has_array and not self._checks_each_step
-        if _is_numeric(resty) and isinstance(_item(resty), types.Float) and function not in _CHOOSING and not can_wait:
+        is_new = function not in _CHOOSING and not (self._checks_each_step and function in _FILLING)
+        if _is_numeric(resty) and isinstance(_item(resty), types.Float) and is_new and not can_wait:
             self._check_fractions(result, resty, operands)
         return result
 
@@ -165,7 +228,7 @@ class _CheckedLower(lowering.Lower):
             name = callee.typing_key
             return (f"array.{name[1]}" if isinstance(name, tuple) else name), [call.func, *call.args]
         if isinstance(callee, types.NumberClass):
-            return (np.int64 if _is_word(callee.instance_type) else None), call.args
+            return (np.int64 if getattr(callee.instance_type, "signed", False) else None), call.args
         return (callee.typing_key if isinstance(callee, types.Function) else None), call.args
 
     def _whole(self, function: Any, operands: list[Any]) -> Any:
@@ -173,12 +236,16 @@ class _CheckedLower(lowering.Lower):
         builder = self.builder
         if function in _TO_WHOLE and isinstance(self.typeof(operands[0].name), types.Float):
             self._stop_if(self._reaches(self._cast_var(operands[0], types.float64), LIMIT), OVERFLOW)
-        if not all(isinstance(self.typeof(each.name), types.Integer | types.Boolean) for each in operands):
+        if not all(isinstance(self.typeof(each.name), _WHOLE) for each in operands):
             return None
         a, b = self._cast_var(operands[0], types.int64), self._cast_var(operands[-1], types.int64)
+        if function in (np.floor_divide, np.mod):  # numpy gives 0 for these
+            self._stop_if(builder.icmp_signed("==", b, WORD(0)), NOT_A_NUMBER)
+        function = _AS_OPERATOR.get(function, function)
         if function in _WITH_OVERFLOW:
             pair = getattr(builder, _WITH_OVERFLOW[function])(a, b)
-            self._stop_if(builder.extract_value(pair, 1), OVERFLOW)
+            if not self._bits.is_masked(self._target):
+                self._stop_if(builder.extract_value(pair, 1), OVERFLOW)
             return builder.extract_value(pair, 0)
         if function in (operator.lshift, operator.rshift):
             return self._shift(a, b, function is operator.lshift)
@@ -209,8 +276,12 @@ class _CheckedLower(lowering.Lower):
             is_far = builder.icmp_signed(">", places, WORD(63))
             capped = builder.select(is_far, WORD(63), places)
             careful = shift(value, capped)
-            if left:
+            if left and self._bits.is_masked(self._target, by_any=True):
+                careful = builder.select(is_far, WORD(0), careful)
+            elif left:
                 lost = builder.icmp_signed("!=", builder.ashr(careful, capped), value)
+                if self._bits.is_bitwise(self._target):  # the sign is the 64th square of a bit board
+                    lost = builder.and_(lost, builder.icmp_signed("!=", builder.lshr(careful, capped), value))
                 self._stop_if(builder.or_(lost, builder.and_(is_far, cgutils.is_true(builder, value))), OVERFLOW)
             odd = builder.block
         result = builder.phi(WORD)
@@ -233,7 +304,9 @@ class _CheckedLower(lowering.Lower):
         return kind.this if isinstance(kind, types.BoundFunction) else kind
 
     def _check_whole_arrays(self, function: Any, operands: list[Any], item: Any) -> None:
-        if function is operator.lshift or (function in _GROWING and len(operands) <= 2):
+        function = operator.lshift if function is np.left_shift else function
+        is_step = function is np.diff and len(operands) == 1
+        if function is operator.lshift or is_step or (function in _GROWING and len(operands) <= 2):
             twin = _GROWING.get(function, function)
             if twin in (np.sum, np.prod, np.cumsum, np.cumprod):
                 operands = operands[:1]
@@ -259,8 +332,10 @@ class _CheckedLower(lowering.Lower):
         if isinstance(inst, numba_ir.SetItem | numba_ir.StaticSetItem):
             self._check_store(inst.target, inst.value)
         is_store = isinstance(inst, numba_ir.SetItem | numba_ir.StaticSetItem | numba_ir.SetAttr)
-        if is_store and self._flow.is_unchecked(inst.value.name):
+        is_result = isinstance(inst, numba_ir.Return) and self._is_games_own
+        if (is_store or is_result) and self._flow.is_unchecked(inst.value.name):
             self._check_late(inst.value)
+        self._target = inst.target.name if isinstance(inst, numba_ir.Assign) else ""
         super().lower_inst(inst)
         if isinstance(inst, numba_ir.Assign) and self._flow.goes_round(inst.target.name):
             self._check_late(inst.target)
@@ -271,14 +346,24 @@ class _CheckedLower(lowering.Lower):
 
     def _check_store(self, target: Any, value: Any) -> None:
         """An array of whole numbers would cut a value that is too large for it."""
-        row, given = self.typeof(target.name), self.typeof(value.name)
+        row = self.typeof(target.name)
         item: Any = row.item if isinstance(row, RowType) else row.dtype if isinstance(row, types.Array) else None
-        if not getattr(item, "signed", False) or not _is_numeric(given):
+        self._check_fits(value, item)
+
+    def _check_fits(self, value: Any, item: Any) -> None:
+        """Stop unless `value`, or each item of it, is in the range of this type of whole number."""
+        given = types.unliteral(self._operand_type(value))
+        if not isinstance(item, types.Integer) or item == types.uint64 or not _is_numeric(given):
             return
-        if isinstance(_item(given), types.Float) or getattr(_item(given), "bitwidth", 0) > item.bitwidth:
-            is_array = isinstance(given, types.Array)
-            size = self._call(_largest, [value]) if is_array else self._cast_var(value, types.float64)
-            self._stop_if(self._reaches(size, 2.0 ** (item.bitwidth - 1)), OVERFLOW)
+        source = _item(given)
+        is_wider = isinstance(source, types.Integer) and source.signed and source.bitwidth > item.bitwidth
+        if is_wider or isinstance(source, types.Float):
+            middle = _DOUBLE((item.minval + item.maxval) / 2)
+            if isinstance(given, types.Array):
+                distance = self._call_with(_farthest, [given, types.float64], [self.loadvar(value.name), middle])
+            else:
+                distance = self.builder.fsub(self._cast_var(value, types.float64), middle)
+            self._stop_if(self._reaches(distance, 2.0 ** (item.bitwidth - 1) + 0.5), OVERFLOW)
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
