@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import numbers
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
@@ -74,6 +74,10 @@ class Rule(Generic[Value]):
     ) -> None:
         if not isinstance(about, str):
             raise GameError('a Rule is written Rule(default, "what it means", range=(low, high))')
+        if not (
+            isinstance(choices, Iterable) and isinstance(letters, Iterable) and isinstance(plausible, Iterable | None)
+        ):
+            raise GameError('a Rule takes choices=("a", "b"), letters="ab" and plausible=(low, high), not one number')
         self.about = about
         self.range = range or (0, 0)
         self.choices = tuple(choices)

@@ -166,3 +166,27 @@ def test_a_fraction_that_grows_step_by_step_is_caught(folder, rules, line):
     sim.run("growth.py", games=1)
     with pytest.raises(sim.InputError, match=f"line {line}: .*{TOO_LARGE}"):
         sim.run("growth.py", rules=rules, games=1)
+
+
+DISTANCES = """\
+import math
+from sim.kit import *
+def prepare(g):
+    g.board.steps[0], g.board.steps[1] = math.inf, 2.0
+def play(g):
+    nearest, seen = 100.0, 0
+    for town in range(2):
+        g.way = g.board.steps[town] + 1
+        nearest = min(nearest, g.way)
+        square = 1 << 62 + town
+        if not seen & square: seen |= square
+    g.count.out = int(nearest) + 10 * bit_count(seen)
+    finish(g)
+game = Game("ways", rules={"players": Rule(2, range=(2, 2))}, state={"way": Field(0.0)}, board={"steps": Field(0.0, 2)},
+            counters={"out": ""}, prepare=prepare, round=play)
+"""
+
+
+def test_infinity_from_prepare_and_the_last_square_of_a_bit_board_are_sound(folder):
+    (folder / "ways.py").write_text(DISTANCES)
+    assert means_of(sim.run("ways.py", games=1))["out"] == 23

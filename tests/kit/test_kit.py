@@ -168,3 +168,9 @@ def test_best_by_lot_favours_none_of_the_best():
     drawn = Counter(best_by_lot(luck, (5, 2, 5, 5, 4)) for _ in range(9000))
     assert sorted(drawn) == [0, 2, 3]
     assert stats.chisquare(list(drawn.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize("key", ["choices", "letters", "plausible"])
+def test_a_rule_refuses_one_number_where_it_needs_several(key):
+    with pytest.raises(sim.InputError, match="not one number"):
+        Rule(1, range=(0, 5), **{key: 3})

@@ -88,7 +88,8 @@ class Build:
     def program(self) -> Program:
         stand_ins: dict[Any, Any] = {function: Primitive(function.__name__) for function in _PRIMITIVES}
         stand_ins |= {question: self._dispatch(name) for name, question in self.decisions.items()}
-        return Snapshot(stand_ins).program(self.engine(as_table=Primitive("as_table"))["play_block"], self.layout.table)
+        entry = self.engine(as_table=Primitive("as_table"))["play_block"]
+        return Snapshot(stand_ins).program(entry, self.layout.table, self.game.prepare)
 
     def _dispatch(self, decision: str) -> FunctionType:
         """A chain of `if`s over the policies, so that each answer can be inlined where it is asked."""

@@ -111,13 +111,16 @@ class Snapshot:
         self._stand_ins = stand_ins
         self.functions: dict[FunctionType, Function] = {}
 
-    def program(self, entry: Callable[..., Any], table: Struct) -> Program:
+    def program(self, entry: Callable[..., Any], table: Struct, prepare: Callable[..., Any] | None) -> Program:
         taken, part = self.take(entry), self._part(table)
         functions = tuple(self.functions.values())
-        own = [each for original, each in self.functions.items() if not str(original.__module__).startswith("sim.kit")]
-        is_vast = _is_vast([table, *((each.code, each.defaults, each.scope) for each in own)])
+        is_vast = _is_vast(table) or self._has_vast_constants() or _may_store_infinity(prepare)
         known = fingerprint((taken, part, is_vast))
         return Program(taken, part, functions, known or uuid.uuid4().hex, known is not None, is_vast)
+
+    def _has_vast_constants(self) -> bool:
+        own = [each for original, each in self.functions.items() if not str(original.__module__).startswith("sim.kit")]
+        return _is_vast([(each.code, each.defaults, each.scope) for each in own])
 
     def take(self, value: Any, mentioned: tuple[str, ...] = ()) -> Any:
         if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
@@ -167,6 +170,16 @@ class Snapshot:
     def _part(self, part: Struct) -> Struct:
         slots = {name: replace(s, part=s.part and self._part(s.part), start=0) for name, s in part.slots.items()}
         return replace(part, slots=slots, methods={name: self.take(method) for name, method in part.methods.items()})
+
+
+def _may_store_infinity(prepare: Callable[..., Any] | None) -> bool:
+    """As in a table of distances, where infinity means "no way". Play must then let it pass."""
+    snapshot = Snapshot({})
+    try:
+        snapshot.take(prepare)
+    except (OwnDice, ValueError):  # `prepare` is any Python; if it cannot be followed, checking each step is safe
+        return True
+    return snapshot._has_vast_constants()
 
 
 def _free_names(code: CodeType) -> Iterator[tuple[str, int | None]]:
