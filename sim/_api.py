@@ -12,7 +12,7 @@ from sim._options import Call, File, Options, Target
 from sim._registry import FAIRNESS, RULES, STRATEGY, Flag, Registration, register
 from sim._results import Results, Verdict
 
-_TRIALS = Flag("trials", "--trials", "N", "How many to try. Each gets --games games.")
+_TRIALS = Flag("trials", "--trials", "N", "How many candidates to try. Each gets --games games.")
 
 
 def _run(study: str, target: Target, options: Options, **own: Any) -> Results:
@@ -58,7 +58,7 @@ def sweep(target: Target, vary: Mapping[str, Any] | None = None, **options: Unpa
         result="sim._model.studies.tournament:TournamentResult",
         report="sim._report.tournament:STUDY",
         group=STRATEGY,
-        help="Rank the policies by playing each against each.\n\n"
+        help="Rank the policies (scripted players) by playing them against each other.\n\n"
         "It ranks each --policy given. With fewer than two, the game's own take part as well.",
     )
 )
@@ -74,13 +74,13 @@ def tournament(target: Target, **options: Unpack[Options]) -> Results:
         report="sim._report.exploit:STUDY",
         group=STRATEGY,
         help="Search for a strategy that breaks the game.\n\n"
-        "One challenger plays against the table that --policy gives.",
+        "One challenger plays against the policies that --policy gives.",
         flags=[
             Flag(
                 "candidates",
                 "--candidate",
                 "POLICY",
-                "Search only this policy or file. Parameters given with it stay.",
+                "Search only this policy or file. Parameters given with it stay fixed.",
                 True,
             ),
             _TRIALS,
@@ -102,7 +102,13 @@ def exploit(
         group=RULES,
         help="Find the rules that come closest to your goals.",
         flags=[
-            Flag("goals", "--goal", "MEASURE=VALUE", "Also <= and >=. Add :2 to double its weight.", True),
+            Flag(
+                "goals",
+                "--goal",
+                "MEASURE=VALUE",
+                "Such as length=30; also <= and >=. Add :2 to double its weight.",
+                True,
+            ),
             Flag("max_changes", "--max-changes", "N", "Change at most this many rules."),
             _TRIALS,
         ],
@@ -131,7 +137,10 @@ def tune(
         help="Find which rules matter most.",
         flags=[
             Flag(
-                "assumed", "--assumed", None, "Try random values of the assumed rules, and compare --vary under each."
+                "assumed",
+                "--assumed",
+                None,
+                "Give random values to the rules that the rulebook leaves open, and compare --vary under each.",
             ),
             Flag("samples", "--samples", "N", "How many random sets of rules to try."),
         ],

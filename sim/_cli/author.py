@@ -25,7 +25,7 @@ def _open(target: str) -> Any:
 
 @shared_options()
 def new_game(name: Annotated[str, typer.Argument(metavar="NAME")]) -> None:
-    """A small game, whole: sim new game race > race.py"""
+    """A small, complete game: sim new game race > race.py"""
     from sim._input.starters import starting_game
 
     print_file(starting_game(name))

@@ -33,9 +33,9 @@ def check(
     *,
     options: Options,
 ) -> None:
-    """Compare the balance with a stored baseline, as in CI.
+    """Compare the balance with the figures stored earlier (the baseline).
 
-    Exits with 1 if a figure moved too far, a target is missed, or --games was too few to tell.
+    Exits with 1 if a figure moved too far, a limit in the scenario is broken, or --games was too few to tell.
     """
     from sim._report.gate import as_junit, as_markdown, as_text
     from sim._studies.gate.check import check

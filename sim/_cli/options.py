@@ -21,15 +21,24 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON, 
 _PANELS = {
     "What to play": (
         Flag("rules", "--set", "RULE=VALUE", "Change a rule.", True),
-        Flag("vary", "--vary", "RULE=VALUES", "Try each of a,b,c or 1..4 or 0..1:0.25.", True),
+        Flag("vary", "--vary", "RULE=VALUES", "Try each value: a,b,c or 1..4, or 0..1:0.25 for steps of 0.25.", True),
         Flag(
-            "policies", "--policy", "POLICY", "Who plays: NAME, NAME:at=25 or FILE.py. The last fills the table.", True
+            "policies",
+            "--policy",
+            "POLICY",
+            "Who plays: NAME, NAME:at=25 or FILE.py. The last fills all other seats.",
+            True,
         ),
         Flag(
             "fixed_seats", "--fixed-seats", None, "Keep the policies in the seats given. Otherwise they are shuffled."
         ),
         Flag("games", "--games", "N", "Games for each variant, such as 50000 or 1M."),
-        Flag("precision", "--precision", "SHARE", "Play until win shares are known to ± this, or --games is reached."),
+        Flag(
+            "precision",
+            "--precision",
+            "SHARE",
+            "Play until win shares are this exact, such as 0.001 for ±0.1 points. --games is the limit.",
+        ),
         Flag("seed", "--seed", "N", "Another seed gives other dice. The default is 1."),
     ),
     "Where to start": (
@@ -38,15 +47,15 @@ _PANELS = {
         Flag("orders", "--orders", "FILE", "The first day's orders, in a game played by post."),
     ),
     "How to run it": (
-        Flag("jobs", "--jobs", "N", "Threads. The default is one for each core."),
-        Flag("cluster", "--cluster", "ADDRESS", "Play on this Dask scheduler, or on `local`."),
+        Flag("jobs", "--jobs", "N", "How many threads to use. The default is one for each core."),
+        Flag("cluster", "--cluster", "ADDRESS", "Play on many machines: a Dask scheduler's address, or `local`."),
         Flag("no_jit", "--no-jit", None, "Do not compile. It is slow, but print and a debugger work."),
         Flag("title", "--title", "TEXT", "The report's title."),
         Flag("out", "--out", "DIR", "Write the results and the report here."),
         Flag(
             "per_game", "--per-game", "FILE", "Run and sweep: write one row for each game, to a .csv or .parquet file."
         ),
-        Flag("resume", "--resume", None, "Go on with the interrupted run in --out."),
+        Flag("resume", "--resume", None, "Continue the interrupted run in --out."),
     ),
 }
 

@@ -1,4 +1,4 @@
-"""Commands that play one game and tell it."""
+"""Commands that play one game and show it."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ def replay(
     *,
     options: Options,
 ) -> None:
-    """Tell one game of a run, move by move."""
+    """Show one game of a run, move by move."""
     from msgspec.structs import asdict
 
     from sim._input.values import MAX_INDEX, whole_number
@@ -58,7 +58,7 @@ def referee(
     target: Target,
     announce: Annotated[
         list[str] | None,
-        typer.Option(metavar="TEXT", help="One of the day's announcements. Repeatable; with none, they are drawn."),
+        typer.Option(metavar="TEXT", help="One of the day's announcements. Repeatable; without it, they are random."),
     ] = None,
     as_json: AsJson = False,
     *,
