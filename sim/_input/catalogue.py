@@ -20,10 +20,11 @@ from sim._formatting import format_value
 from sim._input.modules import run_file
 from sim._input.values import assignments, split_commas
 from sim.kit import Game, Policy
-from sim.kit._policy import parameters, policy_name
+from sim.kit._policy import Random, parameters, policy_name
 from sim.kit._rule import checked_values
 
 ENTRY_POINTS = "balance_sim.games"
+UNSCRIPTED: dict[str, type[Policy]] = {"random": Random}
 
 
 def game_names() -> list[str]:
@@ -83,6 +84,7 @@ def policy_label(name: str, values: dict[str, Any]) -> str:
 def find_policies(game: Game, given: Sequence[Any]) -> tuple[PolicySpec, ...]:
     """Each of `given` is a `Policy` class, or a text such as `hold:at=25` or `mine.py:at=25`."""
     known = {policy_name(policy): policy for policy in game.policies}
+    known |= {name: policy for name, policy in UNSCRIPTED.items() if name not in known}
     files: dict[Path, type[Policy]] = {}
     players = []
     for each in given:

@@ -4,6 +4,7 @@ import sys as _sys
 import typing as _typing
 
 from sim._errors import InputError
+from sim.kit._answers import among, among_or_none, one_of, span, yes_no
 from sim.kit._bits import bit, bit_count, has, lowest_bit, members, nth_bit, with_bit, without_bit
 from sim.kit._game import Game, Texts
 from sim.kit._luck import best_by_lot, between, chance, fraction, pick, roll, shuffle, weighted
@@ -44,6 +45,7 @@ __all__ = [
 ]
 # Names that came after the first release. A game may have its own, such as `collections.Counter`.
 __all__ += ["Counter", "State", "bit", "has", "lose", "members", "with_bit", "without_bit"]
+__all__ += ["among", "among_or_none", "one_of", "span", "yes_no"]
 
 if not _typing.TYPE_CHECKING:
     _NAMES = globals().pop("__all__")

@@ -12,7 +12,7 @@ from typing import Any
 
 from sim._errors import GameError, InputError
 from sim.kit._declared import PARTS, Declared, declarations, part_of
-from sim.kit._policy import Policy, policy_name
+from sim.kit._policy import Policy, Random, policy_name
 from sim.kit._position import Entry
 from sim.kit._rule import Rule
 from sim.kit._state import MAX_COUNTED, Counter, Deck, Field, Luck, distinct_names
@@ -27,6 +27,7 @@ _HOOKS = {
     "round": "g",
     "standing": "g, seat",
     "score": "g, seat",
+    "redeal": "g, seat",
     "setup": "g",
     "prepare": "g",
     "forbid": "rules",
@@ -74,6 +75,7 @@ class Game:
     score: Callable[[Any, int], int] | None = field(default=None, kw_only=True)
     aim: str = field(default="win", kw_only=True)
     track: Mapping[str, Callable[[Any, int], float]] = field(default_factory=dict, kw_only=True)
+    redeal: Callable[[Any, int], None] | None = field(default=None, kw_only=True)
     lasts: str | None = field(default=None, kw_only=True)
     round_name: str = field(default="round", kw_only=True)
     caveat: str = field(default="", kw_only=True)
@@ -189,7 +191,7 @@ class Game:
             isinstance(policy, type) and issubclass(policy, Policy) for policy in self.policies
         ):
             raise GameError("policies= is a list of classes that derive from Policy, the default first")
-        self.policies = tuple(self.policies) or (type("Random", (Policy,), {"__doc__": "Has nothing to decide."}),)
+        self.policies = tuple(self.policies) or (Random,)
         if len({policy_name(policy) for policy in self.policies}) < len(self.policies):
             raise GameError("two policies have one name")
 

@@ -7,13 +7,13 @@ import functools
 import inspect
 import re
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, ParamSpec, overload
 
 from sim._errors import GameError, error_context
 from sim.kit._rule import Rule
-from sim.kit._state import Field
+from sim.kit._state import MAX_COUNTED, Field, distinct_names
 
-Question = TypeVar("Question", bound=Callable[..., Any])
+Asked = ParamSpec("Asked")
 
 
 class Policy:
@@ -38,9 +38,34 @@ class Policy:
                 setattr(cls, name, Field(value))
 
 
-def decision(question: Question) -> Question:
-    """Mark `question(g, seat, ...)` as one that the policy in `seat` answers. Its body is only a docstring."""
+class Unscripted(Policy):
+    """The base of the players that need only each decision's legal answers."""
 
+
+class Random(Unscripted):
+    """Gives any legal answer, each as likely."""
+
+
+@overload
+def decision(question: Callable[Asked, Any]) -> Callable[Asked, Any]: ...
+@overload
+def decision(*, names: Any = None, sealed: bool = False) -> Callable[[Callable[Asked, Any]], Callable[Asked, Any]]: ...
+
+
+def decision(question: Any = None, *, names: Any = None, sealed: bool = False) -> Any:
+    """Mark `question(g, seat, ...)` as one that the player in `seat` answers. Its body returns the legal answers.
+
+    `names` says what the answers 0, 1, ... are called: a list, or a function of g, seat and the answer.
+    Rivals do not learn a `sealed` answer until the turn or round returns.
+    """
+    if not isinstance(sealed, bool):
+        raise GameError("a decision's sealed= is True or False")
+    if names is not None and not callable(names):
+        names = distinct_names(
+            names, "a decision's names= is a function of g, seat and answer, or", '["fold", "call"]', MAX_COUNTED
+        )
+    if question is None:
+        return functools.partial(decision, names=names, sealed=sealed)
     if not inspect.isfunction(question) or question.__code__.co_argcount < 2:
         raise GameError("a decision is a function of g and seat, as in: @decision def bids(g, seat, lot)")
     signature = inspect.signature(question)
@@ -53,8 +78,8 @@ def decision(question: Question) -> Question:
             given = bound.args
         return given[0]._ask(question.__name__, given[1], given[2:])
 
-    ask.is_decision = True  # type: ignore[attr-defined]
-    return cast(Question, ask)
+    vars(ask).update(is_decision=True, names=names, sealed=sealed)
+    return ask
 
 
 def policy_name(policy: type[Policy]) -> str:

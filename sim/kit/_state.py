@@ -150,7 +150,15 @@ class Field(Generic[Value]):
 
 
 class Luck:
-    """A source of chance of its own. Variants that use it more or less often still share all other dice."""
+    """A source of chance of its own. Variants that use it more or less often still share all other dice.
+
+    No player sees what a `hidden` one draws, so a player that looks ahead draws this turn's results anew.
+    """
+
+    hidden = False
+
+    def __init__(self, *, hidden: bool = False) -> None:
+        self.hidden = hidden
 
 
 class Deck:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import functools
-import inspect
 from collections.abc import Callable, Mapping, Sequence
 from types import FunctionType, ModuleType
 from typing import Any
 
 from sim import kit
 from sim._engine.compile import generated
+from sim._engine.compile.decisions import Question, dispatch, require_answers
 from sim._engine.compile.layout import lay_out
 from sim._engine.compile.policies import completed, place_of
 from sim._engine.compile.program import Primitive, Program, Snapshot, reachable
@@ -17,12 +17,13 @@ from sim._engine.kernel import block, details, loop, views
 from sim._engine.kernel.columns import Columns
 from sim._errors import GameError
 from sim._model.about import About, AboutRule
-from sim.kit import Game, Policy, _luck
+from sim.kit import Game, Policy, _answers, _luck
 from sim.kit._policy import is_decision
 
 _PRIMITIVES = (
     *(_luck.mix, _luck.output, _luck.scale, _luck.advance, _luck.whole, _luck.require_row),
     *(kit.bit, kit.bit_count, kit.has, kit.lowest_bit, kit.members),
+    *(_answers.bits_in, _answers.items_in, _answers.like),
     *(kit.say, views.reset, views.public_view, views.whole_table),
 )
 
@@ -42,11 +43,13 @@ class Build:
         for question in filter(is_decision, reached):
             if self.decisions.setdefault(question.__name__, question) is not question:
                 raise GameError(f"{place_of(question)}: two decisions are called {question.__name__}; rename one")
+        self.questions = {name: Question(number, asked) for number, (name, asked) in enumerate(self.decisions.items())}
         self._has_knock_outs = any("out" in function.__code__.co_names for function in reached)
         # What is doubtful in the game's code but no fault, each with its place, as play or the compiler meets it.
         self.warnings: dict[str, None] = {}
         self.declared = (*game.policies, *extra)
         self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
+        require_answers(self.questions.values(), self.policies)
         self.layout = lay_out(game, self.policies, list(self.decisions))
         self.layout.table.methods = generated.table_methods(game)
         self.about = _about(game, can_lose=kit.lose in reached, has_decisions=bool(self.decisions))
@@ -87,27 +90,11 @@ class Build:
     @functools.cached_property
     def program(self) -> Program:
         stand_ins: dict[Any, Any] = {function: Primitive(function.__name__) for function in _PRIMITIVES}
-        stand_ins |= {question: self._dispatch(name) for name, question in self.decisions.items()}
+        stand_ins |= {
+            question.asked: dispatch(question, self.policies, self.layout) for question in self.questions.values()
+        }
         entry = self.engine(as_table=Primitive("as_table"))["play_block"]
         return Snapshot(stand_ins).program(entry, self.layout.table, self.game.prepare)
-
-    def _dispatch(self, decision: str) -> FunctionType:
-        """A chain of `if`s over the policies, so that each answer can be inlined where it is asked."""
-        question = inspect.signature(self.decisions[decision])
-        g, seat, *details = question.parameters
-        answers: dict[tuple[FunctionType, str], list[int]] = {}
-        for number, (policy, view) in enumerate(zip(self.policies, self.layout.seat_views, strict=True)):
-            answers.setdefault((getattr(policy, decision), view), []).append(number)
-        lines = [f"_table = _whole_table({g})", f"_policy = _table._seats[{seat}]._policy"]
-        scope: dict[str, Any] = {"_whole_table": views.whole_table, "_public_view": views.public_view}
-        arguments = ", ".join(["_public_view(_table)", *details])
-        for at, ((method, view), numbers) in enumerate(answers.items(), 1):
-            scope[f"_answer{at}"] = method
-            test = f"if {' or '.join(f'_policy == {n}' for n in numbers)}: " if at < len(answers) else ""
-            lines.append(f"{test}return _answer{at}(_table.{view}[{seat}], {arguments})")
-        function = generated.generated(f"{decision}({', '.join(question.parameters)})", lines, scope)
-        function.__defaults__ = inspect.unwrap(self.decisions[decision]).__defaults__
-        return function
 
 
 def _about(game: Game, *, can_lose: bool, has_decisions: bool) -> About:

@@ -12,7 +12,7 @@ from sim._engine.compile.narration import names_in
 from sim._engine.compile.program import reachable
 from sim._errors import GameError, unknown
 from sim.kit import Field, Policy
-from sim.kit._policy import attributes_of, parameters
+from sim.kit._policy import Unscripted, attributes_of, parameters
 
 Decisions = Mapping[str, FunctionType]
 
@@ -27,6 +27,8 @@ def completed(policy: type[Policy], default: type[Policy], decisions: Decisions)
     methods = attributes_of(policy, FunctionType)
     _check_methods(policy, default, decisions)
     missing = [name for name in decisions if name not in methods]
+    if Unscripted in policy.__bases__:
+        return policy
     if missing and policy is default:
         question = decisions[missing[0]]
         raise GameError(

@@ -13,6 +13,7 @@ from sim._engine.compile.policies import place_of
 from sim._engine.config import VariantConfig
 from sim._engine.faults import caller, warning
 from sim._engine.python.arithmetic import strictly
+from sim._engine.python.asking import answer, policy_in
 from sim._engine.python.plain import Memory, PlainStruct, PublicStruct
 from sim._errors import GameError, shown
 from sim.kit._policy import parameters
@@ -25,7 +26,7 @@ def new_table(build: Build, words: np.ndarray | None = None) -> PlainStruct:
         build.warnings[warning(*caller(), problem)] = None
 
     def ask(decision: str, seat: int, details: tuple[Any, ...]) -> Any:
-        return getattr(build.policies[g._seats[seat]._policy], decision)(policy_in(build, g, seat), public, *details)
+        return answer(build, build.questions[decision], g, public, seat, details)
 
     memory = Memory(np.zeros(build.layout.table.words, np.int64) if words is None else words, warn)
     memory.locked = words is not None
@@ -33,11 +34,6 @@ def new_table(build: Build, words: np.ndarray | None = None) -> PlainStruct:
     g.names.extend(_seat_names(g.rules.players))
     public = PublicStruct(memory, build.layout.table, names=g.names, notes=g.notes, _ask=ask)
     return g
-
-
-def policy_in(build: Build, g: PlainStruct, seat: int) -> PlainStruct:
-    """The `self` of the policy in a seat."""
-    return getattr(g, build.layout.seat_views[g._seats[seat]._policy])[seat]
 
 
 def plain_engine(build: Build, watch: Callable[..., None] | None = None) -> dict[str, Any]:

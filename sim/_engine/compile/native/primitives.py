@@ -8,10 +8,12 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, errors
+from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic
 
 from sim._engine.compile.native.members import MEMBERS
-from sim._engine.compile.native.rows import WORD
+from sim._engine.compile.native.rows import WORD, RowType, make_row
+from sim.kit._answers import NOT_A_SET
 from sim.kit._bits import NO_MEMBER
 from sim.kit._luck import FOLD_MASK, MIXERS, NOT_A_ROW, NOT_WHOLE, wrap
 
@@ -172,3 +174,36 @@ def table_view(table: Any) -> Any:
         return table(words), generate
 
     return as_table
+
+
+_WHOLE = (types.Integer, types.Boolean, types.IntEnumMember)
+_NO_ITEMS = RowType(types.int64, (1,), "answers", True)
+
+
+@intrinsic
+def bits_in(typing: Any, things: Any) -> Any:
+    if isinstance(things, types.Number | types.Boolean):
+        return _on_words(_same, things)
+    return types.int64(things), lambda context, builder, sig, args: WORD(0)
+
+
+@intrinsic
+def items_in(typing: Any, things: Any) -> Any:
+    if isinstance(things, types.Number | types.Boolean) or things == types.Tuple(()):
+        return _NO_ITEMS(things), lambda context, builder, sig, args: make_row(
+            builder, WORD.as_pointer()(None), [WORD(0)]
+        )
+    things = types.unliteral(things)
+    item = things.after(1) if isinstance(things, RowType) else getattr(things, "dtype", None)
+    if not isinstance(item, _WHOLE) or isinstance(things, types.Set) or getattr(things, "ndim", 1) > 1:
+        raise errors.TypingError(f"«{NOT_A_SET}»")
+    return things(things), lambda context, builder, sig, args: impl_ret_borrowed(context, builder, things, args[0])
+
+
+@intrinsic
+def like(typing: Any, example: Any, answer: Any) -> Any:
+    if not isinstance(example, types.Boolean):
+        return _on_words(_same, example, getattr(answer, "type", answer))[0], lambda context, builder, sig, args: args[
+            1
+        ]
+    return types.boolean(example, answer), lambda context, builder, sig, args: context.is_true(builder, answer, args[1])
