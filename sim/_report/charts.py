@@ -65,13 +65,14 @@ class Dots(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class Curves(Chart):
-    """A curve with its band for each series, over rising `x`."""
+    """A curve with its band for each series, over rising `x`. `spreads` add a paler band, so far to each side."""
 
     x_axis: str
     x: Sequence[float]
     series: Series
     mark: Mark | None = None
     x_mark: Mark | None = None
+    spreads: Mapping[str, Sequence[float]] = field(default_factory=dict)
 
     def readings(self) -> list[tuple[str, Interval]]:
         return _read(self.series, [f"{self.x_axis} {x}" for x in self.x])
@@ -113,12 +114,16 @@ class Scatter(Chart):
 
 @dataclass(frozen=True, kw_only=True)
 class Histogram(Chart):
-    """Bars of whole numbers, `width` to a bar, from 0. The first series is filled and the others are outlines."""
+    """Bars of whole numbers, `width` to a bar, from `start`. The first series is filled, the others are outlines."""
 
     x_axis: str
     width: int
+    start: int = 0
     series: Mapping[str, Sequence[float]]
 
     def readings(self) -> list[tuple[str, Interval]]:
         peaks = [(name, max(bars), bars.index(max(bars)) * self.width) for name, bars in self.series.items() if bars]
-        return [(f"{name}, peak at {number(at)} {self.x_axis}", Interval(top, top, top)) for name, top, at in peaks]
+        return [
+            (f"{name}, peak at {number(self.start + at)} {self.x_axis}", Interval(top, top, top))
+            for name, top, at in peaks
+        ]

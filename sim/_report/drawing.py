@@ -15,11 +15,15 @@ from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from sim._model.interval import Interval
-from sim._report.canvas import COLOURS, FAINT, INK, MARKERS, MUTED, Canvas, new_canvas
+from sim._report.canvas import COLOURS, FAINT, INK, MARKERS, MUTED, WIDTH_INCHES, Canvas, new_canvas
 from sim._report.charts import Chart, Curves, Dots, HeatMap, Histogram, Mark, Scatter
 from sim._report.figures import decimals, number
 
 _HEIGHT = 3.3
+_MOST_ROOMY_DOTS = 24
+_DIGIT_INCHES = 0.636 / 72  # for each point of font size
+_CELL_FONT, _LEAST_CELL_FONT = 8.5, 6
+_MOST_NUMBERED_ROWS = 30
 _RISING = LinearSegmentedColormap.from_list("rising", ["#f3f8fc", "#7db8dc", "#0072b2", "#08355a"])
 _PARTING = LinearSegmentedColormap.from_list("parting", ["#a84300", "#efa871", "#f7f7f7", "#7db8dc", "#075a8f"])
 _DASHED: dict[str, Any] = {"color": MUTED, "linewidth": 1, "linestyle": (0, (4, 3)), "zorder": 1.5}
@@ -80,35 +84,37 @@ def _plot(chart: Chart, canvas: Canvas) -> None:
 @_plot.register
 def _dots(chart: Dots, canvas: Canvas) -> None:
     axes, count, rows = canvas.axes, len(chart.series), np.arange(len(chart.labels))
-    entries = []
+    entries, is_dense = [], len(rows) > _MOST_ROOMY_DOTS and count <= 2
+    font, dot = (8, 4) if is_dense else (9.5, 6 if count == 1 else 4.5)
     for at, (name, figures) in enumerate(chart.series.items()):
         means, lows, highs = _columns(figures)
-        y, pen = rows + (at - (count - 1) / 2) * 0.72 / count, _pen(at)
+        y, pen = rows + (at - (count - 1) / 2) * (0.4 if is_dense else 0.72) / count, _pen(at)
         axes.hlines(y, lows, highs, color=pen["color"], linewidth=2, alpha=0.55)
-        entries.append((axes.plot(means, y, linestyle="", markersize=6 if count == 1 else 4.5, **pen)[0], name))
-    labels = [canvas.letter(label, 24) for label in chart.labels]
-    axes.set_yticks(rows, labels)
+        entries.append((axes.plot(means, y, linestyle="", markersize=dot, **pen)[0], name))
+    labels = [canvas.letter(label, 28, 1) if is_dense else canvas.letter(label, 24) for label in chart.labels]
+    axes.set_yticks(rows, labels, fontsize=font)
     axes.set_ylim(len(rows) - 0.5, -0.5)
-    for row in chart.breaks if count == 1 else rows[1:]:
-        axes.axhline(row - 0.5, color=FAINT, linewidth=1)
+    for row in chart.breaks if count == 1 or is_dense else rows[1:]:
+        axes.axhline(row - 0.5, color=MUTED if is_dense else FAINT, linewidth=1)
     if count == 1:
-        _write_values(canvas, next(iter(chart.series.values())), chart.unit)
+        _write_values(canvas, next(iter(chart.series.values())), chart.unit, font - 0.5)
     entries = (entries if count > 1 else []) + _marked(axes.axvline, chart.mark)
-    axes.grid(axis="x")
+    axes.grid(axis="both" if is_dense else "x")
+    axes.tick_params(axis="x", labeltop=is_dense)
     axes.margins(x=0.08)
     axes.set_xlabel(canvas.letter(chart.axis, 36))
     _scale(axes.xaxis, chart.unit, ticks=4)
     row_inches = max(0.1 * count + 0.08, 0.36 if any("\n" in label for label in labels) else 0.24)
-    canvas.set_height(1.05 + max(1.2, row_inches * len(rows)) + _legend(canvas, entries))
+    canvas.set_height(1.05 + max(1.2, (0.135 if is_dense else row_inches) * len(rows)) + _legend(canvas, entries))
 
 
-def _write_values(canvas: Canvas, figures: Sequence[Interval | None], unit: str) -> None:
+def _write_values(canvas: Canvas, figures: Sequence[Interval | None], unit: str, font: float) -> None:
     places = decimals(*filter(None, figures))
     beside = canvas.axes.get_yaxis_transform()
     for row, figure in enumerate(figures):
         if figure:
             text = number(figure.mean, places).replace("-", "−") + ("%" if unit == "%" else "")
-            canvas.axes.text(1.02, row, text, transform=beside, va="center", fontsize=9, color=MUTED)
+            canvas.axes.text(1.02, row, text, transform=beside, va="center", fontsize=font, color=MUTED)
 
 
 @_plot.register
@@ -117,7 +123,10 @@ def _curves(chart: Curves, canvas: Canvas) -> None:
     for at, (name, figures) in enumerate(chart.series.items()):
         means, lows, highs = _columns(figures)
         pen = _pen(at)
-        axes.fill_between(chart.x, lows, highs, color=pen["color"], alpha=0.18, linewidth=0)
+        if name in chart.spreads:
+            spread = np.array(chart.spreads[name])
+            axes.fill_between(chart.x, means - spread, means + spread, color=pen["color"], alpha=0.11, linewidth=0)
+        axes.fill_between(chart.x, lows, highs, color=pen["color"], alpha=0.3 if chart.spreads else 0.18, linewidth=0)
         every, width = math.ceil(len(chart.x) / 16), 1.6 if len(chart.x) < 100 else 0.8
         entries.append((axes.plot(chart.x, means, linewidth=width, markersize=4, markevery=every, **pen)[0], name))
     entries = entries if len(entries) > 1 else []
@@ -144,12 +153,10 @@ def _heat_map(chart: HeatMap, canvas: Canvas) -> None:
     if chart.centre is not None:
         norm, colours = CenteredNorm(chart.centre, max(most - chart.centre, chart.centre - least, 3 * noise)), _PARTING
     image = axes.imshow(means, cmap=colours, norm=norm, aspect="auto", interpolation="nearest")
-    places = min(decimals(*known), 0 if max(most, -least) >= 100 else 2)
-    texts = {at: number(mean, places).replace("-", "−") for at, mean in np.ndenumerate(means) if not math.isnan(mean)}
-    if len(chart.rows) <= 14 and len(chart.columns) * (max(map(len, texts.values())) + 1) <= 42:
-        for (row, column), text in texts.items():
-            is_dark = np.dot(colours(norm(means[row, column]))[:3], (0.3, 0.59, 0.11)) < 0.52
-            axes.text(column, row, text, ha="center", va="center", fontsize=8.5, color="white" if is_dark else INK)
+    texts, font = _cell_numbers(chart, means, min(decimals(*known), 0 if max(most, -least) >= 100 else 2))
+    for (row, column), text in texts.items():
+        is_dark = np.dot(colours(norm(means[row, column]))[:3], (0.3, 0.59, 0.11)) < 0.52
+        axes.text(column, row, text, ha="center", va="center", fontsize=font, color="white" if is_dark else INK)
     if chart.outlined:
         corner = (chart.outlined[1] - 0.5, chart.outlined[0] - 0.5)
         axes.add_patch(Rectangle(corner, 1, 1, fill=False, edgecolor=INK, linewidth=1.5, clip_on=False))
@@ -170,7 +177,23 @@ def _heat_map(chart: HeatMap, canvas: Canvas) -> None:
     if least >= 0:  # colours that part at a centre reach as far below it as above, even past 0
         bar.ax.set_ylim(bottom=max(0, bar.ax.get_ylim()[0]))
     _scale(bar.ax.yaxis, chart.unit)
-    canvas.set_height(_HEIGHT + (0.5 if is_slanted else 0) + (0.4 if len(down) > 10 else 0))
+    more_rows = 0.17 * max(0, len(chart.rows) - 14) if texts else 0
+    canvas.set_height(_HEIGHT + (0.5 if is_slanted else 0) + (0.4 if len(down) > 10 else 0) + more_rows)
+
+
+def _cell_numbers(chart: HeatMap, means: Any, places: int) -> tuple[dict[Any, str], float]:
+    """Each cell's text, and the font size. To fit, it shrinks, and loses decimals while the cells still differ."""
+    labels = min(22 if chart.named else 16, max(map(len, chart.rows))) * 0.075
+    cell_inches = (WIDTH_INCHES - 1.35 - labels) / len(chart.columns)
+    while len(chart.rows) <= _MOST_NUMBERED_ROWS:
+        texts = {at: number(mean, places).replace("-", "−") for at, mean in np.ndenumerate(means) if not np.isnan(mean)}
+        font = min(_CELL_FONT, cell_inches / (max(map(len, texts.values())) + 0.5) / _DIGIT_INCHES)
+        if font >= _LEAST_CELL_FONT:
+            return texts, font
+        places -= 1
+        if places < 0 or np.nanmax(means) - np.nanmin(means) < 5 * 10**-places:
+            break
+    return {}, 0
 
 
 @_plot.register
@@ -196,12 +219,13 @@ def _scatter(chart: Scatter, canvas: Canvas) -> None:
 def _histogram(chart: Histogram, canvas: Canvas) -> None:
     axes, entries = canvas.axes, []
     for at, (name, bars) in enumerate(chart.series.items()):
-        edges = np.arange(len(bars) + 1) * chart.width - 0.5
+        edges = chart.start + np.arange(len(bars) + 1.0) * chart.width - 0.5
         style: dict[str, Any] = {"linewidth": 1.5, "linestyle": "-" if at % 2 else (0, (3, 1))}
         style = style if at else {"fill": True, "alpha": 0.45}
         entries.append((axes.stairs(bars, edges, color=_pen(at)["color"], **style), name))
     used = [at for bars in chart.series.values() for at, height in enumerate(bars) if height]
-    axes.set_xlim(max(0, min(used) - 2) * chart.width - 0.5, (max(used) + 3) * chart.width - 0.5)
+    first, last = max(-1 if chart.start else 0, min(used) - 2), max(used) + (2 if chart.start else 3)
+    axes.set_xlim(chart.start + first * chart.width - 0.5, chart.start + last * chart.width - 0.5)
     axes.grid(axis="y")
     axes.set_xlabel(canvas.letter(chart.x_axis, 48))
     axes.set_ylabel(canvas.letter(chart.axis, 32))

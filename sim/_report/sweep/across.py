@@ -9,6 +9,7 @@ from typing import Any
 
 from sim._formatting import format_value
 from sim._model.interval import Interval
+from sim._model.measure import Measure
 from sim._report.charts import Chart, Curves, Dots, HeatMap, Mark
 from sim._report.figures import are_numbers, listed, spread
 from sim._report.sweep.grid import GridPoint, VariantGrid
@@ -103,3 +104,28 @@ def _main_effects(grid: VariantGrid, quantity: Quantity, frame: dict[str, Any]) 
             means.append(Interval(*map(fmean, zip(*figures, strict=True))) if figures else None)
     note = "Each dot is the mean over all values of the other rules."
     return Dots(**frame, labels=labels, series={"": means}, mark=quantity.mark, breaks=breaks[1:], note=note)
+
+
+def reader(measure: Measure, *, above_fair: bool = False) -> Reader:
+    def read(variant: GridPoint) -> Interval | None:
+        figure = variant.measures.get(measure.name)
+        return figure and figure.less(variant.fair_share_of(measure) if above_fair else 0).times(measure.scale)
+
+    return read
+
+
+def chart_of(grid: VariantGrid, name: str, title: str, axis: str) -> list[Chart]:
+    if not grid.has(name):
+        return []
+    measure = grid.measures[name]
+    return across(grid, Quantity(name.replace("_", "-"), title, axis, {title: reader(measure)}, measure.sign))
+
+
+def at_base(grid: VariantGrid, title: str) -> str:
+    if grid.is_single:
+        return title
+    return (
+        f"{title}, with {grid.base.setting()}"
+        if len(grid.rules) == 1 or not grid.has_base
+        else f"{title}, with the base rules"
+    )

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 from sim._model.interval import Interval
 from sim._model.measure import (
     COMEBACK,
+    LOST,
     SEAT,
-    SEAT_GAP,
     STAGES,
+    TEAM,
     UNFINISHED,
     Measure,
     Unit,
 )
 from sim._report.evidence import Conclusion
-from sim._report.figures import decimals, number, points, span
+from sim._report.figures import amount, decimals, number, points, rough_percent, span
 from sim._report.sweep.grid import GridPoint, VariantGrid
 
 _MOST_SEARCHED = 50
@@ -67,12 +69,12 @@ class Comparison:
 
     @cached_property
     def changes(self) -> dict[str, Change]:
-        """At a table of another size every win share moves, which tells nothing."""
+        """At a table of another size every player's win share moves, which tells nothing. A team's need not."""
         found = {}
         for name, measure in self.grid.measures.items():
-            if (self._same_table or not measure.family) and (difference := self._difference(name)):
-                usual = self.reference.measures.get(name, difference).mean
-                matters = measure.matters(self.variant.players, usual)
+            is_comparable = self._same_table or self.grid.family_of(measure) in ("", TEAM)
+            if is_comparable and (difference := self._difference(name)):
+                matters = self.reference.matters(measure)
                 found[name] = Change(
                     measure, difference, matters, self.grid.bonferroni.verdict(difference, matters, self.games)
                 )
@@ -88,19 +90,26 @@ class Comparison:
         found: dict[str, Change] = {}
         # Of the shares of one family, what one loses another gains: name the gain, where the two are as large.
         for change in sorted(real, key=lambda change: (-round(change.size, 6), -change.difference.mean)):
-            name, family = change.measure.name, change.measure.family
-            if not (family == SEAT and self.is_real(SEAT_GAP)) and not (family and self._only_follows_endings(name)):
-                found.setdefault(family or (COMEBACK if name in STAGES else name), change)
+            measure = change.measure
+            repeats_gap = self.grid.family_of(measure) == SEAT and self.is_real(self.grid.gap)
+            if not repeats_gap and not (measure.family and self._only_follows_fair_share(change)):
+                found.setdefault(self._topic(measure), change)
         if self.is_real(COMEBACK):
             found[COMEBACK] = self.changes[COMEBACK]
         return sorted(found.values(), key=lambda change: -change.size)
 
-    def _only_follows_endings(self, name: str) -> bool:
-        """When fewer games finish, everybody wins fewer."""
-        if not self.is_real(UNFINISHED):
+    def _topic(self, measure: Measure) -> str:
+        if measure.unit is Unit.SCORE and not measure.is_outcome:
+            return "other scores"
+        return measure.family or measure.row or (COMEBACK if measure.name in STAGES else measure.name)
+
+    def _only_follows_fair_share(self, change: Change) -> bool:
+        """When fewer games have a winner, everybody wins fewer; and a player's wins follow those of their team."""
+        is_undivided = self.variant.outcome.undivided_wins and change.measure.family != TEAM
+        if not (is_undivided or self.is_real(UNFINISHED) or (self.grid.has(LOST) and self.is_real(LOST))):
             return False
-        change = self.changes[name]
-        beyond = change.difference.less(self.variant.fair_share - self.reference.fair_share)
+        own, other = (each.fair_share_of(change.measure) for each in (self.variant, self.reference))
+        beyond = change.difference.less(own - other)
         return self.grid.bonferroni.verdict(beyond, change.matters, self.games) is not Conclusion.REAL
 
     @property
@@ -115,18 +124,24 @@ class Comparison:
             for name, change in self.changes.items()
             if change.measure.is_outcome
             and change.verdict is Conclusion.OPEN
-            and not (name == SEAT_GAP and self._same_table)
+            and not (name == self.grid.gap and self._same_table)
         ]
 
     def clause(self, change: Change) -> str:
         """A predicate, whose subject is the setting."""
         measure, size, rises = change.measure, change.difference.unsigned(), change.difference.mean > 0
         verb = "raises" if rises else "lowers"
-        if measure.unit is Unit.GAP:
+        if measure.gap_of:
             seats = self.grid.families[SEAT]
             best, before = (leader(each, seats) for each in (self.variant, self.reference))
-            favour = f" in favour of {best.phrase}" if rises and best != before else ""
-            return f"{'widens' if rises else 'narrows'} {measure.phrase} by {points(size)}{favour}"
+            is_new = rises and best != before and not self.variant.teams
+            favour = f" in favour of {best.phrase.removeprefix('the score of ')}" if is_new else ""
+            by = points(size) if measure.is_share else amount(size)
+            return f"{'widens' if rises else 'narrows'} {measure.phrase} by {by}{favour}"
+        if measure == self.grid.won:
+            old, new = (rough_percent(each.means[measure.name]) for each in (self.reference, self.variant))
+            moves = f"{'up' if rises else 'down'} by {span(size.times(100))} percentage points"
+            return f"makes the game {'easier' if rises else 'harder'} ({new} won instead of {old}, {moves})"
         if measure.is_share:
             return f"{verb} {measure.subject} by {points(size)}"
         usual, places = self.reference.measures[measure.name].mean, decimals(size)
@@ -136,18 +151,27 @@ class Comparison:
             return f"makes the game {_longer(change.difference.mean / usual)} ({by} {self.grid.rounds}{ends})"
         after = number(usual + change.difference.mean, places)
         by = f" (by {span(size)})" if size.half_width else ""
-        return f"{verb} {measure.phrase} from {number(usual, places)} to {after} per game{by}"
+        per = "" if measure.unit is Unit.SCORE else " per game"
+        return f"{verb} {measure.phrase} from {number(usual, places)} to {after}{per}{by}"
+
+
+def with_the_base(grid: VariantGrid) -> list[Comparison]:
+    return [Comparison(grid, variant, grid.base) for variant in grid.sample(_MOST_SEARCHED)]
+
+
+def changed_somewhere(grid: VariantGrid, names: Iterable[str]) -> list[str]:
+    comparisons = with_the_base(grid)
+    return [name for name in names if any(each.is_real(name) for each in comparisons)]
 
 
 def busiest_counters(grid: VariantGrid, most: int) -> list[Measure]:
     """The game's own counters that some variant really changes, those that swing most first."""
-    comparisons = [Comparison(grid, variant, grid.base) for variant in grid.sample(_MOST_SEARCHED)]
 
     def swing(name: str) -> float:
         means = [variant.measures[name].mean for variant in grid.played]
         return (max(means) - min(means)) / (max(map(abs, means)) or 1)
 
-    changed = [name for name in grid.result.about.counters if any(each.is_real(name) for each in comparisons)]
+    changed = changed_somewhere(grid, grid.result.about.counters)
     return [grid.measures[name] for name in sorted(changed, key=swing, reverse=True)[:most]]
 
 

@@ -7,7 +7,9 @@ from collections.abc import Iterator, Sequence
 from sim._formatting import format_value
 from sim._model.measure import (
     LENGTH,
+    LOST,
     MEAN_MATTERS,
+    SCORE_MATTERS,
     TIED,
     UNFINISHED,
 )
@@ -110,14 +112,15 @@ def _sentence(comparison: Comparison, most: int) -> str:
         return f"{text}."
     if comparison.open_outcomes:
         games = _games_to_tell([(comparison, change) for change in comparison.open_outcomes])
-        topics = _topics(comparison.open_outcomes)
+        topics = _topics(grid, comparison.open_outcomes)
         advice = f"Play about {games:,} games per variant to find out"
         return f"{text}. {advice} whether it changes {topics} enough to matter."
-    return f"{text}, but hardly changes who wins or the game's length.{_caveat([comparison])}"
+    return f"{text}, but hardly changes {grid.stake} or the game's length.{_caveat([comparison])}"
 
 
 def _no_effect(grid: VariantGrid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
     games = min(comparison.games for comparison in comparisons)
+    with_policies = " with these policies" if grid.result.about.has_decisions else ""
     if subject in grid.axes:
         values = grid.axes[subject]
         tried = (
@@ -126,21 +129,23 @@ def _no_effect(grid: VariantGrid, subject: str, comparisons: Sequence[Comparison
         subject = f"{subject} ({tried})" if len(values) > 1 else f"{subject}={format_value(values[0])}"
     if all(comparison.is_identical for comparison in comparisons):
         if games >= _ENOUGH_IDENTICAL:
-            text = f"{subject} changed nothing with these policies: all {games:,} games went the same way."
-            return Finding(f"{text} {MAY_BE_THE_PLAYERS}", Kind.INERT)
+            text = f"{subject} changed nothing{with_policies}: all {games:,} games went the same way."
+            return Finding(f"{text} {MAY_BE_THE_PLAYERS}" if with_policies else text, Kind.INERT)
         text = f"{subject} changed nothing in {counted(games, 'game')}. Play about {_ENOUGH_IDENTICAL} to find out"
         return Finding(f"{text} whether it sometimes has an effect.", Kind.OPEN)
     unsettled = [(comparison, change) for comparison in comparisons for change in comparison.open_outcomes]
     if unsettled:
-        topics, needed = _topics([change for _, change in unsettled]), _games_to_tell(unsettled)
+        topics, needed = _topics(grid, [change for _, change in unsettled]), _games_to_tell(unsettled)
         text = f"It is not yet clear whether {subject} changes {topics} enough to matter"
         return Finding(f"{text}. Play about {needed:,} games per variant to find out.", Kind.OPEN)
     changes = [change for comparison in comparisons for change in comparison.changes.values()]
     is_settled = all(change.verdict is Conclusion.NEGLIGIBLE or change.measure.is_outcome for change in changes)
-    on = "" if is_settled else " on who wins or on the game's length"
+    on = "" if is_settled else f" on {grid.stake} or on the game's length"
     shares = "each win rate" if any(change.measure.family for change in changes) else "the gap between the seats"
-    text = f"{subject} has almost no effect{on} with these policies:"
-    text += f" {shares} moves by less than 1 percentage point"
+    moves = f"{'the win rate' if grid.is_cooperative else shares} moves by less than 1 percentage point"
+    if grid.result.about.aim == "score":
+        moves = f"the mean scores move by less than {SCORE_MATTERS:.0%} of the scores' standard deviation"
+    text = f"{subject} has almost no effect{on}{with_policies}: {moves}"
     return Finding(f"{text}, and the length by less than {MEAN_MATTERS:.0%}.{_caveat(comparisons)}", Kind.INERT)
 
 
@@ -155,6 +160,6 @@ def _games_to_tell(unsettled: Sequence[tuple[Comparison, Change]]) -> int:
     )
 
 
-def _topics(changes: Sequence[Change]) -> str:
-    words = {LENGTH: "the game's length", UNFINISHED: "how games end", TIED: "how games end"}
-    return listed(dict.fromkeys(words.get(change.measure.name, "who wins") for change in changes), "or")
+def _topics(grid: VariantGrid, changes: Sequence[Change]) -> str:
+    words = {LENGTH: "the game's length"} | dict.fromkeys((UNFINISHED, TIED, LOST), "how games end")
+    return listed(dict.fromkeys(words.get(change.measure.name, grid.stake) for change in changes), "or")

@@ -8,8 +8,10 @@ from typing import Any
 
 from sim._formatting import format_value
 from sim._model.measure import (
+    COMEBACK,
     LEAD_MATTERS,
     MEAN_MATTERS,
+    SCORE_MATTERS,
     SHARE_MATTERS,
 )
 from sim._model.studies.sweep import OneGame, RunResult
@@ -23,10 +25,13 @@ _MOST_LISTED = 8
 
 
 def question(result: RunResult) -> str:
-    game, rules = result.game, VariantGrid(result).rules
+    grid = VariantGrid(result)
+    game, rules = result.game, grid.rules
     if rules:
         subject = listed(rules) if len(rules) <= 3 else f"these {len(rules)} rules"
         return f"How does {game} change with {subject}?"
+    if grid.is_cooperative:
+        return f"How hard is {'this game of ' if result.names else ''}{game}?"
     return f"Who is winning this game of {game}?" if result.names else f"Is {game} fair?"
 
 
@@ -40,8 +45,10 @@ def scope(result: RunResult) -> str:
         played += f" for {variants} of {listed(grid.rules)}"
     players = "" if "players" in grid.rules else f"{counted(grid.base.players, 'player')}; "
     policies = list(dict.fromkeys(result.policies))
-    line_up = f"{'policy' if len(policies) == 1 else 'policies'} {listed(policies)}"
-    text = f"{played}{', from a position' if grid.from_position else ''}; {players}{line_up}; seed {result.seed}."
+    line_up = (
+        f"{'policy' if len(policies) == 1 else 'policies'} {listed(policies)}; " if result.about.has_decisions else ""
+    )
+    text = f"{played}{', from a position' if grid.from_position else ''}; {players}{line_up}seed {result.seed}."
     return (
         f"{text} Variants are compared with the base, {grid.base.setting()}." if grid.rules and grid.has_base else text
     )
@@ -56,12 +63,15 @@ def sweep_basis(result: RunResult) -> Section:
         dealt = "Each policy played equally often in each seat and beside each other policy."
         facts.append(("Seating", "Each policy kept its seat." if result.fixed_seats else dealt))
     facts.append(("Games", f"{sum(variant.games for variant in grid.played):,} in all."))
+    sizes = [f"{100 * SHARE_MATTERS:g} percentage point of a rate"]
+    sizes[0] += "" if grid.is_cooperative else " (less with over five players)"
+    sizes += [f"{100 * LEAD_MATTERS:g} for comebacks"] * grid.has(COMEBACK)
+    sizes += [f"{SCORE_MATTERS:.0%} of the scores' standard deviation for a score"] * (result.about.aim == "score")
     method = (
         f"A difference must be statistically significant: too large for chance, allowing for"
         f" {grid.bonferroni.comparisons:,} comparisons (the Bonferroni correction). Chance alone then gives a finding"
-        f" in at most {FALSE_ALARMS:.0%} of reports. It must also be large enough to matter: {100 * SHARE_MATTERS:g}"
-        f" percentage point of a rate (less with over five players), {100 * LEAD_MATTERS:g} for comebacks, or"
-        f" {MEAN_MATTERS:.0%} of a length or a count."
+        f" in at most {FALSE_ALARMS:.0%} of reports. It must also be large enough to matter:"
+        f" {', '.join(sizes)}, or {MEAN_MATTERS:.0%} of a length or a count."
     )
     shortest = min(grid.played, key=lambda variant: variant.lengths.shortest.length)
     longest = max(grid.played, key=lambda variant: variant.lengths.longest.length)

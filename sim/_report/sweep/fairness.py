@@ -13,6 +13,7 @@ from sim._model.measure import (
     SEAT,
     SEAT_GAP,
     SHARE_MATTERS,
+    TEAM,
     UNFINISHED,
     Measure,
     policy_measure,
@@ -21,7 +22,8 @@ from sim._report.document import Finding, Kind
 from sim._report.evidence import Conclusion, error_inflation
 from sim._report.figures import decimals, listed, number, percent, points, rough_percent, span
 from sim._report.measures import PLAY_EQUALS
-from sim._report.sweep.changes import Comparison, leader
+from sim._report.sweep import match_ups, score_fairness
+from sim._report.sweep.changes import Comparison
 from sim._report.sweep.grid import GridPoint, VariantGrid
 
 
@@ -62,21 +64,24 @@ class Gap(Deviation):
 def _gap(grid: VariantGrid, variant: GridPoint) -> Gap:
     gap = variant.measures[SEAT_GAP]
     verdict = grid.bonferroni.verdict(gap, SHARE_MATTERS, variant.games) if gap.low > 0 else Conclusion.OPEN
+    seats = filter(variant.compares, grid.families[SEAT])
+    best = max(seats, key=lambda seat: variant.means[seat.name] - variant.fair_share_of(seat))
     # It spans two seats' deviations, so it ranks as half its size.
-    return Gap(grid.all_measures[SEAT_GAP], gap, 2 * SHARE_MATTERS, verdict, 0, leader(variant, grid.families[SEAT]))
+    return Gap(grid.all_measures[SEAT_GAP], gap, 2 * SHARE_MATTERS, verdict, 0, best)
 
 
 def _deviations(grid: VariantGrid, variant: GridPoint, family: str) -> list[Deviation]:
-    found, fair, lineup = [], variant.fair_share, Lineup(grid.result.policies, variant.players)
+    found, lineup = [], Lineup(grid.result.policies, variant.players)
     seats_of = {policy_measure(entry): lineup.seats_of(entry) for entry in range(len(lineup.entries))}
     for measure in grid.families[family]:
-        if share := variant.measures.get(measure.name):
-            # A policy that has several seats cannot win more than one game in that many.
-            seats = seats_of.get(measure.name) or 1
+        if variant.compares(measure):
+            share, fair = variant.measures[measure.name], variant.fair_share_of(measure)
+            # Without teams, a policy that has several seats cannot win more than one game in that many.
+            seats = 1 if variant.teams else seats_of.get(measure.name) or 1
             excess, matters = share.less(fair), measure.matters(variant.players)
             verdict = grid.bonferroni.verdict(excess, matters, variant.games, error_inflation(share, fair, 1 / seats))
             found.append(Deviation(measure, excess, matters, verdict, fair))
-    if family == SEAT and not _real(found) and (gap := _gap(grid, variant)).verdict is Conclusion.REAL:
+    if family == SEAT and found and not _real(found) and (gap := _gap(grid, variant)).verdict is Conclusion.REAL:
         found.append(gap)
     return found
 
@@ -101,22 +106,28 @@ def _in_words(deviations: list[Deviation]) -> str:
 
 
 def findings(grid: VariantGrid) -> Iterator[Finding]:
-    contested = [variant for variant in grid.played if variant.players > 1 and variant.fair_share > 0]
+    contested = [
+        variant for variant in grid.played if (variant.players > 1 or grid.is_cooperative) and variant.fair_share > 0
+    ]
     for family in grid.families:
+        if grid.by_score and family in (SEAT, POLICY):
+            yield from score_fairness.findings(grid, family)
+            continue
         deviations = {variant: found for variant in contested if (found := _deviations(grid, variant, family))}
-        if family == SEAT and grid.from_position:
-            yield from _who_is_winning(grid)
+        if family == (TEAM if TEAM in grid.families else SEAT) and grid.from_position:
+            yield from _who_is_winning(grid, family)
         elif deviations and not grid.from_position:  # there a faction's share is only that of whoever has it
             yield from _of_family(grid, family, deviations)
+            if not _real(deviations.get(grid.base, [])):
+                yield from match_ups.findings(grid, family)
 
 
 def _of_family(grid: VariantGrid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Iterator[Finding]:
-    is_confounded = family == SEAT and grid.result.seats_hide_policies
-    caveat = " The cause may be the seat or the policy, as each policy kept its seat." if is_confounded else ""
+    caveat = grid.seating_caveat(family)
     uneven = {variant: real[0].size for variant, found in deviations.items() if (real := _real(found))}
     nouns = grid.nouns(family)
     if grid.base in uneven:
-        text = _in_words(deviations[grid.base]) if is_confounded else _with_remedy(grid, deviations)
+        text = _in_words(deviations[grid.base]) if caveat else _with_remedy(grid, deviations)
         always = f" The {nouns} are uneven in every variant." if len(uneven) == len(grid.played) > 1 else ""
         yield Finding(f"{grid.of_base(text)}.{always}{caveat}", Kind.PROBLEM, uneven[grid.base])
     elif grid.base in deviations:
@@ -193,9 +204,9 @@ def _with_remedy(grid: VariantGrid, deviations: dict[GridPoint, list[Deviation]]
     return f"{flaw}; {setting} {listed([cure, *besides])}"
 
 
-def _who_is_winning(grid: VariantGrid) -> Iterator[Finding]:
+def _who_is_winning(grid: VariantGrid, family: str) -> Iterator[Finding]:
     base = grid.base
-    seats = [(base.measures[seat.name], seat) for seat in grid.families[SEAT] if seat.name in base.measures]
+    seats = [(base.measures[seat.name], seat) for seat in grid.families[family] if base.compares(seat)]
     if len(seats) < 2 or not base.fair_share:
         return
     (top, first), (next_best, second) = sorted(seats, key=lambda each: -each[0].mean)[:2]
@@ -203,7 +214,8 @@ def _who_is_winning(grid: VariantGrid) -> Iterator[Finding]:
     verdict = grid.bonferroni.verdict(lead, matters, base.games)
     shares = f"{percent(top)} of games from this position, compared with {percent(next_best)} for {second.phrase}"
     if verdict is Conclusion.REAL:
-        text = f"the favourite is {first.phrase}, who wins {shares}; an even share is {rough_percent(base.fair_share)}."
+        even, who = rough_percent(base.fair_share_of(first)), "which" if family == TEAM else "who"
+        text = f"the favourite is {first.phrase}, {who} wins {shares}; an even share is {even}."
         yield Finding(grid.of_base(text), Kind.EFFECT, lead.mean / matters)
     elif verdict is Conclusion.NEGLIGIBLE:
         yield Finding(grid.of_base(f"the lead is shared: {first.phrase} wins {shares}."), Kind.CLEAR)

@@ -8,6 +8,7 @@ from sim._model.measure import (
     COMEBACK,
     HALFWAY_LEADER,
     LEAD_MATTERS,
+    LOST,
     SHARE_MATTERS,
     TIED,
     UNFINISHED,
@@ -19,7 +20,7 @@ from sim._report.figures import percent, span
 from sim._report.measures import UNFINISHED_MATTERS
 from sim._report.sweep.grid import GridPoint, VariantGrid
 
-MANY_TIES = 0.1
+MANY_TIES = MANY_LOST = 0.1
 DRAGS = 2.5  # times the median, for the slowest game in twenty
 RUNAWAY = 0.7  # of the way from an even chance to a sure win
 Flaw = tuple[float, str] | None  # its size and its words
@@ -56,17 +57,24 @@ def _is_above(grid: VariantGrid, variant: GridPoint, name: str, threshold: float
 
 
 def _often_tied(grid: VariantGrid, variant: GridPoint) -> Flaw:
-    if not _is_above(grid, variant, TIED, MANY_TIES):
+    if not grid.has(TIED) or not _is_above(grid, variant, TIED, MANY_TIES):
         return None
     share = variant.measures[TIED]
     return share.mean / MANY_TIES, f"ties are common: {percent(share)} of games end in a tie"
 
 
+def _often_lost(grid: VariantGrid, variant: GridPoint) -> Flaw:
+    if not grid.has(LOST) or variant.players == 1 or not _is_above(grid, variant, LOST, MANY_LOST):
+        return None
+    share = variant.measures[LOST]
+    return share.mean / MANY_LOST, f"often nobody wins: all the players lose {percent(share)} of games"
+
+
 def _runs_away(grid: VariantGrid, variant: GridPoint) -> Flaw:
     # From a position, a leader who stays ahead is no fault of the rules.
-    if variant.players < 2 or grid.from_position:
+    if variant.outcome.sides < 2 or grid.from_position or not grid.has(HALFWAY_LEADER):
         return None
-    threshold = RUNAWAY + (1 - RUNAWAY) * Outcome(variant.players).fair_share
+    threshold = RUNAWAY + (1 - RUNAWAY) * Outcome(variant.outcome.sides).fair_share
     if not _is_above(grid, variant, HALFWAY_LEADER, threshold) or variant.measures[COMEBACK].mean > 1 - threshold:
         return None
     wins, comeback = variant.measures[HALFWAY_LEADER], variant.measures[COMEBACK]
@@ -76,7 +84,7 @@ def _runs_away(grid: VariantGrid, variant: GridPoint) -> Flaw:
 
 
 def findings(grid: VariantGrid) -> Iterator[Finding]:
-    checks: list[Callable[[VariantGrid, GridPoint], Flaw]] = [_never_ends, _drags, _often_tied, _runs_away]
+    checks: list[Callable[[VariantGrid, GridPoint], Flaw]] = [_never_ends, _drags, _often_tied, _often_lost, _runs_away]
     for check in checks:
         flaws = {variant: flaw for variant in grid.played if (flaw := check(grid, variant))}
         if not flaws:

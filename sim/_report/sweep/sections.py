@@ -5,67 +5,60 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sim._model.interval import Interval
 from sim._model.measure import (
     COMEBACK,
     HALFWAY_LEADER,
     LEAD_CHANGES,
     LENGTH,
+    LOST,
     POLICY,
     SEAT,
     SEAT_GAP,
     STAGES,
+    TEAM,
     UNFINISHED,
     Measure,
-    seat_measure,
 )
 from sim._model.outcome import Outcome
 from sim._model.studies.sweep import RunResult
 from sim._report.charts import Chart, Curves, Dots, Histogram, Mark
 from sim._report.document import Section
-from sim._report.figures import amount, percent, rough_percent, spread
-from sim._report.sweep import tables
-from sim._report.sweep.across import Quantity, Reader, across
-from sim._report.sweep.changes import Comparison, busiest_counters, leader
+from sim._report.figures import amount, listed, percent, rough_percent, spread
+from sim._report.sweep import counters, curves, difficulty, match_ups, scores, tables
+from sim._report.sweep.across import Quantity, across, at_base, chart_of, reader
+from sim._report.sweep.changes import Comparison, leader
 from sim._report.sweep.grid import GridPoint, VariantGrid
+from sim._report.sweep.relevance import is_score
 
 _MOST_SERIES = 6
 _MOST_DOTS = 24
 _MOST_DIFFERENCES = 12
-_MOST_COUNTERS = 4
 _MOST_ROWS = 40
 _MOST_BARS = 60
 
 
 def sections(result: RunResult) -> list[Section]:
     grid = VariantGrid(result)
-    winners = [_winners(grid, family, at) for at, family in enumerate(grid.families)]
-    return [*winners, _length(grid), *_lead(grid), *_counters(grid), *_differences(grid), _all_figures(grid)]
+    return [
+        *difficulty.sections(grid),
+        *_families(grid),
+        *scores.sections(grid),
+        _length(grid),
+        *_lead(grid),
+        *curves.sections(grid),
+        *counters.sections(grid),
+        *_differences(grid),
+        _all_figures(grid),
+    ]
 
 
-def _reader(measure: Measure, *, above_fair: bool = False) -> Reader:
-    def read(variant: GridPoint) -> Interval | None:
-        figure = variant.measures.get(measure.name)
-        return figure and figure.less(variant.fair_share if above_fair else 0).times(measure.scale)
-
-    return read
-
-
-def _chart_of(grid: VariantGrid, name: str, title: str, axis: str) -> list[Chart]:
-    measure = grid.measures.get(name)
-    if not measure:
-        return []
-    return across(grid, Quantity(name.replace("_", "-"), title, axis, {title: _reader(measure)}, measure.sign))
-
-
-def _at_base(grid: VariantGrid, title: str) -> str:
-    if grid.is_single:
-        return title
-    return (
-        f"{title}, with {grid.base.setting()}"
-        if len(grid.rules) == 1 or not grid.has_base
-        else f"{title}, with the base rules"
-    )
+def _families(grid: VariantGrid) -> Iterator[Section]:
+    for at, (family, members) in enumerate(grid.families.items()):
+        if grid.by_score and family in (SEAT, POLICY):
+            yield scores.by_member(grid, family)
+        elif any(variant.compares(measure) for variant in grid.played for measure in members):
+            yield _winners(grid, family, at)
+            yield from match_ups.sections(grid, family, at)
 
 
 def _extremes(grid: VariantGrid, name: str) -> list[GridPoint]:
@@ -79,23 +72,25 @@ def _extremes(grid: VariantGrid, name: str) -> list[GridPoint]:
 
 def _winners(grid: VariantGrid, family: str, at: int) -> Section:
     noun, base = grid.noun(family), grid.base
-    name = {SEAT: "seats", POLICY: "policies"}.get(family, f"group-{at}")
+    name = {SEAT: "seats", POLICY: "policies", TEAM: "teams"}.get(family, f"group-{at}")
     members = grid.families[family]
-    present = [measure for measure in members if measure.name in base.measures]
+    present = [measure for measure in members if base.compares(measure)]
     ranked = sorted(present, key=lambda measure: -base.measures[measure.name].mean)
     shown = present if family == SEAT else _ends(ranked, _MOST_DOTS)
     fair = "even share" if grid.from_position else "fair share"
     charts: list[Chart] = []
     if shown:
+        fair_shares = {round(base.fair_share_of(measure), 9) for measure in shown}
+        even = base.fair_share_of(shown[0])
         charts.append(
             Dots(
                 name=name,
-                title=_at_base(grid, f"Wins by {noun}"),
+                title=at_base(grid, f"Wins by {noun}"),
                 axis="share of games won",
                 unit="%",
                 labels=[measure.heading for measure in shown],
-                series={"": [_reader(measure)(base) for measure in shown]},
-                mark=Mark(100 * base.fair_share, f"{fair}, {rough_percent(base.fair_share)}"),
+                series={"": [reader(measure)(base) for measure in shown]},
+                mark=Mark(100 * even, f"{fair}, {rough_percent(even)}") if len(fair_shares) == 1 else None,
                 note=f"The best and the worst of {len(present)}." if len(shown) < len(present) else "",
             )
         )
@@ -105,16 +100,29 @@ def _winners(grid: VariantGrid, family: str, at: int) -> Section:
         members = spread(members, _MOST_SERIES) if family == SEAT or not ranked else _ends(ranked, _MOST_SERIES)
     charts += across(grid, _shares(grid, f"{name}-by-variant", members, fair))
     if family == SEAT:
-        charts += _chart_of(grid, SEAT_GAP, "Gap between the seats", "best minus worst, in percentage points")
+        charts += chart_of(grid, SEAT_GAP, "Gap between the seats", "best minus worst, in percentage points")
     if not any(variant.fair_share for variant in grid.played):
         return Section(f"Wins by {noun}", "No game was won, so there is nothing to compare.")
     text = f"If the {grid.nouns(family)} are even, all lie on the dashed line. "
     text += "Bars and bands are 95% confidence intervals."
-    if family != SEAT:
+    if grid.has(LOST) and base.means.get(LOST):
+        text += " " + grid.of_base(f"nobody wins {percent(base.measures[LOST])} of games, which lowers every share.")
+    if family == TEAM:
+        text = f"{_team_sizes(grid)} Each team should win equally often, whatever its size. {text}"
+    elif family == SEAT and base.teams:
+        text = f"How often the team of that seat wins. Only seats that are dealt the same teams are compared. {text}"
+    elif family != SEAT:
         text = f"How often one player with that {noun} wins. {text}"
     elif grid.result.seats_hide_policies:
         text += " Each policy kept its seat, so a seat's win rate is also that of its policy."
     return Section(f"Wins by {noun}", text, charts)
+
+
+def _team_sizes(grid: VariantGrid) -> str:
+    sizes = grid.base.teams.sizes if grid.base.teams else {}
+    words = listed(f"{round(size, 1):g} in {team}" for team, size in sizes.items())
+    is_fixed = all(size == round(size) for size in sizes.values())
+    return grid.of_base(f"the teams' sizes are {words}{'' if is_fixed else ', on average'}.")
 
 
 def _ends(ranked: Sequence[Measure], most: int) -> list[Measure]:
@@ -123,22 +131,22 @@ def _ends(ranked: Sequence[Measure], most: int) -> list[Measure]:
 
 def _shares(grid: VariantGrid, name: str, members: Sequence[Measure], fair: str) -> Quantity:
     """Where the fair share itself moves, the chart shows the distance from it."""
-    shares = [variant.fair_share for variant in grid.played]
+    shares = [each.fair_share_of(one) for each in grid.played for one in members if one.name in each.measures]
     moves = max(shares) - min(shares) > 0.001
     family = members[0].family
     whose = f"{'the' if len(members) == len(grid.families[family]) else 'some'} {grid.nouns(family)}"
     title = f"Wins of {members[0].phrase if len(members) == 1 else whose}"
-    series = {measure.heading: _reader(measure, above_fair=moves) for measure in members}
+    series = {measure.heading: reader(measure, above_fair=moves) for measure in members}
     if moves:
         return Quantity(name, title, f"percentage points above the {fair}", series, " points", Mark(0, fair))
-    return Quantity(name, title, "share of games won", series, "%", Mark(100 * grid.base.fair_share, fair))
+    return Quantity(name, title, "share of games won", series, "%", Mark(100 * shares[0], fair))
 
 
 def _length(grid: VariantGrid) -> Section:
     base = grid.base
     percentiles = base.lengths.percentiles
     short, median, slow = percentiles.p5.mean, percentiles.p50.mean, percentiles.p95.mean
-    charts = _chart_of(grid, LENGTH, "Mean length", grid.rounds)
+    charts = chart_of(grid, LENGTH, "Mean length", grid.rounds)
     if len({game.length for each in grid.played for game in (each.lengths.shortest, each.lengths.longest)}) == 1:
         text, charts = f"Every game lasted {grid.duration(median)}.", []
     else:
@@ -148,7 +156,7 @@ def _length(grid: VariantGrid) -> Section:
         charts.insert(0, _histogram(grid))
     if grid.has_unfinished:
         text += " An unfinished game counts with the length at which it was stopped."
-        charts += _chart_of(grid, UNFINISHED, "Unfinished games", "share of games")
+        charts += chart_of(grid, UNFINISHED, "Unfinished games", "share of games")
     return Section("Length", text, charts)
 
 
@@ -181,11 +189,11 @@ def _histogram(grid: VariantGrid) -> Chart:
 
 
 def _lead(grid: VariantGrid) -> Iterator[Section]:
-    if HALFWAY_LEADER not in grid.measures or all(variant.players == 1 for variant in grid.played):
+    if not grid.has(HALFWAY_LEADER):
         return
     variants = _extremes(grid, HALFWAY_LEADER)
-    readers = [_reader(grid.measures[name]) for name in STAGES if name in grid.measures]
-    players = {variant.players for variant in variants}
+    readers = [reader(grid.measures[name]) for name in STAGES if name in grid.measures]
+    sides = {variant.outcome.sides if variant.teams else variant.players for variant in variants}
     stages = Curves(
         name="leader",
         title="How often the leader goes on to win",
@@ -194,7 +202,7 @@ def _lead(grid: VariantGrid) -> Iterator[Section]:
         x_axis=f"percent of the {grid.rounds} played",
         x=[at for name, at in STAGES.items() if name in grid.measures],
         series={grid.name(variant): [read(variant) for read in readers] for variant in variants},
-        mark=Mark(100 * Outcome(min(players)).fair_share, "if the lead meant nothing") if len(players) == 1 else None,
+        mark=Mark(100 * Outcome(min(sides)).fair_share, "if the lead meant nothing") if len(sides) == 1 else None,
         note="Among finished games that had a single leader at that time.",
     )
     text = "A comeback is a win by a player who was behind halfway through the game."
@@ -203,19 +211,7 @@ def _lead(grid: VariantGrid) -> Iterator[Section]:
         text += " " + grid.of_base(
             f"the lead changes {changes} per game, and {percent(comeback)} of wins are comebacks."
         )
-    yield Section("The lead", text, [stages, *_chart_of(grid, COMEBACK, "Comebacks", "share of finished games")])
-
-
-def _counters(grid: VariantGrid) -> Iterator[Section]:
-    charts = []
-    for at, measure in enumerate(busiest_counters(grid, _MOST_COUNTERS), 1):
-        title = grid.result.about.counters[measure.name] or measure.name
-        quantity = Quantity(f"counter-{at}", title, "mean per game", {measure.name: _reader(measure)})
-        charts += [
-            replace(chart, note=f"Counter: {measure.name}. {chart.note}".strip()) for chart in across(grid, quantity)
-        ]
-    if charts:
-        yield Section("What happens in play", "Of the things that the game counts, these change most.", charts)
+    yield Section("The lead", text, [stages, *chart_of(grid, COMEBACK, "Comebacks", "share of finished games")])
 
 
 def _differences(grid: VariantGrid) -> Iterator[Section]:
@@ -227,8 +223,8 @@ def _differences(grid: VariantGrid) -> Iterator[Section]:
     if all(comparison.is_identical for comparison in comparisons):
         yield Section("Differences from the base", "There are none: every game went as it did in the base.")
         return
-    shares = SEAT_GAP if SEAT_GAP in grid.measures else seat_measure(0)
-    charts = [*_difference_chart(grid, comparisons, shares), *_difference_chart(grid, comparisons, LENGTH)]
+    names = [grid.main_measure.name, LENGTH] if grid.main_measure else [LENGTH]
+    charts = [chart for name in names for chart in _difference_chart(grid, comparisons, name)]
     shown = comparisons if len(comparisons) <= tables.MOST_SIDE_BY_SIDE else _one_step_away(grid, comparisons)
     table = tables.differences(grid, shown)
     if len(shown) < len(comparisons):
@@ -254,12 +250,12 @@ def _difference_chart(grid: VariantGrid, comparisons: Sequence[Comparison], name
         ranked = spread(sorted(found, key=lambda each: each[1].mean), _MOST_DIFFERENCES)
         found = [each for each in found if each in ranked] if len(grid.rules) == 1 else ranked
     what = {SEAT_GAP: "the gap between the seats", LENGTH: "mean length"}.get(name, measure.subject)
-    unit = "percentage points" if measure.is_share else grid.rounds
+    unit = "percentage points" if measure.is_share else "score" if is_score(measure) else grid.rounds
     yield Dots(
-        name=f"change-{name.replace('_', '-')}",
+        name="change-team" if measure.family == TEAM else f"change-{name.replace('_', '-')}",
         title=f"Change in {what}",
         axis=f"{unit} above the base",
-        unit=f" {unit}",
+        unit="" if is_score(measure) else f" {unit}",
         labels=[variant.setting() if len(grid.rules) == 1 else ", ".join(variant.key) for variant, _ in found],
         series={"": [difference.times(measure.scale) for _, difference in found]},
         mark=Mark(0),
@@ -271,5 +267,5 @@ def _all_figures(grid: VariantGrid) -> Section:
     if len(grid.played) <= tables.MOST_SIDE_BY_SIDE:
         return Section("The figures", tables=[tables.by_measure(grid, grid.played)])
     variants = replace(tables.by_variant(grid, _MOST_ROWS), title="The variants")
-    base = replace(tables.by_measure(grid, [grid.base]), title=_at_base(grid, "Every measure"))
+    base = replace(tables.by_measure(grid, [grid.base]), title=at_base(grid, "Every measure"))
     return Section("The figures", tables=[variants, base])
