@@ -26,7 +26,7 @@ def basis(
     about = result.about
     assumed = [name for name, rule in about.rules.items() if rule.assumed]
     known = []
-    for label, text in about.policies.items():
+    for label, text in about.policies.items() if about.has_decisions else ():
         name = (names or {}).get(label, label)
         known.append((f"Policy {name}", text if name == label else f"{text} In full: {label}"))
     known += facts
@@ -44,7 +44,9 @@ def basis(
     return Section(
         "How the study was made",
         "The figures hold for these rules and these policies (the simulated ways to play)."
-        " People who play differently may get other results.",
+        " People who play differently may get other results."
+        if about.has_decisions
+        else "The figures hold for these rules. The players make no decisions.",
         tables=[table] if rows else [],
         facts=known,
         commands=[Command("Repeat the study", result.command), *commands],
