@@ -125,7 +125,7 @@ STANDARD = (
         SEAT_GAP, "Seat gap", "the gap between the best and the worst seat", Unit.GAP, is_outcome=True, gap_of=SEAT
     ),
     Measure(WON, "Won", "the players' win rate", is_outcome=True, applies=About.is_cooperative),
-    Measure(LOST, "Lost", "games that nobody wins", is_outcome=True, applies=_can_be_lost),
+    Measure(LOST, "Lost", "the share of games that nobody wins", is_outcome=True, applies=_can_be_lost),
     Measure(TIED, "Tied", "ties", is_outcome=True),
     Measure(UNFINISHED, "Unfinished", "unfinished games", is_outcome=True),
     Measure(LENGTH, "Length", "the length", Unit.ROUNDS, is_outcome=True),

@@ -11,6 +11,7 @@ from sim._engine.config import VariantConfig
 from sim._formatting import format_value
 from sim._input.scenario import Scenario
 from sim._input.values import Steps
+from sim.kit._policy import Random
 
 
 def format_axis(values: Sequence[Any]) -> str:
@@ -26,7 +27,9 @@ def command(name: str, scenario: Scenario, *more: object) -> str:
         words += ["--set", f"{rule}={format_value(value)}"]
     for rule, values in scenario.vary.items():
         words += ["--vary", f"{rule}={format_axis(values)}"]
-    if scenario.names_policies or name != "tournament":
+    # A game that lists no policies plays at random unless told otherwise, and may have nothing to decide.
+    is_implied = tuple(player.policy for player in scenario.players) == scenario.game.policies == (Random,)
+    if scenario.names_policies or (name != "tournament" and not is_implied):
         for player in scenario.players:
             words += ["--policy", player.label]
     words += ["--fixed-seats"] if scenario.fixed_seats else []

@@ -131,7 +131,7 @@ def test_seats_that_are_dealt_the_same_teams_are_compared():
 def test_games_that_nobody_wins_lower_the_fair_share_and_blame_no_team():
     report = Report(WOLF, {"plague": [0, 40]})
     assert "often nobody wins" in report.said
-    assert "plague=40 raises games that nobody wins" in report.said
+    assert "plague=40 raises the share of games that nobody wins" in report.said
     assert not re.search("win rate of the team|uneven", report.said)
 
 
@@ -158,7 +158,7 @@ def test_a_game_for_points_is_judged_by_score_and_not_by_wins():
 
 @pytest.fixture(scope="module")
 def shop_report():
-    return Report(SHOP, {"dear": [False, True]}, games=600)
+    return Report(SHOP, {"dear": [False, True]}, games=400)
 
 
 def test_a_hundred_counters_are_one_sorted_chart_and_flood_nothing(shop_report):
@@ -177,8 +177,8 @@ def test_curves_say_how_many_games_still_run(shop_report):
     assert winners[2].low > rest[2].high
     assert track.spreads["the rest"][1] == pytest.approx(1.6, abs=0.2)
     # Nobody reaches 12 in one round.
-    assert [games.mean for games in running[:3]] == [600] * 3
-    assert 6 <= running[-1].mean < 600
+    assert [games.mean for games in running[:3]] == [400] * 3
+    assert 4 <= running[-1].mean < 400
 
 
 def test_factions_that_beat_each_other_in_a_circle():

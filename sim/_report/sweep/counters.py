@@ -42,6 +42,7 @@ def _row_chart(grid: VariantGrid, row: str, at: int) -> Chart:
     if other := _most_changed(grid, members):
         variants.append(other)
         note += " The base, and the variant that changes it most." if len(grid.played) > 2 else ""
+    shown = [each for each in shown if any(each.name in variant.measures for variant in variants)]
     return Dots(
         name=f"row-{at}",
         title=title if other else at_base(grid, title),

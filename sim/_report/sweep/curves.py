@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from sim._model.interval import Interval
 from sim._model.studies.sweep import Curve
-from sim._report.charts import Chart, Curves
+from sim._report.charts import Chart, Curves, Mark
 from sim._report.document import Section
 from sim._report.figures import counted
 from sim._report.sweep.across import at_base
@@ -37,6 +37,7 @@ def sections(grid: VariantGrid) -> Iterator[Section]:
                 x_axis=f"{grid.rounds} played",
                 x=first.rounds[:points],
                 series={"": [Interval(games, games, games) for games in first.running[:points]]},
+                mark=Mark(0),
                 note="The charts end where under 1% of the games are left." if points < len(first.rounds) else "",
             )
         )

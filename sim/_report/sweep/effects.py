@@ -103,7 +103,8 @@ def _sentence(comparison: Comparison, most: int) -> str:
     outcomes = [change for change in comparison.real_changes if change.measure.is_outcome]
     details = [change for change in comparison.real_changes if not change.measure.is_outcome]
     told = outcomes[:most] + details[: max(0, 2 - len(outcomes))]
-    text = f"{variant.setting(rules)} {listed(map(comparison.clause, told))}"
+    first, again, rest = listed(map(comparison.clause, told)).partition("makes the game")
+    text = f"{variant.setting(rules)} {first}{again}{rest.replace('makes the game', 'makes it')}"
     if reference is not grid.base or not grid.has_base:
         elsewhere = [rule for rule in reference.differs_in(grid.base) if rule not in rules]
         given = f"With {reference.setting(elsewhere)}, and compared" if elsewhere else "Compared"

@@ -187,6 +187,7 @@ def _with_remedy(grid: VariantGrid, deviations: dict[GridPoint, list[Deviation]]
         is_better = _is_even(found) or (left < flaw.size / 2 and not isinstance(flaw, Gap))
         if flaw.measure.family != POLICY and grid.hidden_by(variant):
             continue  # to hide an advantage is not to remove it
+        is_better = is_better and variant.compares(flaw.measure)
         if is_better and comparison.is_real(flaw.measure.name) and not comparison.is_real(UNFINISHED):
             helpful[comparison] = not _is_even(found), len(variant.differs_in(grid.base)), left
     if not helpful:

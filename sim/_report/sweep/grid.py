@@ -20,6 +20,7 @@ from sim._model.measure import (
     SEAT_SCORE,
     TEAM,
     UNFINISHED,
+    WINNING_SCORE,
     WON,
     Measure,
     seat_measure,
@@ -177,7 +178,8 @@ class VariantGrid:
             return self.families[TEAM][0]
         if self.is_cooperative:
             by_score = self.result.about.aim == "score" or not self.won
-            return next(filter(is_score, self.measures.values()), None) if by_score else self.won
+            scores = (each for each in self.measures.values() if is_score(each) and each.name != WINNING_SCORE)
+            return next(scores, None) if by_score else self.won
         return self.measures[self.gap] if self.has(self.gap) else self.families[SEAT][0]
 
     @cached_property
