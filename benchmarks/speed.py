@@ -19,6 +19,7 @@ import versions
 
 import sim
 from sim.games import NAMES
+from sim.kit import Counter, Game, Rule, Table, pick
 
 HERE = Path(__file__).parent
 ROUNDS = 9
@@ -37,7 +38,7 @@ def compare(what: str, ours: Rate, theirs: Rate, unit: str, target: float = 0) -
     row(what, f"**{ratio:.2f} ×** ({rate:,.0f} {unit}/s)", f"{target:.2g} ×" if target else "", ratio >= target)
 
 
-def our_rate(game: str, policy: str | None, per: str | None = None, jobs: int = 1, stretch: int = 1) -> Rate:
+def our_rate(game: str | Game, policy: str | None, per: str | None = None, jobs: int = 1, stretch: int = 1) -> Rate:
     def play(games: int) -> float:
         results = sim.run(game, policies=[policy] if policy else None, games=games, jobs=jobs)
         return games / results.play_seconds * (results.variants[0]["measures"][per]["mean"] if per else 1)
@@ -158,12 +159,45 @@ def waits_and_memory(scratch: Path) -> None:
     row("sweep and report, 100 and 1,000 variants", measured, "linear", costs[1][0] <= 10 * costs[0][0])
 
 
+def shop(wares: int) -> Game:
+    """Two players buy 50 wares each. Only the width of the row that counts them differs."""
+
+    def buy(g: Table, seat: int) -> None:
+        g.count.bought[pick(g, len(g.count.bought))] += 1
+
+    return Game(
+        "shop",
+        rules={"players": Rule(2, range=(2, 2)), "days": Rule(50, range=(50, 50))},
+        counters={"bought": Counter("wares bought", by=[f"ware {number}" for number in range(wares)])},
+        turn=buy,
+        lasts="days",
+    )
+
+
+def counters_and_rows(scratch: Path) -> None:
+    rates = (our_rate(shop(wares), None) for wares in (100, 1))
+    compare("a row of 100 counters, against one counter", *rates, "games")
+    command("run", "pig", "--games", 1)  # so that no compile is timed
+    for kind in ("csv", "parquet"):
+        file = scratch / f"games.{kind}"
+        (_, few), (seconds, many) = (command("run", "pig", "--games", n, "--per-game", file) for n in (10**6, 10**7))
+        row(
+            f"`--per-game`, 10 M rows of pig, {kind}",
+            f"{seconds:.1f} s ({1e7 / seconds:,.0f} rows/s)",
+            "60 s",
+            seconds <= 60,
+        )
+        row(f"its memory, 1 M and 10 M rows, {kind}", f"{few:.0f} and {many:.0f} MB", "within 10%", many <= 1.1 * few)
+        file.unlink()
+
+
 PARTS = {
     "c": against_c,
     "policies": policies,
     "openspiel": against_open_spiel,
     "threads": two_threads,
     "waits": waits_and_memory,
+    "rows": counters_and_rows,
 }
 
 

@@ -3,7 +3,7 @@
 Try:  sim sweep examples/battle.py --vary attackers=5..15 --vary ties=defender,attacker
 """
 
-from sim.kit import Field, Game, Policy, Rule, between, decision, require, roll, say, win
+from sim.kit import Field, Game, Policy, Rule, between, decision, roll, say, span, win
 
 ATTACKER, DEFENDER = 0, 1
 
@@ -19,6 +19,7 @@ RULES = {
 @decision
 def dice_to_roll(g, seat, most):
     """How many dice to roll: 1 to `most`."""
+    return span(1, most)
 
 
 def best_two(g, count):
@@ -31,9 +32,7 @@ def best_two(g, count):
 
 
 def throw(g, seat, limit):
-    most = min(limit, g.armies[seat])
-    count = dice_to_roll(g, seat, most)
-    require(1 <= count <= most, f"{g.names[seat]} may roll 1 to {most} dice, not {count}")
+    count = dice_to_roll(g, seat, min(limit, g.armies[seat]))
     return best_two(g, count)
 
 

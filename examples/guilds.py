@@ -6,7 +6,7 @@ merchants hold more cards to choose from, and a thief's 1 beats every other card
 Try:  sim run examples/guilds.py    sim sweep examples/guilds.py --vary merchant_cards=0..4
 """
 
-from sim.kit import Deck, Field, Game, Policy, Rule, best_by_lot, decision, pick, require, say
+from sim.kit import Deck, Field, Game, Policy, Rule, best_by_lot, decision, one_of, pick, say
 
 FACTIONS = ["knights", "merchants", "thieves"]
 KNIGHTS, MERCHANTS, THIEVES = range(3)
@@ -22,9 +22,14 @@ RULES = {
 }
 
 
-@decision
+def card_at(g, seat, place):
+    return f"a {g.hand[seat, place]}"
+
+
+@decision(names=card_at, sealed=True)
 def choose_card(g, seat, hand):
     """Which card to play, as an index of `hand`."""
+    return one_of(len(hand))
 
 
 def cards_held(g, seat):
@@ -45,11 +50,21 @@ def deal(g):
         say(f"{g.names[seat]} leads the {FACTIONS[g.faction[seat]]}.")
 
 
+def redeal(g, seat):
+    """For all that `seat` knows, the rivals' cards might as well be in the deck."""
+    rivals = [other for other in range(g.rules.players) if other != seat]
+    for rival in rivals:
+        for place in range(cards_held(g, rival)):
+            g.deck.add(g.hand[rival, place], 1)
+    for rival in rivals:
+        for place in range(cards_held(g, rival)):
+            g.hand[rival, place] = g.deck.draw()
+
+
 def trick(g):
     for seat in range(g.rules.players):
         # Hands are hidden, so a policy knows only the one that is passed to it.
         place = choose_card(g, seat, g.hand[seat, : cards_held(g, seat)])
-        require(0 <= place < cards_held(g, seat), f"{g.names[seat]} has no card at place {place}")
         card = g.hand[seat, place]
         say(f"{g.names[seat]} plays a {card}.")
         g.played[seat] = strength(g, seat, card)
@@ -103,6 +118,7 @@ game = Game(
     win_rates_by={"faction": FACTIONS},
     policies=[Patient, Random],
     setup=deal,
+    redeal=redeal,
     round=trick,
     standing=standing,
     lasts="tricks",

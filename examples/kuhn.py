@@ -7,7 +7,7 @@ chip a hand.
 Try:  sim run examples/kuhn.py    sim tournament examples/kuhn.py    sim exploit examples/kuhn.py
 """
 
-from sim.kit import Field, Game, Policy, Rule, chance, decision, pick, say, win
+from sim.kit import Field, Game, Policy, Rule, chance, decision, pick, say, win, yes_no
 
 CARDS = ["jack", "queen", "king"]
 JACK, QUEEN, KING = range(3)
@@ -19,14 +19,16 @@ RULES = {
 }
 
 
-@decision
+@decision(names=["check", "bet"])
 def bets(g, seat, card):
     """True to bet, false to check."""
+    return yes_no()
 
 
-@decision
+@decision(names=["fold", "call"])
 def calls(g, seat, card):
     """True to match the bet, false to fold."""
+    return yes_no()
 
 
 def another_card(g, card):
@@ -36,6 +38,10 @@ def another_card(g, card):
 def deal(g):
     g.card[0] = pick(g, 3)
     g.card[1] = another_card(g, g.card[0])
+
+
+def redeal(g, seat):
+    g.card[1 - seat] = another_card(g, g.card[seat])
 
 
 def hand(g):
@@ -108,6 +114,7 @@ game = Game(
     counters={"folds": "hands ended by a fold"},
     policies=[Balanced, AlwaysBet],
     setup=deal,
+    redeal=redeal,
     round=hand,
     score=chips,
     aim="score",

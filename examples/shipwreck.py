@@ -5,7 +5,7 @@ Each hour the water rises by the roll of a die. Then each player bails, or tries
 Try:  sim sweep examples/shipwreck.py --vary players=2..5 --vary leak=3..8
 """
 
-from sim.kit import Counter, Field, Game, Policy, Rule, decision, lose, roll, say, win
+from sim.kit import Counter, Field, Game, Policy, Rule, decision, lose, roll, say, win, yes_no
 
 RULES = {
     "players": Rule(3, "in the crew", range=(1, 6), plausible=(2, 5)),
@@ -16,9 +16,10 @@ RULES = {
 }
 
 
-@decision
+@decision(names=["build", "bail"])
 def bails(g, seat):
     """True to lower the water by 2, false to roll for a plank, which needs a 4 or more."""
+    return yes_no()
 
 
 def hour(g):

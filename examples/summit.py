@@ -5,7 +5,7 @@ Each day the climber takes one of three routes. The longer ones often fail, and 
 Try:  sim run examples/summit.py    sim tune examples/summit.py --vary height=5..14 --goal won=0.4
 """
 
-from sim.kit import Counter, Field, Game, Policy, Rule, decision, lose, require, roll, say, win
+from sim.kit import Counter, Field, Game, Policy, Rule, decision, lose, one_of, roll, say, win
 
 ROUTES = ["path", "ridge", "wall"]
 PATH, RIDGE, WALL = range(3)
@@ -20,14 +20,14 @@ RULES = {
 }
 
 
-@decision
+@decision(names=ROUTES)
 def choose_route(g, seat):
     """The path (0) gains 1 step, the ridge (1) gains 2 on a roll of 3 or more, and the wall (2) 4 on 4 or more."""
+    return one_of(3)
 
 
 def climb(g, seat):
     route = choose_route(g, seat)
-    require(PATH <= route <= WALL, f"there is no route {route}")
     die = roll(g)
     g.count.climbed[route] += 1
     if die >= LEAST_ROLL[route]:

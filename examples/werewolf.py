@@ -11,6 +11,7 @@ from sim.kit import (
     Game,
     Policy,
     Rule,
+    among,
     best_by_lot,
     bit_count,
     decision,
@@ -20,7 +21,6 @@ from sim.kit import (
     members,
     nth_bit,
     pick,
-    require,
     say,
     shuffle,
     win,
@@ -36,14 +36,20 @@ RULES = {
 }
 
 
-@decision
+def name_of(g, seat, other):
+    return g.names[other]
+
+
+@decision(names=name_of, sealed=True)
 def accuses(g, seat, suspects, pack):
     """The seat in the set `suspects` that they vote against. `pack` is the set of wolves, and empty for a villager."""
+    return among(suspects)
 
 
-@decision
+@decision(names=name_of)
 def hunts(g, seat, villagers):
     """The seat in the set `villagers` that the wolves take. The first wolf answers for all."""
+    return among(villagers)
 
 
 def living(g, side):
@@ -59,12 +65,24 @@ def deal(g):
     shuffle(g, g.side)
 
 
+def redeal(g, seat):
+    """A wolf knows every side. A villager knows only how many of the other living players are wolves."""
+    if g.side[seat] == VILLAGE:
+        wolves = living(g, WOLVES)
+        others = without_bit(wolves | living(g, VILLAGE), seat)
+        for other in members(others):
+            g.side[other] = VILLAGE
+        for _ in range(bit_count(wolves)):
+            wolf = any_of(g, others)
+            g.side[wolf] = WOLVES
+            others = without_bit(others, wolf)
+
+
 def day_and_night(g):
     vote(g)
     if not g.over:
         villagers = living(g, VILLAGE)
         victim = hunts(g, lowest_bit(living(g, WOLVES)), villagers)
-        require(has(villagers, victim), f"the wolves cannot take seat {victim}")
         say(f"At night the wolves take {g.names[victim]}.")
         remove(g, victim)
 
@@ -75,7 +93,6 @@ def vote(g):
     for seat in members(voters):
         suspects = without_bit(voters, seat)
         accused = accuses(g, seat, suspects, wolves if has(wolves, seat) else 0)
-        require(has(suspects, accused), f"{g.names[seat]} cannot vote against seat {accused}")
         g.votes[accused] += 1
     accused = best_by_lot(g, g.votes)
     say(f"{g.names[accused]} gets {g.votes[accused]} votes, and was {'a wolf' if has(wolves, accused) else 'no wolf'}.")
@@ -127,6 +144,7 @@ game = Game(
     teams={"side": ["village", "wolves"]},
     policies=[Loyal, Disguised],
     setup=deal,
+    redeal=redeal,
     round=day_and_night,
     forbid=forbid,
     round_name="day",

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.kit import Counter, Field, Game, Policy, Rule, State, chance, decision, require, roll, say, win
+from sim.kit import Counter, Field, Game, Policy, Rule, State, chance, decision, require, roll, say, win, yes_no
 
 
 class Rules:
@@ -25,9 +25,10 @@ class Pig(State):
     score = Field(0, "players")
 
 
-@decision
+@decision(names=["roll", "hold"])
 def holds(g: Pig, seat: int, points: int) -> Any:
     """True to bank the turn's points, false to roll again."""
+    return yes_no()
 
 
 def turn(g: Pig, seat: int) -> None:
@@ -92,6 +93,7 @@ game = Game(
     policies=[Hold, Random],
     turn=turn,
     standing=standing,
+    track={"score": standing},
     prepare=prepare,
     forbid=forbid,
     invariants=invariants,

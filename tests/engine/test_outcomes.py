@@ -149,9 +149,9 @@ def test_rows_scores_curves_and_match_ups():
     assert [variant["scores"]["all"][end] for end in ("least", "most", "count")] == [9, 60, 80_000]
     assert variant["scores"]["margin"]["percentiles"]["95"]["mean"] == 42
     curve = variant["curves"]["cash"]
-    assert (curve["rounds"], curve["running"]) == ([0, 1, 2], [20_000, 20_000, pytest.approx(10_000, abs=300)])
+    assert (curve["rounds"], curve["running"]) == ([0, 1, 2], [4000, 4000, pytest.approx(2000, abs=130)])
     assert [(point["mean"], point["spread"]) for point in curve["winners"][::2]] == [(0, 0), (60, 0)]
-    assert [curve["others"][2][key] for key in ("mean", "spread")] == pytest.approx([38, 20], abs=0.6)
+    assert [curve["others"][2][key] for key in ("mean", "spread")] == pytest.approx([38, 20], abs=1.4)
     assert variant["curves"]["eighths"]["others"][2]["mean"] == 0.25
     wins = {(each["group"], each["against"]): each["win"]["mean"] for each in variant["match_ups"]["tribe"]}
     assert wins == {("poor", "poor"): 0.5, ("poor", "rich"): 0, ("rich", "poor"): 1, ("rich", "rich"): 0.5}

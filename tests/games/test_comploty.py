@@ -398,7 +398,7 @@ def test_what_a_massacre_needs(attacks, rules):
 )
 def test_a_wrong_answer_is_refused(answers):
     mover = {"positions": [1, 2, 3, 7], "mortgaged": [1], "attacks": [1, 1], "defences": [1]}
-    with pytest.raises(BrokenRule, match="cannot"):
+    with pytest.raises(BrokenRule, match=f"{list(answers)[-1]}: the legal answers"):
         act(mover, {"positions": [4]}, {}, {"out": True}, **answers)
 
 
@@ -406,7 +406,7 @@ def test_a_wrong_answer_is_refused(answers):
 def test_a_wrong_bid_is_refused(bid):
     g = seated()
     answer(g, bids=bid)
-    with pytest.raises(BrokenRule, match="a bid is 0 to"):
+    with pytest.raises(BrokenRule, match=r"0 to 1000$"):
         auction(g, 0, NONE)
 
 

@@ -240,7 +240,7 @@ def test_the_jail_holds_the_largest_game():
 def test_an_illegal_answer_is_refused(wrong):
     g = table(game, "day = 5\n[[seat]]\njail = [2]\n[[seat]]")
     answer(g, sits_out=False, **wrong)
-    with pytest.raises(BrokenRule, match="Seat 1"):
+    with pytest.raises(BrokenRule, match=f"{next(iter(wrong))}: the legal answers are (1, 2, .*, 9|0 to 20)$"):
         play(g)
 
 

@@ -6,10 +6,13 @@ from unittest import mock
 
 from sim._engine.compile.build import Build
 from sim._engine.config import PolicySpec, VariantConfig
+from sim._engine.python.asking import legal_answers
 from sim._engine.python.replay import listening
 from sim._engine.python.tables import start_table
+from sim._errors import BrokenRule
 from sim._input.position import parse_position, place
 from sim.kit import _luck
+from sim.kit._answers import allows, in_words
 from sim.kit._policy import policy_name
 from sim.kit._rule import checked_values
 
@@ -24,6 +27,7 @@ def table(game, position=None, *, policy="random", **rules):
     g = start_table(build_of(game), VariantConfig(values, (player,)))
     if parsed:
         place(game, parsed, g)
+    vars(g)["_questions"] = build_of(game).questions
     return g
 
 
@@ -34,7 +38,11 @@ def answer(g, **answers):
     def scripted(decision, seat, details):
         if decision not in answers:
             return ask(decision, seat, details)
-        return answers[decision](seat, *details) if callable(answers[decision]) else answers[decision]
+        given = answers[decision](seat, *details) if callable(answers[decision]) else answers[decision]
+        legal = legal_answers(g._questions[decision], g, seat, details)
+        if legal and not allows(legal, given):
+            raise BrokenRule(f"{decision}: the legal answers are {in_words(legal)}")
+        return given
 
     vars(g)["_ask"] = scripted
 

@@ -16,7 +16,7 @@ CELL_SUMS = 7
 ALL_SCORES, WINNING_SCORES, MARGINS = range(3)
 SCORE_BINS = 2 * bin_of(2**63)
 # Curves come from the first games alone, so that a long run is no slower for them.
-CURVE_GAMES = 20_000
+CURVE_GAMES = 4000
 CURVE_UNIT = 1024
 # They have every round up to this one, then every second, every fourth, and so on.
 EXACT_ROUNDS = 128

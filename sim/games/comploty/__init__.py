@@ -5,6 +5,7 @@ from sim.games.comploty.policies import Builder, Collector, Raider, Random
 from sim.games.comploty.position import invariants, read_position
 from sim.games.comploty.rules import forbid
 from sim.games.comploty.table import Comploty, prepare, standing
+from sim.games.comploty.weapons import redeal
 from sim.kit import Game
 
 game = Game(
@@ -19,6 +20,8 @@ game = Game(
     policies=[Raider, Builder, Collector, Random],
     turn=turn,
     standing=standing,
+    track={"wealth": standing},
+    redeal=redeal,
     prepare=prepare,
     forbid=forbid,
     invariants=invariants,

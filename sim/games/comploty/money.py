@@ -20,7 +20,6 @@ from sim.kit import (
     members,
     nth_bit,
     pick,
-    require,
     say,
     with_bit,
 )
@@ -120,7 +119,6 @@ def auction(g: Comploty, position: int, declined: int) -> None:
         if seat == declined or g.out[seat]:
             continue
         bid = bids(g, seat, position)
-        require(0 <= bid <= g.cash[seat], f"{g.names[seat]} bids {bid}; a bid is 0 to their cash, {g.cash[seat]}")
         say(f"{g.names[seat]} bids {bid} A for {words.position(position)}.")
         best_bidders = bit(seat) if bid > highest else with_bit(best_bidders, seat, when=bid == highest)
         highest, second = max(highest, bid), max(second, min(highest, bid))

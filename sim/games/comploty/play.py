@@ -25,7 +25,7 @@ from sim.games.comploty.table import (
     whole_departments,
 )
 from sim.games.comploty.weapons import arms_trade, plot, strike
-from sim.kit import between, chance, has, require, roll, say
+from sim.kit import between, chance, has, roll, say
 
 NO_MELEE, WON, LOST = 0, 1, -1  # as the mover sees it
 
@@ -57,7 +57,6 @@ def redeem(g: Comploty, seat: int) -> None:
     allowed = mortgaged & affordable
     position = redeems(g, seat, allowed) if allowed else NONE
     if position != NONE:
-        require(has(allowed, position), words.refusal(g, seat, "redeem", position, allowed))
         g.cash[seat] -= g.board.redemption[position]
         set_mortgaged(g, position, False)
         say(f"{g.names[seat]} redeems {words.position(position)} for {g.board.redemption[position]} A.")
@@ -67,7 +66,6 @@ def build(g: Comploty, seat: int) -> None:
     allowed = whole_departments(g.owned[seat]) & ~g.mortgaged & ~g.built_up
     position = builds(g, seat, allowed) if allowed and g.cash[seat] >= g.rules.cell_price else NONE
     if position != NONE:
-        require(has(allowed, position), words.refusal(g, seat, "build on", position, allowed))
         g.cash[seat] -= g.rules.cell_price
         set_cells(g, position, g.cells[position] + 1)
         g.count.cells_built += 1

@@ -11,6 +11,7 @@ from sim.games.comploty.table import (
     Comploty,
     department_of,
     entered_departments,
+    rivals_of,
     standing,
     whole_departments,
 )
@@ -25,7 +26,6 @@ from sim.kit import (
     members,
     nth_bit,
     pick,
-    with_bit,
     without_bit,
 )
 
@@ -213,10 +213,7 @@ class Random(Policy):
     def massacres(self, g: Comploty, hand: Any) -> int:
         if not chance(self, 1 / 50):
             return NONE
-        rivals = 0
-        for seat in range(g.rules.players):
-            rivals = with_bit(rivals, seat, when=seat != self.seat and not g.out[seat])
-        return any_of(self, rivals)
+        return any_of(self, rivals_of(g, self.seat))
 
     def attacks(self, g: Comploty, hand: Any, allowed: int) -> int:
         return any_of(self, allowed) if chance(self, 1 / 4) else NONE

@@ -119,6 +119,14 @@ def seat_after(g: Comploty, seat: int, steps: int) -> int:
     return later - g.rules.players if later >= g.rules.players else later
 
 
+def rivals_of(g: Comploty, seat: int) -> int:
+    """The set of the other seats that are still in the game."""
+    rivals = 0
+    for other in range(g.rules.players):
+        rivals = with_bit(rivals, other, when=(other != seat) & (not g.out[other]))
+    return rivals
+
+
 def strength(g: Comploty, seat: int) -> int:
     """The positions that a player counts as in a melee."""
     return bit_count(g.owned[seat]) + g.rules.ability_strength * g.abilities[seat]

@@ -11,19 +11,34 @@ from sim.games.comploty.table import (
     add_weapons,
     entered_departments,
     hand_over,
+    rivals_of,
     seat_after,
 )
-from sim.kit import bit_count, chance, has, pick, require, say
+from sim.kit import bit_count, chance, members, pick, say
 
 
 def arms_trade(g: Comploty, seat: int) -> None:
     may_buy = g.weapons_held[seat] < g.rules.weapons_max and g.cash[seat] >= g.rules.weapon_price
     if may_buy and buys_weapon(g, seat, g.hands[seat]):
-        card = pick(g.field_cards, 2 * g.rules.weapon_kinds)
-        weapon = card if card < g.rules.weapon_kinds else DEFENCE + card - g.rules.weapon_kinds
+        weapon = draw_weapon(g)
         g.cash[seat] -= g.rules.weapon_price
         add_weapons(g, seat, weapon, 1)
         say(f"{g.names[seat]} pays {g.rules.weapon_price} A and draws {words.weapon(weapon)}.")
+
+
+def draw_weapon(g: Comploty) -> int:
+    card = pick(g.field_cards, 2 * g.rules.weapon_kinds)
+    return card if card < g.rules.weapon_kinds else DEFENCE + card - g.rules.weapon_kinds
+
+
+def redeal(g: Comploty, seat: int) -> None:
+    """A player knows how many weapons each rival holds, but not which."""
+    for rival in members(rivals_of(g, seat)):
+        held = g.weapons_held[rival]
+        for weapon in range(WEAPONS):
+            add_weapons(g, rival, weapon, -g.hands[rival, weapon])
+        for _ in range(held):
+            add_weapons(g, rival, draw_weapon(g), 1)
 
 
 def strike(g: Comploty, seat: int) -> None:
@@ -31,8 +46,6 @@ def strike(g: Comploty, seat: int) -> None:
     if g.rules.massacres and g.attacks_held[seat] >= 2:
         rival = massacres(g, seat, g.hands[seat])
         if rival != NONE:
-            is_rival = 0 <= rival < g.rules.players and rival != seat and not g.out[rival]
-            require(is_rival, f"{g.names[seat]} cannot massacre seat {rival}: it is no rival in the game")
             massacre(g, seat, rival)
             return
     if g.rules.attacks:
@@ -42,7 +55,6 @@ def strike(g: Comploty, seat: int) -> None:
         allowed &= ~g.owned[seat] & ~g.with_cells
         position = attacks(g, seat, g.hands[seat], allowed) if allowed else NONE
         if position != NONE:
-            require(has(allowed, position), words.refusal(g, seat, "attack", position, allowed))
             attack(g, seat, position)
 
 
@@ -91,10 +103,6 @@ def plot(g: Comploty, seat: int) -> None:
 
 def spend(g: Comploty, seat: int, any_sort: bool) -> int:
     weapon = spends(g, seat, g.hands[seat], any_sort)
-    require(
-        0 <= weapon < (WEAPONS if any_sort else DEFENCE) and g.hands[seat, weapon] > 0,
-        f"{g.names[seat]} cannot spend weapon {weapon}: it must be {'one' if any_sort else 'an attack'} in their hand",
-    )
     add_weapons(g, seat, weapon, -1)
     say(f"{g.names[seat]} spends {words.weapon(weapon)}.")
     return weapon

@@ -6,7 +6,6 @@ from sim.games.comploty.table import (
     HQ,
     KEY_POSITION,
     NONE,
-    POSITIONS,
     Comploty,
     has,
     strength,
@@ -49,10 +48,19 @@ def estate(g: Comploty, seat: int, abilities: int) -> str:
     return f"{g.cash[seat]} A, {positions}, {weapons} and {_counted(abilities, 'ability', 'abilities')}"
 
 
-def refusal(g: Comploty, seat: int, deed: str, answer: int, allowed: int) -> str:
-    """For a policy's author, so in the numbers that a policy answers with."""
-    numbers = ", ".join(str(number) for number in range(POSITIONS) if has(allowed, number))
-    return f"{g.names[seat]} cannot {deed} {answer}; the answer is -1 or one of {numbers}"
+def position_option(g: Comploty, seat: int, number: int) -> str:
+    if number == NONE:
+        return "none"
+    whose = "" if g.owner[number] == seat else f"{g.names[g.owner[number]]}'s "
+    return f"{whose}{position(number)} ({g.board.price[number]} A)"
+
+
+def rival_option(g: Comploty, seat: int, rival: int) -> str:
+    return "nobody" if rival == NONE else g.names[rival]
+
+
+def weapon_option(g: Comploty, seat: int, number: int) -> str:
+    return weapon(number)
 
 
 def _field(g: Comploty, field: int) -> str:

@@ -3,7 +3,7 @@
 from sim.games.train.forum.announcements import read_announcements
 from sim.games.train.forum.orders import read_orders
 from sim.games.train.forum.state import read_state, write_state
-from sim.games.train.play import day
+from sim.games.train.play import day, redeal
 from sim.games.train.policies import Farmer, Lurker, Miser, Outlaw, Raider, Random
 from sim.games.train.position import invariants, position
 from sim.games.train.rules import forbid
@@ -16,7 +16,9 @@ game = Game(
     state=Train,
     policies=[Outlaw, Raider, Lurker, Miser, Farmer, Random],
     round=day,
-    standing=wealth,
+    score=wealth,
+    track={"wealth": wealth},
+    redeal=redeal,
     prepare=prepare,
     forbid=forbid,
     invariants=invariants,

@@ -8,6 +8,7 @@ from sim.games.train.table import (
     Train,
     all_along,
     along,
+    bandits_of,
     first_owner,
     gang,
     lock_up,
@@ -25,7 +26,6 @@ from sim.kit import (
     members,
     nth_bit,
     pick,
-    require,
     say,
     with_bit,
     without_bit,
@@ -64,30 +64,41 @@ def announce(g: Train) -> None:
 
 def take_orders(g: Train, seat: int) -> None:
     has_prisoner = g.jailed[seat] > 0
-    sits = g.rules.sit_out and has_prisoner and bool(sits_out(g, seat))  # R10
+    sits = g.rules.sit_out and has_prisoner and sits_out(g, seat)  # R10
     g.sitting = with_bit(g.sitting, seat, when=sits)
     taken = 0
     for bandit in range(0 if sits else g.free[seat]):
-        place = checked_place(g, seat, ambush(g, seat, bandit, taken))
+        place = ambush(g, seat, bandit, taken)
         post_bandit(g, seat, place)
         taken = with_bit(taken, place)
-    post_policeman(g, seat, checked_place(g, seat, patrol(g, seat, taken)))  # R2
+    post_policeman(g, seat, patrol(g, seat, taken))  # R2
     if has_prisoner:
-        g.sheriff_bids[seat] = checked_offer(g, seat, sheriff_offer(g, seat))
+        g.sheriff_bids[seat] = sheriff_offer(g, seat)
     if g.lockpick_on_offer and has_prisoner:
-        g.lockpick_bids[seat] = checked_offer(g, seat, lockpick_offer(g, seat))
+        g.lockpick_bids[seat] = lockpick_offer(g, seat)
     if g.recruit_on_offer and gang(g, seat) < g.rules.bandits_max:
-        g.recruit_bids[seat] = checked_offer(g, seat, recruit_offer(g, seat))
+        g.recruit_bids[seat] = recruit_offer(g, seat)
 
 
-def checked_place(g: Train, seat: int, place: int) -> int:
-    require(1 <= place <= g.rules.places, f"{g.names[seat]} chose place {place}; the places are 1 to {g.rules.places}")
-    return place
-
-
-def checked_offer(g: Train, seat: int, offer: int) -> int:
-    require(0 <= offer <= g.dollars[seat], f"{g.names[seat]} offered {offer}$; an offer is 0 to {g.dollars[seat]}$")
-    return offer
+def redeal(g: Train, seat: int) -> None:
+    """Between days, only the orders that were read from a forum post are secret. They become any orders."""
+    rivals = without_bit(g.orders_posted, seat)
+    if not rivals:
+        return
+    crowds, police = g.crowd_at[:].copy(), g.police_at[:].copy()
+    g.ambushed = g.crowded = g.policed = 0
+    g.sitting &= ~rivals
+    for place in range(1, g.rules.places + 1):
+        g.crowd_at[place] = g.police_at[place] = 0
+        for _ in range(bandits_of(crowds[place], seat)):
+            post_bandit(g, seat, place)
+        if has(police[place], seat):
+            post_policeman(g, seat, place)
+    for rival in members(rivals):
+        for _ in range(g.free[rival]):
+            post_bandit(g, rival, between(g, 1, g.rules.places))
+        post_policeman(g, rival, between(g, 1, g.rules.places))
+        g.sheriff_bids[rival] = g.lockpick_bids[rival] = g.recruit_bids[rival] = 0
 
 
 def hire_recruit(g: Train) -> None:

@@ -14,6 +14,7 @@ game = Game(
     policies=[Veteran, BossRush, Escort, Hunter, Random],
     turn=turn,
     standing=standing,
+    track={"boss_step": standing},
     prepare=prepare,
     forbid=forbid,
     invariants=invariants,

@@ -24,7 +24,7 @@ from sim.kit import (
     has,
     lowest_bit,
     members,
-    require,
+    one_of,
     roll,
     say,
     win,
@@ -34,17 +34,19 @@ from sim.kit import (
 UNUSED = 0  # in place of a distance that this roll does not offer
 
 
-@decision
+@decision(names=words.move_option)
 def choose_move(g: Vendetta, seat: int, moves: int, pips: int) -> Any:
     """Which allowed move to make, from 0 to `moves` - 1: move `n` takes `g.move_piece[n]` by `g.move_distance[n]`.
 
     `pips` is what is left of the roll. After a shorter move, a different piece must go the rest if one can.
     """
+    return one_of(moves)
 
 
-@decision
+@decision(names=words.target_option)
 def choose_target(g: Vendetta, seat: int, targets: int) -> Any:
     """Whom a gunman shoots, from 0 to `targets` - 1: target `n` is `g.target_piece[n]` of `g.target_gang[n]`."""
+    return one_of(targets)
 
 
 def turn(g: Vendetta, seat: int) -> None:
@@ -124,7 +126,6 @@ def jumps_block(g: Vendetta, seat: int, step: int, distance: int, end: int) -> b
 
 def ask_for_move(g: Vendetta, seat: int, moves: int, pips: int) -> tuple[int, int]:
     chosen = choose_move(g, seat, moves, pips)
-    require(0 <= chosen < moves, f"choose_move must answer 0 to {moves - 1}, not {chosen}")
     return g.move_piece[chosen], g.move_distance[chosen]
 
 
@@ -196,7 +197,6 @@ def fire(g: Vendetta, seat: int, field: int) -> None:
     else:
         targets = list_targets(g, field)
         chosen = choose_target(g, seat, targets)
-        require(0 <= chosen < targets, f"choose_target must answer 0 to {targets - 1}, not {chosen}")
         shoot(g, g.target_gang[chosen], bit(g.target_piece[chosen]), field)
 
 

@@ -1,7 +1,7 @@
 """What a replay says."""
 
 from sim.games.vendetta.board import BOSS, HQ, Vendetta, end_of
-from sim.kit import bit_count, has, without_bit
+from sim.kit import bit, bit_count, has, without_bit
 
 _KINDS = ("field", "fate field", "danger field", "safe field")
 
@@ -13,6 +13,15 @@ def move(g: Vendetta, seat: int, piece: int, distance: int) -> str:
     if end > g.board.ring:
         return f"{start} and is home."
     return f"{start}{', past his HQ,' if end < step else ''} to step {end} ({_field(g, g.board.field[seat, end])})."
+
+
+def move_option(g: Vendetta, seat: int, number: int) -> str:
+    sentence = move(g, seat, g.move_piece[number], g.move_distance[number]).strip(" .")
+    return sentence[0].lower() + sentence[1:]
+
+
+def target_option(g: Vendetta, seat: int, number: int) -> str:
+    return _pieces(g, g.target_gang[number], bit(g.target_piece[number]))
 
 
 def recall(g: Vendetta, seat: int) -> str:
