@@ -106,7 +106,7 @@ def exploit(
                 "goals",
                 "--goal",
                 "MEASURE=VALUE",
-                "Such as length=30; also <= and >=. Add :2 to double its weight.",
+                "Such as length=30; also <= and >=. Add :2 to double its weight. By default, a fair game.",
                 True,
             ),
             Flag("max_changes", "--max-changes", "N", "Change at most this many rules."),

@@ -17,6 +17,7 @@ from sim._model.lineup import Lineup
 SEAT, POLICY, TEAM = "win_seat", "win_policy", "win_team"
 SEAT_SCORE, POLICY_SCORE = "score_seat", "score_policy"
 WON, LOST, SCORE_GAP, WINNING_SCORE, MARGIN = "won", "lost", "score_gap", "winning_score", "margin"
+TEAM_GAP = "team_gap"
 SEAT_GAP, TIED, UNFINISHED, LENGTH = "seat_gap", "tied", "unfinished", "length"
 LEAD_CHANGES, COMEBACK, HALFWAY_LEADER = "lead_changes", "comeback", "leader_wins_50"
 EVERY_GAME = "games"  # the column that is 1 in each game
@@ -104,6 +105,10 @@ def _can_be_lost(about: About, seats: int) -> bool:
     return about.can_lose or about.is_cooperative(seats)
 
 
+def _has_teams(about: About, seats: int) -> bool:
+    return bool(about.teams)
+
+
 def _has_scores(about: About, seats: int) -> bool:
     return about.has_scores
 
@@ -123,6 +128,15 @@ def _of_the_lead(name: str, heading: str, phrase: str, among: str) -> Measure:
 STANDARD = (
     Measure(
         SEAT_GAP, "Seat gap", "the gap between the best and the worst seat", Unit.GAP, is_outcome=True, gap_of=SEAT
+    ),
+    Measure(
+        TEAM_GAP,
+        "Team gap",
+        "the gap between the best and the worst team",
+        Unit.GAP,
+        is_outcome=True,
+        applies=_has_teams,
+        gap_of=TEAM,
     ),
     Measure(WON, "Won", "the players' win rate", is_outcome=True, applies=About.is_cooperative),
     Measure(LOST, "Lost", "the share of games that nobody wins", is_outcome=True, applies=_can_be_lost),

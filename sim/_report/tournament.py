@@ -6,18 +6,19 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sim._formatting import format_value
+from sim._model.aim import Aim
 from sim._model.interval import Interval
-from sim._model.studies.tournament import MatchUp, TournamentResult
+from sim._model.studies.tournament import HALF_TABLE, NEWCOMER, MatchUp, TournamentResult
+from sim._report.aim import AimWords
 from sim._report.basis import basis
 from sim._report.charts import Dots, HeatMap, Mark
 from sim._report.document import Cell, Command, Finding, Kind, ReportTable, Section, Study, cells
 from sim._report.evidence import Bonferroni
-from sim._report.figures import counted, listed, percent, points, rough_percent, some
+from sim._report.figures import counted, listed, some
 from sim._report.policies import short_names
 
 _MOST_MAPPED = 12
 _MANY_UNFINISHED = 0.05
-_HALF_TABLE, _NEWCOMER = "half_table", "newcomer"
 
 
 class _League:
@@ -28,14 +29,17 @@ class _League:
         self.beats: dict[str, list[str]] = {entry.policy: entry.beats for entry in result.ranking}
         self.match_ups = {(each.policy, each.against): each for each in result.match_ups}
         self.seats: int = result.players
-        self.fair = rough_percent(result.fair)
-        self.formats = [_HALF_TABLE, _NEWCOMER] if self.seats > 2 else [_HALF_TABLE]
+        self.aim = Aim(result.about, self.seats)
+        self.words = AimWords(self.aim)
+        self.fair = self.words.rough(result.fair)
+        self.has_newcomers = self.seats > (1 if self.aim.is_cooperative else 2)
+        self.formats = [HALF_TABLE, NEWCOMER] if self.has_newcomers else [HALF_TABLE]
 
-    def figure(self, policy: str, rival: str, key: str = _HALF_TABLE) -> Interval:
+    def figure(self, policy: str, rival: str, key: str = HALF_TABLE) -> Interval:
         return self.match_ups[policy, rival].in_format(key)
 
     def scores(self, key: str) -> list[Interval]:
-        return [entry.in_format(key).times(100) for entry in self.result.ranking]
+        return [entry.in_format(key).times(self.words.scale) for entry in self.result.ranking]
 
     def circle(self) -> list[str]:
         """The shortest, so that it can be told in a sentence; of those, the one highest in the ranking."""
@@ -52,23 +56,47 @@ class _League:
 
 def _findings(result: TournamentResult) -> list[Finding]:
     league = _League(result)
-    parts = (_strongest, _circle, _above_random, _invaders, _undecided, _unfinished)
+    together = league.aim.is_cooperative
+    own = (_best_table, _weakest_link) if together else (_strongest, _circle)
+    parts = (*own, _above_random, *([] if together else [_invaders]), _undecided, _unfinished)
     return [finding for part in parts for finding in part(league)]
 
 
+def _best_table(league: _League) -> Iterator[Finding]:
+    names, words, (best, *rest) = league.names, league.words, league.order
+    who = "it" if league.seats == 1 else "a table of it"
+    gets = f"{who} {words.gets(league.figure(best, rest[0]))} {words.per_game}"
+    if level := [names[rival] for rival in rest if rival not in league.beats[best]]:
+        text = f"{names[best]} ranks first: {gets}. It is not clearly better than {some(level)}."
+    else:
+        text = f"{names[best]} is the strongest: {gets}."
+    last = "The weakest, " + names[rest[-1]] + "," if len(rest) > 1 else names[rest[-1]]
+    yield Finding(f"{text} {last} {words.gets(league.figure(rest[-1], best))}.", Kind.ANSWER)
+
+
+def _weakest_link(league: _League) -> Iterator[Finding]:
+    """What one poor player costs a good table."""
+    best, worst, words = league.order[0], league.order[-1], league.words
+    if league.has_newcomers and worst in league.beats[best] and not league.aim.is_score:
+        mixed, own = league.figure(worst, best, NEWCOMER), league.figure(best, worst)
+        text = f"With a single {league.names[worst]} among them, a table of {league.names[best]} {words.gets(mixed)}"
+        is_clear = mixed.high + league.result.lead_that_matters < own.low
+        yield Finding(f"{text}, against {words.figure(own)} without.", Kind.EFFECT if is_clear else Kind.ANSWER)
+
+
 def _strongest(league: _League) -> Iterator[Finding]:
-    names, ranking = league.names, league.result.ranking
+    names, ranking, words = league.names, league.result.ranking, league.words
     dominant = next((each for each in league.order if len(league.beats[each]) == len(league.order) - 1), None)
     best = dominant or league.order[0]
-    win = percent(ranking[league.order.index(best)].win)
-    score = f"{win} of games{' per seat' * (league.seats > 2)} (fair: {league.fair})"
+    gets = words.gets(ranking[league.order.index(best)].in_format(HALF_TABLE))
+    score = f"{gets} {words.per_game}{' per seat' * (league.seats > 2)} ({words.fair}: {league.fair})"
     if dominant:
         closest = min(league.beats[best], key=lambda rival: league.match_ups[best, rival].lead.mean)
-        text = f"{names[best]} is the strongest: it beats every other policy, and wins {score}."
+        text = f"{names[best]} is the strongest: it beats every other policy, and {score}."
         if len(league.order) == 2:
-            text = f"{names[best]} beats {names[closest]}: it wins {score}."
+            text = f"{names[best]} beats {names[closest]}: it {score}."
         else:
-            text += f" Against {names[closest]}, its closest rival, it wins {percent(league.figure(best, closest))}."
+            text += f" Against {names[closest]}, its closest rival, it {words.gets(league.figure(best, closest))}."
         yield Finding(text, Kind.ANSWER)
         return
     betters = [names[rival] for rival in league.order if best in league.beats[rival]]
@@ -78,14 +106,14 @@ def _strongest(league: _League) -> Iterator[Finding]:
     buts = [f"loses to {some(betters)}"] if betters else []
     buts += [f"does not clearly beat {some(level)}"] if level else []
     opening = "No policy beats all the others" if betters else "No policy clearly beats all the others"
-    yield Finding(f"{opening}. {names[best]} ranks first and wins {score}, but it {listed(buts)}.", Kind.ANSWER)
+    yield Finding(f"{opening}. {names[best]} ranks first and {score}, but it {listed(buts)}.", Kind.ANSWER)
 
 
 def _circle(league: _League) -> Iterator[Finding]:
     circle, names = league.circle(), league.names
     if circle:
         steps = [
-            f"{names[winner]} beats {names[loser]} with {percent(league.figure(winner, loser))}"
+            f"{names[winner]} beats {names[loser]} with {league.words.figure(league.figure(winner, loser))}"
             for winner, loser in zip(circle, [*circle[1:], circle[0]], strict=True)
         ]
         text = f"{len(circle)} policies beat each other in a circle, as in rock-paper-scissors:"
@@ -99,18 +127,20 @@ def _above_random(league: _League) -> Iterator[Finding]:
     if "random" not in league.order:
         return
     best = next(policy for policy in league.order if policy != "random")
-    name, win = league.names[best], percent(league.figure(best, "random"))
+    words = league.words
+    name, gets = league.names[best], words.gets(league.figure(best, "random"))
     size = abs(league.match_ups[best, "random"].lead.mean) / league.result.lead_that_matters
     if "random" in league.beats[best]:
-        luck = percent(league.figure("random", best))
-        text = f"Skill pays: against random, {name} wins {win} and random wins {luck}."
-        if league.seats > 2:
-            text += f" Alone at a table of random players it wins {percent(league.figure(best, 'random', _NEWCOMER))}."
+        luck = words.gets(league.figure("random", best))
+        against = "" if league.aim.is_cooperative else "against random, "
+        text = f"Skill pays: {against}{name} {gets} and random {luck}."
+        if league.has_newcomers:
+            text += f" Alone at a table of random players it {words.gets(league.figure(best, 'random', NEWCOMER))}."
         yield Finding(text, Kind.EFFECT, size)
     elif best in league.beats["random"]:
-        yield Finding(f"Playing at random beats the best other policy, {name}, which wins {win}.", Kind.PROBLEM, size)
+        yield Finding(f"Playing at random beats the best other policy, {name}, which {gets}.", Kind.PROBLEM, size)
     elif _is_even(league, best, "random"):
-        text = f"{name} does no better than random: it wins {win}. Either luck decides, or these policies play badly."
+        text = f"{name} does no better than random: it {gets}. Either luck decides, or these policies play badly."
         yield Finding(text, Kind.PROBLEM)
 
 
@@ -119,15 +149,18 @@ def _invaders(league: _League) -> Iterator[Finding]:
     result, best = league.result, league.order[0]
     if league.seats == 2:
         return
-    rival = max(league.order[1:], key=lambda rival: league.figure(rival, best, _NEWCOMER).mean)
-    win, matters = league.figure(rival, best, _NEWCOMER), result.lead_that_matters
-    excess, table = win.less(result.fair), f"a table of {league.names[best]}"
+    rival = max(league.order[1:], key=lambda rival: league.figure(rival, best, NEWCOMER).mean)
+    win, matters = league.figure(rival, best, NEWCOMER), result.lead_that_matters
+    usual = result.ranking[0].own_table or Interval(result.fair, result.fair, result.fair)
+    excess, table, gets = win.apart_from(usual), f"a table of {league.names[best]}", league.words.gets(win)
+    if result.ranking[0].own_table:
+        gets += f", against {league.words.figure(usual)} for playing like the others"
     if excess.mean >= matters and Bonferroni(len(league.match_ups)).beyond_noise(excess, result.games):
-        text = f"At {table} it pays to play differently: a single {league.names[rival]} wins {percent(win)}."
+        text = f"At {table} it pays to play differently: a single {league.names[rival]} {gets}."
         yield Finding(text, Kind.EFFECT, excess.mean / matters)
-    elif all(league.figure(other, best, _NEWCOMER).high < result.fair + matters for other in league.order[1:]):
+    elif all(league.figure(other, best, NEWCOMER).high < usual.low + matters for other in league.order[1:]):
         text = f"At {table}, a single player gains nothing by playing differently:"
-        text += f" the best other policy, {league.names[rival]}, wins {percent(win)}."
+        text += f" the best other policy, {league.names[rival]}, {gets}."
         yield Finding(text, Kind.INERT)
 
 
@@ -140,12 +173,12 @@ def _undecided(league: _League) -> Iterator[Finding]:
     pairs = [(a, b) for at, a in enumerate(league.order) for b in league.order[at + 1 :]]
     level = [(a, b) for a, b in pairs if b not in league.beats[a] and a not in league.beats[b]]
     if even := [f"{names[a]} against {names[b]}" for a, b in level if _is_even(league, a, b)]:
-        yield Finding(f"Equally strong, to within {100 * matters:.2g} percentage points: {some(even, 3)}.", Kind.INERT)
+        yield Finding(f"Equally strong, to within {league.words.size(matters)}: {some(even, 3)}.", Kind.INERT)
     if unsettled := [pair for pair in level if not _is_even(league, *pair)]:
         a, b = unsettled[0]
         lead = league.match_ups[a, b].lead
         games = Bonferroni(len(pairs)).games_to_tell(lead, matters, result.games)
-        text = f"It is not clear whether {names[a]} or {names[b]} is stronger: {names[a]} leads by {points(lead)}."
+        text = f"It is not clear whether {names[a]} or {names[b]} is stronger: {names[a]} leads by {league.words.difference(lead)}."
         text += f" In all, {len(unsettled)} pairs are too close to rank." if len(unsettled) > 1 else ""
         yield Finding(f"{text} About {games:,} games for each match-up would settle it.", Kind.OPEN)
 
@@ -155,21 +188,25 @@ def _unfinished(league: _League) -> Iterator[Finding]:
     if worst.unfinished >= _MANY_UNFINISHED:
         text = (
             f"Up to {worst.unfinished:.0%} of a match-up's games never end, as with {league.names[worst.policy]}"
-            f" against {league.names[worst.against]}. Nobody wins those, so both sides may fall below"
-            f" {league.fair}."
+            f" {'and' if league.aim.is_cooperative else 'against'} {league.names[worst.against]}. Nobody wins those"
         )
+        text += f", so both sides may fall below {league.fair}." if league.aim.splits_one_win else "."
         yield Finding(text, Kind.PROBLEM, worst.unfinished / _MANY_UNFINISHED)
 
 
 def _rows(result: TournamentResult) -> list[dict[str, Any]]:
     league = _League(result)
+    rivals = dict.fromkeys(league.formats, len(league.order) - 1)
+    if league.aim.is_cooperative:
+        rivals[HALF_TABLE] = 1
     return [
         {
             "rank": league.order.index(each.policy) + 1,
             "policy": each.policy,
             "against": each.against if isinstance(each, MatchUp) else None,
         }
-        | {"format": key, "games": result.games * (1 if isinstance(each, MatchUp) else len(league.order) - 1)}
+        | {"format": key, "games": result.games * (1 if isinstance(each, MatchUp) else rivals[key])}
+        | ({} if league.aim.name == "win" else {"measure": league.aim.name})
         | each.in_format(key).as_dict()
         for each in [*result.ranking, *result.match_ups]
         for key in league.formats
@@ -178,7 +215,8 @@ def _rows(result: TournamentResult) -> list[dict[str, Any]]:
 
 def _scope(result: TournamentResult) -> str:
     players = counted(result.players, "player")
-    played = f"{counted(result.games, 'game')} of {result.game} for each match-up of {len(result.ranking)} policies"
+    each = "each" if result.about.is_cooperative(result.players) else "each match-up"
+    played = f"{counted(result.games, 'game')} of {result.game} for {each} of {len(result.ranking)} policies"
     return f"{played}; {players}; seed {result.seed}."
 
 
@@ -186,11 +224,18 @@ def _summary(result: TournamentResult) -> ReportTable:
     league = _League(result)
     columns: list[Sequence[str | Cell]] = [
         [f"{rank}. {league.names[policy]}" for rank, policy in enumerate(league.order, 1)],
-        *(cells(league.scores(key), "%") for key in league.formats),
+        *(cells(league.scores(key), league.words.sign) for key in league.formats),
         [f"{len(league.beats[policy])} of {len(league.order) - 1}" for policy in league.order],
     ]
-    headings = ["Policy", *["Wins", "As newcomer"][: len(league.formats)], "Beats"]
+    headings = ["Policy", *[league.words.heading, "As newcomer"][: len(league.formats)], "Beats"]
     note = f"Win rate per seat, averaged over all rivals. The fair share is {league.fair}."
+    if league.aim.is_cooperative:
+        note = f"{league.words.axis} when every player follows that policy."
+        note += " A newcomer is the only one, among players of another policy." * league.has_newcomers
+    elif not league.aim.splits_one_win:
+        what = "Score per seat" if league.aim.is_score else "How often a player's team wins"
+        note = f"{what}, averaged over all rivals. The average player {league.words.verb} {league.fair}."
+        note += " The order is by policies beaten, then by score." * league.aim.is_score
     return ReportTable(headings, list(zip(*columns, strict=True)), note)
 
 
@@ -200,14 +245,14 @@ def _heat_map(league: _League, key: str, title: str, x_axis: str) -> HeatMap:
     return HeatMap(
         name=f"match-ups-{key.replace('_', '-')}",
         title=title,
-        axis="Wins of the row's policy",
-        unit="%",
+        axis=f"{league.words.heading} of the row's policy",
+        unit=league.words.sign,
         x_axis=x_axis,
         y_axis="",
         columns=names,
         rows=names,
-        values=[[league.figure(a, b, key).times(100) if a != b else None for b in shown] for a in shown],
-        centre=100 / league.seats,
+        values=[[league.figure(a, b, key).times(league.words.scale) if a != b else None for b in shown] for a in shown],
+        centre=None if league.aim.is_cooperative else league.words.scale * league.result.fair,
         named=True,
         note=f"The best {len(shown)} policies; results.csv has all." if len(shown) < len(league.order) else "",
     )
@@ -215,36 +260,42 @@ def _heat_map(league: _League, key: str, title: str, x_axis: str) -> HeatMap:
 
 def _sections(result: TournamentResult) -> list[Section]:
     league = _League(result)
+    words, together = league.words, league.aim.is_cooperative
     is_duel = league.seats == 2
+    series = ("The whole table" if together else "Half the table", "As newcomer")
     ranking = Dots(
         name="ranking",
-        title="Wins against all other policies",
-        axis="Games won" if is_duel else "Games won, per seat",
-        unit="%",
+        title=f"{words.heading} of each policy" if together else f"{words.heading} against all other policies",
+        axis=words.axis if is_duel or together else f"{words.axis}, per seat",
+        unit=words.sign,
         labels=list(league.names.values()),
-        series={
-            name: league.scores(key)
-            for name, key in zip(("Half the table", "As newcomer"), league.formats, strict=False)
-        },
-        mark=Mark(100 * result.fair, f"Fair share, {league.fair}"),
+        series={name: league.scores(key) for name, key in zip(series, league.formats, strict=False)},
+        mark=None if together else Mark(words.scale * result.fair, f"{words.fair_label}, {league.fair}"),
     )
-    maps = [_heat_map(league, _HALF_TABLE, "One against one" if is_duel else "Half the table each", "Against")]
-    if not is_duel:
-        maps.append(_heat_map(league, _NEWCOMER, "One newcomer among the others", "At a table of"))
-    reading = f"Read along a row: blue is where that policy wins more than its fair {league.fair}, orange less."
+    mixed = [_heat_map(league, NEWCOMER, "One newcomer among the others", "At a table of")] * league.has_newcomers
+    if together:
+        found = [Section("The ranking", "", [ranking], [_summary(result)])]
+        return found + [Section("Mixed tables", "One player follows the row's policy.", mixed)] * len(mixed)
+    even = _heat_map(league, HALF_TABLE, "One against one" if is_duel else "Half the table each", "Against")
+    usual = f"its fair {league.fair}" if league.aim.splits_one_win else f"the average {league.fair}"
+    reading = f"Read along a row: blue is where that policy {words.verb} more than {usual}, orange less."
     return [
         Section("The ranking", "A policy's place depends on who else took part.", [ranking], [_summary(result)]),
-        Section("Match-ups", reading, maps),
+        Section("Match-ups", reading, [even, *mixed]),
     ]
 
 
 def _basis(result: TournamentResult) -> Section:
     league = _League(result)
     seating = "The policies were shuffled evenly over seats and neighbours."
-    if league.seats % 2:
-        seating += f" As half the table, the policy that is measured has {league.seats // 2 + 1} of the seats."
+    if league.aim.is_cooperative:
+        seating = "Each policy is ranked by games in which it had every seat."
+    elif league.seats % 2:
+        own = f"{league.seats // 2 + 1}"
+        own = own if league.aim.splits_one_win else f"first {own} and then {league.seats // 2}"
+        seating += f" As half the table, the policy that is measured has {own} of the seats."
     method = (
-        f"One policy beats another if it leads by over {100 * result.lead_that_matters:.2g} percentage points per seat,"
+        f"One policy beats another if it leads by over {league.words.size(result.lead_that_matters)} per seat,"
         " and by more than luck can explain, given the number of match-ups."
     )
     rules = {name: format_value(value) for name, value in result.rules.items()}

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from sim._model.interval import Interval
-from sim._model.measure import Unit
+from sim._model.measure import SEAT_SCORE, TEAM, Unit
 from sim._model.tally import Ratio, Tally
 from sim._stats.estimates import Estimate, estimate
 from sim._stats.intervals import TAIL, bounded, unbounded
@@ -99,14 +99,27 @@ def alike_seats(tally: Tally, seats: Sequence[Ratio], shift: int = 0) -> list[li
     return list(groups.values())
 
 
+def _teams_dealt(tally: Tally, teams: Sequence[Ratio], shift: int) -> list[int]:
+    """Those that had a player in some game."""
+    return [team for team, ratio in enumerate(teams) if tally.ranges[shift + ratio.side_column][1]]
+
+
+def score_spread(tally: Tally, ratios: Ratios) -> float:
+    """The standard deviation of one player's score; 0 in a game without scores."""
+    columns = [ratio.numerator for ratio in ratios.values() if ratio.measure.row == SEAT_SCORE]
+    count, total = tally.games * len(columns), sum(map(tally.product, columns))
+    return math.sqrt(count * sum(tally.product(each, each) for each in columns) - total**2) / max(1, count)
+
+
 class _Gap:
-    """The largest difference of two seats that are alike, in the measures of one family or row."""
+    """The largest difference of two teams, or of two seats that are alike, in the measures of one family or row."""
 
     def __init__(self, tally: Tally, ratios: Ratios, of: str, *, of_base: bool = False) -> None:
         seats = [ratio for ratio in ratios.values() if of in (ratio.measure.family, ratio.measure.row)]
         shift = tally.base_at * of_base
         values = list(filter(None, (estimate(tally, ratio, of_base=of_base) for ratio in seats)))
-        pairs = (pair for group in alike_seats(tally, seats, shift) for pair in itertools.combinations(group, 2))
+        groups = [_teams_dealt(tally, seats, shift)] if of == TEAM else alike_seats(tally, seats, shift)
+        pairs = (pair for group in groups for pair in itertools.combinations(group, 2))
         self._tally = tally
         self._differences = {(a, b): values[a] - values[b] for a, b in pairs}
         ends = [end for ratio in seats for end in _range(tally, ratio, shift)]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Mapping
+from statistics import fmean
 
 from sim._model.lineup import Lineup
-from sim._model.measure import POLICY, SEAT, SEAT_GAP, UNFINISHED, policy_measure
-from sim._model.outcome import Outcome
+from sim._model.measure import POLICY, SEAT, SEAT_GAP, TEAM, TEAM_GAP, policy_measure
 
 # With less left to chance than this, even seats say little. With two players, one policy then wins over 75%.
 ENOUGH_OPEN = 0.75
@@ -32,7 +32,10 @@ def among_equals(name: str, low: float, high: float, means: Mapping[str, float])
     """What this interval of a seat's or a faction's measure may stand for; None if the policies do not hide it."""
     seats = sum(each.removeprefix(SEAT).isdigit() for each in means)
     is_share_of_wins = name.startswith("win_") and not name.removeprefix(POLICY).isdigit()
-    if not (name == SEAT_GAP or is_share_of_wins) or (shown := openness(means, seats)) >= ENOUGH_OPEN:
+    if not (name in (SEAT_GAP, TEAM_GAP) or is_share_of_wins) or (shown := openness(means, seats)) >= ENOUGH_OPEN:
         return None
-    fair = Outcome(seats, undecided=means[UNFINISHED]).fair_share if is_share_of_wins else 0
+    fair = 0.0
+    if is_share_of_wins:
+        peers = TEAM if TEAM_GAP in means and name.startswith(f"{TEAM}_") else SEAT
+        fair = fmean(mean for each, mean in means.items() if each.startswith(peers))
     return max(0.0, fair + (low - fair) / shown), min(1.0, fair + (high - fair) / shown)

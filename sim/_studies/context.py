@@ -26,13 +26,14 @@ from sim._engine.python.tables import start_table
 from sim._errors import GameError, InputError
 from sim._files import MARK
 from sim._input.scenario import Scenario
+from sim._model.aim import Aim
 from sim._model.interval import Interval
 from sim._model.measure import Measure
 from sim._model.results import StudyResult
 from sim._model.tally import Tally
 from sim._registry import study_name
 from sim._stats.intervals import TAIL
-from sim._stats.measures import measures, versus_base
+from sim._stats.measures import measures, score_spread, versus_base
 from sim._studies.commands import format_axis, replay_command, replay_of
 from sim._studies.cross_check import DIFFERS, first_difference
 from sim._version import RESULTS_FORMAT, VERSION
@@ -133,6 +134,10 @@ class StudyContext:
 
     def differences(self, config: VariantConfig, base: VariantConfig, tally: Tally) -> dict[str, Interval]:
         return versus_base(tally, ratios(self.build, config), ratios(self.build, base))
+
+    def aim(self, config: VariantConfig, tally: Tally | None = None) -> Aim:
+        """With a tally, it knows the scores' spread."""
+        return Aim(self.build.about, config.seats, score_spread(tally, ratios(self.build, config)) if tally else 0)
 
     def describe(self, config: VariantConfig) -> dict[str, Measure]:
         return sheet.measures(self.build, config)

@@ -12,7 +12,7 @@ import numpy as np
 from sim._engine.config import VariantConfig
 from sim._errors import InputError
 from sim._model.interval import Interval
-from sim._model.measure import policy_measure
+from sim._model.measure import POLICY_SCORE, policy_measure, score_measure
 from sim._model.studies.sensitivity import SensitivityResult
 from sim._options import Call
 from sim._stats.intervals import z_for
@@ -64,11 +64,13 @@ def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, sam
     # A block shares its luck, so a rule with no effect shows none. Its two halves tell the noise of play.
     context.progress.stage("Playing the drawn rules", 2 * half * sum(map(len, blocks)))
     halves: tuple[list[dict[str, Interval]], ...] = ([], [])
+    spreads = []
     for number, block in enumerate(blocks):
         configs = [scenario.config(rules) for rules in block]
         for side, found in enumerate(halves):
             tallies = context.play(configs, half, first=(2 * number + side) * half)
             found += [context.measures(config, tally) for config, tally in zip(configs, tallies, strict=True)]
+            spreads.append(context.aim(configs[0], tallies[0]).spread)
     sample = scenario.config(blocks[0][0])
     names = [name for name in _telling(context, sample) if all(name in each for found in halves for each in found)]
     z = z_for(0.05 / (len(names) * len(factors)))
@@ -94,12 +96,14 @@ def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, sam
         samples=len(blocks),
         games=2 * half,
         effects=effects,
+        score_spread=float(np.mean(spreads)) if context.aim(sample).is_score else 0,
         comparisons=compare(context, compared, draws, games, _telling(context, sample)) if compared else [],
     )
 
 
 def _telling(context: StudyContext, config: VariantConfig) -> list[str]:
-    return [name for name in context.measure_names(config) if name != policy_measure(0) or len(config.players) > 1]
+    alone = (policy_measure(0), score_measure(POLICY_SCORE, 0)) if len(config.players) == 1 else ()
+    return [name for name in context.measure_names(config) if name not in alone]
 
 
 def _factors(context: StudyContext, assumed: bool) -> dict[str, Span]:

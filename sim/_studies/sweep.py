@@ -9,7 +9,6 @@ from typing import Any
 
 from sim._engine.config import VariantConfig
 from sim._engine.execute.runner import Interrupted
-from sim._engine.execute.sheet import measures
 from sim._errors import InputError, error_context
 from sim._formatting import format_rules, round_up
 from sim._input.scenario import Scenario
@@ -146,8 +145,8 @@ def _play(
 
 
 def _widest(context: StudyContext, config: VariantConfig, tally: Tally) -> float:
-    declared = measures(context.build, config)
-    return max(each.half_width for name, each in context.measures(config, tally).items() if declared[name].family)
+    aim, declared, found = context.aim(config), context.describe(config), context.measures(config, tally)
+    return max(each.half_width for name, each in found.items() if aim.is_measured_by(declared[name]))
 
 
 def _entry(context: StudyContext, variant: Variant, base: Variant | None, tally: Tally) -> VariantResult:

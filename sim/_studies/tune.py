@@ -19,7 +19,7 @@ from sim._input.goals import split_goals
 from sim._input.values import MAX_VARIANTS, Steps
 from sim._input.writing import tuned_scenario
 from sim._model.interval import Interval
-from sim._model.measure import UNFINISHED
+from sim._model.measure import LOST, SCORE_MATTERS, UNFINISHED, WON, Unit
 from sim._model.studies.tune import Contender, Goal, RulesTrial, ScaledGoal, TuneResult
 from sim._options import Call
 from sim._stats.skill import among_equals
@@ -33,7 +33,7 @@ from sim._studies.space import new_search
 DEFAULT_TRIALS = 200
 # One scale for all goals: a point of a share counts as much as 5% of any other measure.
 SHARE_UNIT, RELATIVE_UNIT = 0.01, 0.05
-_UNFINISHED_AT_MOST = 0.05
+_UNFINISHED_AT_MOST = _MORE_LOST = 0.05
 _FINALISTS, _SHOWN = 8, 5
 _FINAL_FACTOR = 8
 
@@ -104,8 +104,8 @@ def plan(call: Call, vary: Any, goals: Any, trials: object, max_changes: object)
 
 def tune(context: StudyContext, trials: int, max_changes: int | None) -> TuneResult:
     scenario = context.scenario
-    if not scenario.vary or not scenario.goals:
-        raise InputError("tune needs rules to search and a goal, as in --vary players=2..4 --goal length=30")
+    if not scenario.vary:
+        raise InputError("tune needs rules to search, as in --vary players=2..4 --goal length=30")
     whole = max_changes is not None or grid_size(scenario) <= trials
     combinations = _listed(context, max_changes) if whole else _scattered(context)
     allowed = _allowed(context, combinations)
@@ -224,21 +224,35 @@ def _allowed(context: StudyContext, combinations: Sequence[dict[str, Any]], *, n
 
 
 def _named(context: StudyContext, variants: Sequence[Variant]) -> dict[str, Goal]:
-    known = context.measure_names(max((variant.config for variant in variants), key=lambda config: config.seats))
+    """The goals given, or else a fair game."""
+    largest = max((variant.config for variant in variants), key=lambda config: config.seats)
+    known, aim = context.measure_names(largest), context.aim(largest)
+    if not context.scenario.goals:
+        if not aim.gaps:
+            example = f"{aim.of_policy(0)}=20" if aim.is_score else f"{WON}=0.4"
+            raise InputError(f"tune needs a goal for a game without rivals: set its difficulty, as in --goal {example}")
+        return {name: Goal("=", 0.0, 1.0) for name in aim.gaps}
     with error_context("goal"):
         return {lookup(name, known, "measure"): goal for name, goal in context.scenario.goals.items()}
 
 
 def _set_scale(objective: _Objective, variant: Variant, games: int) -> None:
-    measures = objective.context.measures(variant.config, objective.context.play([variant.config], games)[0])
+    context, config = objective.context, variant.config
+    (tally,) = context.play([config], games)
+    measures, declared, aim = context.measures(config, tally), context.describe(config), context.aim(config, tally)
+    is_about_wins = any(declared[name].unit is Unit.GAP for name in objective.goals if name in declared)
     # A game that never ends has no seat gap at all. Unless told otherwise, that is not what a designer is after.
     usual = measures[UNFINISHED].high
     objective.goals.setdefault(UNFINISHED, Goal("<=", round(max(_UNFINISHED_AT_MOST, usual), 3), 1.0))
+    if is_about_wins and LOST in declared and declared[LOST].is_outcome:  # nor has a game that nobody wins
+        objective.goals.setdefault(LOST, Goal("<=", round(min(1, measures[LOST].high + _MORE_LOST), 3), 1.0))
     for name, goal in objective.goals.items():
         with error_context("goal"):
-            objective.context.check_targets(variant.config, name, [goal.target])
-        if objective.context.is_share(variant.config, name):
+            context.check_targets(config, name, [goal.target])
+        if context.is_share(config, name):
             objective.units[name] = SHARE_UNIT
+        elif declared[name].unit is Unit.SCORE:  # a target of 0, or near it, says nothing about the scale
+            objective.units[name] = max(RELATIVE_UNIT * abs(goal.target), SCORE_MATTERS * (aim.spread or 1))
         else:
             objective.units[name] = RELATIVE_UNIT * (abs(goal.target) or abs(measures[name].mean) or 1)
 

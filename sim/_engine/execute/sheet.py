@@ -49,6 +49,8 @@ def _ratios(build: Build, seats: int, entries: int, round_limit: int) -> dict[st
         for seat in range(seats if build.about.teams else 0)
         for name in (seat_measure(seat), score_measure(SEAT_SCORE, seat))
     }
+    teams = map(team_measure, build.about.teams)
+    side_columns |= {name: build.columns.numerator(seats_column(name)) for name in teams}
     return {
         name: Ratio(
             each,

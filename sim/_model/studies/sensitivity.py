@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
+from sim._model.aim import Aim
 from sim._model.interval import Interval
+from sim._model.measure import Measure
 from sim._model.results import Positive, StudyResult
 
 
@@ -54,3 +57,16 @@ class SensitivityResult(StudyResult, kw_only=True):
     games: Positive
     effects: dict[str, MeasureEffects]
     comparisons: list[VariantComparison]
+    score_spread: float = 0  # the standard deviation of a player's score, where players are after it
+
+    @property
+    def aim(self) -> Aim:
+        return Aim(self.about, self.seats, self.score_spread)
+
+    def telling(self, names: Iterable[str]) -> dict[str, Measure]:
+        """Those of these measures that a report speaks of."""
+        return {name: each for name, each in self.describe(names).items() if not self.aim.is_beside_the_point(each)}
+
+    def matters(self, measure: Measure) -> float:
+        usual = self.effects[measure.name].mean if measure.name in self.effects else 0
+        return measure.matters(self.seats, usual, self.score_spread)

@@ -9,22 +9,28 @@ import msgspec
 from sim._model.interval import Interval
 from sim._model.results import OneTableResult
 
+HALF_TABLE, NEWCOMER = "half_table", "newcomer"
 
-class Score(msgspec.Struct):
+
+class Standing(msgspec.Struct, kw_only=True, omit_defaults=True):
     policy: str
-    win: Interval  # as half the table
+    win: Interval  # as half the table; in a co-operative game, as all of it
     as_newcomer: Interval  # alone among the rivals
+    score: Interval | None = None  # these two only where players are after score
+    score_as_newcomer: Interval | None = None
 
     def in_format(self, name: str) -> Interval:
-        return self.as_newcomer if name == "newcomer" else self.win
+        """What the players are after."""
+        return (self.score_as_newcomer or self.as_newcomer) if name == NEWCOMER else (self.score or self.win)
 
 
-class Ranked(Score):
+class Ranked(Standing, kw_only=True):
     about: str
     beats: list[str]
+    own_table: Interval | None = None  # what it gets in every seat, where that is not simply a fair share
 
 
-class MatchUp(Score):
+class MatchUp(Standing, kw_only=True):
     against: str
     lead: Interval
     unfinished: float

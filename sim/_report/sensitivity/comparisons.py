@@ -91,11 +91,11 @@ def _claims(result: SensitivityResult) -> list[_Claim]:
     count, found = sum(len(comparison.measures) for comparison in result.comparisons), []
     for comparison in result.comparisons:
         changed = {rule: value for rule, value in comparison.varied.items() if value != comparison.base[rule]}
-        for name, measure in result.describe(comparison.measures).items():
+        for name, measure in result.telling(comparison.measures).items():
             if measure.family and "players" in changed:  # every share falls as the table grows
                 continue
             stored = comparison.measures[name]
-            matters = measure.matters(result.seats, result.effects[name].mean if name in result.effects else 0)
+            matters = result.matters(measure)
             draws = [
                 Interval(at, at - half_width, at + half_width)
                 for at, half_width in zip(stored.draws, stored.margins, strict=True)

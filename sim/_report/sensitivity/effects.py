@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sim._model.interval import Interval
-from sim._model.measure import SEAT, Measure
+from sim._model.measure import POLICY_SCORE, SEAT, SEAT_SCORE, TEAM, WON, Measure, Unit
 from sim._model.studies.sensitivity import SensitivityResult
 from sim._report.charts import Dots, HeatMap, Mark
 from sim._report.document import Cell, Finding, Kind, ReportTable, Section, cells
@@ -14,6 +15,8 @@ from sim._report.figures import amount, some
 from sim._report.measures import MAY_BE_THE_PLAYERS, PLAY_EQUALS, skill_that_hides
 
 _MOST_TOLD, _MOST_CHARTS, _MOST_COLUMNS, _MOST_ROWS = 6, 6, 7, 12
+_MOST_OF_A_ROW = 6
+_TOGETHER = {SEAT: "the seats' win rates", SEAT_SCORE: "the seats' scores", POLICY_SCORE: "the policies' scores"}
 
 
 def is_central(measure: Measure) -> bool:
@@ -58,9 +61,9 @@ def _effects(result: SensitivityResult) -> list[_Effect]:
             stored.share,
             stored.clear,
             stored.inert,
-            measure.matters(result.seats, result.effects[name].mean),
+            result.matters(measure),
         )
-        for name, measure in result.describe(result.effects).items()
+        for name, measure in result.telling(result.effects).items()
         for rule, stored in result.effects[name].rules.items()
     ]
     return sorted(found, key=lambda each: (not each.is_real, not is_central(each.measure), each.inert, -each.size))
@@ -93,24 +96,48 @@ def findings(result: SensitivityResult) -> list[Finding]:
     if rules := kinds["too few games"]:
         text = f"There were too few games to see an effect of {some(rules, 8)}."
         found.append(Finding(f"{text} Four times the games would halve the uncertainty.", Kind.OPEN))
+    has_policies = result.about.has_decisions
     if rules := kinds["too little to matter"]:
-        text = f"With these policies, no measure is moved enough to matter by {some(rules, 8)}."
+        text = f"{'With these policies, no' if has_policies else 'No'} measure is moved enough to matter by {some(rules, 8)}."
         found.append(Finding(text, Kind.INERT))
     if rules := kinds["nothing, as played"]:
-        text = f"With these policies, nothing changed with {some(rules, 8)}: every figure was exactly the same."
-        found.append(Finding(f"{text} {MAY_BE_THE_PLAYERS}", Kind.INERT))
-    seats = [effect for effects in by_rule.values() for effect in effects if effect.measure.family == SEAT]
-    if kinds["moves"] and not any(effect.is_real for effect in seats):
-        if skill := skill_over_draws(result):
-            text = f"These games cannot show whether a rule favours a seat: {skill}, which hides an advantage."
-            found.append(Finding(f"{text} {PLAY_EQUALS}", Kind.UNTESTED))
-        elif any(effect.is_open for effect in seats):
-            most = 100 * max(effect.swing.high for effect in seats)
-            text = f"No rule clearly changes which seat wins, but a change of up to {most:.1f} percentage points"
-            found.append(Finding(f"{text} could be missed with so few games.", Kind.OPEN))
-        else:
-            found.append(Finding("No drawn rule changes which seat wins by enough to matter.", Kind.CLEAR))
-    return found
+        text = f"changed with {some(rules, 8)}: every figure was exactly the same."
+        text = f"With these policies, nothing {text} {MAY_BE_THE_PLAYERS}" if has_policies else f"Nothing {text}"
+        found.append(Finding(text, Kind.INERT))
+    return [*found, *(_unmoved_outcome(result) if kinds["moves"] else [])]
+
+
+def _unmoved_outcome(result: SensitivityResult) -> Iterator[Finding]:
+    """If rules move other measures, but not what the players are after."""
+    aim = result.aim
+    if aim.is_score:
+        of, what = SEAT_SCORE, "any seat's score"
+    elif aim.is_cooperative:
+        of, what = WON, "how often the players win"
+    else:
+        of, what = (TEAM, "which team wins") if result.about.teams else (SEAT, "which seat wins")
+    effects = [effect for effect in _effects(result) if of == _group(effect.measure)]
+    if any(effect.is_real for effect in effects):
+        return
+    if aim.splits_one_win and (skill := skill_over_draws(result)):
+        text = f"These games cannot show whether a rule favours a seat: {skill}, which hides an advantage."
+        yield Finding(f"{text} {PLAY_EQUALS}", Kind.UNTESTED)
+    elif any(effect.is_open for effect in effects):
+        most = max(effect.shown.high for effect in effects)
+        size = f"{most:.2g}" if aim.is_score else f"{most:.1f} percentage points"
+        text = f"No rule clearly changes {what}, but a change of up to {size} could be missed with so few games."
+        yield Finding(text, Kind.OPEN)
+    else:
+        yield Finding(f"No drawn rule changes {what} by enough to matter.", Kind.CLEAR)
+
+
+def _group(measure: Measure) -> str:
+    """One member of a family or a row stands for the others."""
+    return measure.family or measure.row or measure.name
+
+
+def _in_general(measure: Measure) -> str:
+    return _TOGETHER.get(_group(measure)) or (f"the counters of {measure.row}" if measure.row else measure.subject)
 
 
 def skill_over_draws(result: SensitivityResult) -> str:
@@ -127,11 +154,7 @@ def _moves(result: SensitivityResult, effects: list[_Effect]) -> str:
         if first.share
         else "."
     )
-    also = dict.fromkeys(
-        "the seats' win rates" if each.measure.family == SEAT else each.measure.subject
-        for each in others
-        if not each.measure.family or each.measure.family != first.measure.family
-    )
+    also = dict.fromkeys(_in_general(each.measure) for each in others if _group(each.measure) != _group(first.measure))
     return f"{text} It also moves {some(list(also), 3)}." if also else text
 
 
@@ -151,8 +174,7 @@ def summary(result: SensitivityResult) -> ReportTable:
 def sections(result: SensitivityResult) -> list[Section]:
     effects = _effects(result)
     moved = list(dict.fromkeys(effect.measure for effect in effects if effect.is_real))
-    # One seat's wins stand for the others'.
-    distinct = [m for at, m in enumerate(moved) if not m.family or all(m.family != e.family for e in moved[:at])]
+    distinct = [m for at, m in enumerate(moved) if _group(m) not in map(_group, moved[:at])]
     charts = [_swings(result, effects, measure, number) for number, measure in enumerate(distinct[:_MOST_CHARTS], 1)]
     text = (
         "Each dot is the typical change when only that rule gets a new random value, apart from luck."
@@ -192,7 +214,7 @@ def _swings(result: SensitivityResult, effects: list[_Effect], measure: Measure,
         name=f"swing-{number}",
         title=f"What moves {measure.subject}",
         axis=f"Typical change, in{measure.unit_of_change(result.about)}"
-        if is_central(measure) or measure.is_share
+        if measure.is_share or measure.unit is Unit.ROUNDS
         else "Typical change",
         labels=[effect.rule for effect in own[:_MOST_ROWS]],
         series={"": [effect.shown for effect in own[:_MOST_ROWS]]},
@@ -203,7 +225,11 @@ def _swings(result: SensitivityResult, effects: list[_Effect], measure: Measure,
 
 def _measures(result: SensitivityResult, effects: list[_Effect]) -> ReportTable:
     rows: list[list[str | Cell]] = []
-    for name, measure in result.describe(result.effects).items():
+    members: defaultdict[str, list[str]] = defaultdict(list)  # of each row, from the most moved
+    for measure in dict.fromkeys(effect.measure for effect in effects):
+        members[measure.row].append(measure.name)
+    left_out = {name for row in result.about.counter_rows for name in members[row][_MOST_OF_A_ROW:]}
+    for name, measure in result.telling(name for name in result.effects if name not in left_out).items():
         stored = result.effects[name]
         values = [value * measure.scale for value in (stored.mean, stored.spread, stored.noise)]
         mean, spread, noise = (f"{value:,.{0 if abs(values[0]) >= 1000 else 2}f}" for value in values)
@@ -215,5 +241,7 @@ def _measures(result: SensitivityResult, effects: list[_Effect]) -> ReportTable:
         "Spread and noise are standard deviations, those of shares in points. Noise alone opens a gap between seats,"
         " so with few games the average seat gap is too high."
     )
+    if left_out:
+        note += f" Each row of counters shows the {_MOST_OF_A_ROW} that move most; results.csv has all."
     columns = ["Measure", "Average", "Spread from rules", "Noise of play", "Moved by"]
     return ReportTable(columns, rows, note, "All measures, over all draws")

@@ -212,7 +212,7 @@ def tune_basis(result: TuneResult) -> Section:
     goals = [
         f"{goal.measure.caption}: {goal.wish}, in steps of {goal.unit * goal.measure.scale:.3g}"
         + (f", weight {goal.weight:g}" if goal.weight != 1 else "")
-        + ("." if goal.asked else " (added by the study, since a game that never ends looks perfectly fair).")
+        + ("." if goal.asked else " (added by the study, since a game that nobody wins looks perfectly fair).")
         for goal in goals_of(result)
     ]
     search = "Every allowed combination was played." if result.whole_grid else "Only a part of the grid was played."

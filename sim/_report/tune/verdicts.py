@@ -89,7 +89,8 @@ def _runners_up(result: TuneResult) -> Iterator[Finding]:
         yield Finding(f"{rules_of(nearest)} would meet the goals just as well.{others}", Kind.CLEAR)
     elif all(goal.figure(nearest) == goal.figure(result.best) for goal in goals_of(result)):
         text = f"A runner-up, {rules_of(nearest)}, gives exactly the same figures."
-        yield Finding(f"{text} {MAY_BE_THE_PLAYERS}" if nearest.measures == result.measures else text, Kind.INERT)
+        may_be_unused = nearest.measures == result.measures and result.about.has_decisions
+        yield Finding(f"{text} {MAY_BE_THE_PLAYERS}" if may_be_unused else text, Kind.INERT)
     else:
         yield Finding(f"The best rules are not clearly better than {rules_of(nearest)}.{others}", Kind.OPEN)
 
