@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sim._cli.options import AsJson, Target, shared_options
@@ -50,6 +50,7 @@ def games(as_json: AsJson = False) -> None:
 @shared_options("rules")
 def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
     """List a game's rules, policies and counters."""
+    from sim._engine.compile.build import Build
     from sim._formatting import format_value
     from sim._input.declared import declared
     from sim._input.scenario import open_scenario
@@ -71,8 +72,38 @@ def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
     for policy in game["policies"]:
         rows.append((policy["name"], policy["about"] + " The default." * policy["default"]))
         rows += [(f"  {each['name']}", line(each)) for each in policy["parameters"]]
-    _print_list("Policies", rows)
+    if len(rows) > 1 or Build(scenario.game, []).about.has_decisions:
+        _print_list("Policies", rows)
+    players = next(rule["value"] for rule in game["rules"] if rule["name"] == "players")
+    if outcomes := list(_outcomes(game, players)):
+        _print_list("Outcomes", outcomes)
     if game["counters"]:
-        _print_list("Counters", game["counters"].items())
+        _print_list("Counters", _counters(game))
     if game["caveat"]:
         _print_list("Note", [("", game["caveat"])])
+
+
+def _outcomes(game: dict[str, Any], players: int) -> Iterator[tuple[str, str]]:
+    """With the names that goals and limits take."""
+    from sim._model.measure import WON, team_measure
+
+    if "cooperative" in game or players == 1:
+        yield WON, "How often the players win. They play against the game."
+    for team in game.get("teams", []):
+        yield team_measure(team), f"How often the team {team} wins."
+    if "has_scores" in game:
+        yield "score_seat1, ...", "Each seat's mean score." + " Studies rank and judge by score." * ("aim" in game)
+    if "tracks" in game:
+        yield "curves", f"Followed round by round: {', '.join(game['tracks'])}."
+
+
+def _counters(game: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    from sim._model.measure import counter_measure
+
+    for name, meaning in game["counters"].items():
+        by = game.get("counter_rows", {}).get(name)
+        if by is None:
+            yield name, meaning
+        else:
+            first, each = ("seat1", "each seat") if by == "players" else (by[0], f"each of {len(by)} names")
+            yield name, f"{meaning}\nOne for {each}, as in {counter_measure(name, first)}.".strip()

@@ -36,7 +36,7 @@ def replay(
     options: Options,
 ) -> None:
     """Show one game of a run, move by move."""
-    from msgspec.structs import asdict
+    from msgspec import to_builtins
 
     from sim._input.values import MAX_INDEX, whole_number
     from sim._studies.replay import replay
@@ -48,7 +48,7 @@ def replay(
         lines: list[str] = []
         with contextlib.redirect_stdout(sys.stderr):
             ending = replay(context, number, lines.append, checked)
-        print(json.dumps({**asdict(ending), "lines": lines}, indent=1))
+        print(json.dumps({**to_builtins(ending), "lines": lines}, indent=1))
     else:
         replay(context, number, lambda line: print(printable(line)), checked)
 
@@ -68,16 +68,17 @@ def referee(
 
     What happened goes to standard error and the new state to standard output, so `> state.txt` keeps the state alone.
     """
-    from msgspec.structs import asdict
+    from msgspec import to_builtins
 
     from sim._studies.replay import referee
 
     context = _context(target, options, announcements=announce)
     day = referee(context)
     if as_json:
-        print(json.dumps(asdict(day), indent=1))
+        print(json.dumps(to_builtins(day), indent=1))
         return
     ending = [f"The game is over. Won by: {', '.join(day.winners)}."] if day.winners else []
+    ending += ["The game is over. Nobody has won."] * day.lost
     heading = f"{context.scenario.game.round_name.capitalize()} {day.round}"
     print(printable("\n".join([heading, *day.events, *ending, ""])), file=sys.stderr, flush=True)
     print_file(printable(day.state.rstrip("\n")) + "\n")

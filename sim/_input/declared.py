@@ -28,7 +28,21 @@ def declared(game: Game, values: Mapping[str, Any] | None = None) -> dict[str, A
             for policy in game.policies
         ],
         "counters": dict(game.counters),
+        **_outcomes(game),
     }
+
+
+def _outcomes(game: Game) -> dict[str, Any]:
+    """Only what the game declares."""
+    found = {
+        "counter_rows": {name: by if by == "players" else list(by) for name, by in game._counter_rows.items()},
+        "teams": [team for teams in game.teams.values() for team in teams],
+        "cooperative": game.cooperative,
+        "has_scores": game.score is not None,
+        "aim": game.aim == "score" and game.aim,
+        "tracks": list(game.track),
+    }
+    return {key: value for key, value in found.items() if value}
 
 
 def _rule(name: str, rule: Rule, values: Mapping[str, Any]) -> dict[str, Any]:

@@ -88,7 +88,7 @@ class VariantVerdict(msgspec.Struct):
     not_compared: list[NotCompared]
 
 
-class ScenarioVerdict(msgspec.Struct, kw_only=True):
+class ScenarioVerdict(msgspec.Struct, kw_only=True, omit_defaults=True):
     scenario: str
     baseline: str
     title: str
@@ -98,6 +98,7 @@ class ScenarioVerdict(msgspec.Struct, kw_only=True):
     changed: list[ChangedSetting]
     not_compared: list[NotCompared]
     variants: list[VariantVerdict]
+    aim: str = "win"  # what players are after, as `Aim.name` has it
 
 
 class CheckResult(msgspec.Struct):

@@ -23,7 +23,7 @@ class Ratio:
     divisor: int = 1
     is_fixed: bool = False  # by the rules, so that equal values in all games are no accident
     limit: float = field(default=math.inf, compare=False)  # the most that the rules allow in one game
-    side_column: int = ONE  # for a seat's measure in a game of teams: the column that holds its team
+    side_column: int = ONE  # in a game of teams: the column that holds a seat's team, or a team's size
 
 
 class Cell(NamedTuple):

@@ -26,11 +26,16 @@ from sim._model.gate import (
     ScenarioVerdict,
     VariantVerdict,
 )
-from sim._model.measure import POLICY, SEAT, policy_measure
+from sim._model.measure import POLICY, POLICY_SCORE, SEAT, SEAT_SCORE, WON
 
 _HEADER = ("measure", "old", "new", "difference", "allowed", "verdict")
-_LEGEND = "win_seat1 is the share of games that seat 1 wins, and so on: 0.25 is 25%."
+_LEGENDS = {
+    "win": "win_seat1 is the share of games that seat 1 wins, and so on: 0.25 is 25%.",
+    WON: "won is the share of games that the players win: 0.25 is 25%.",
+    "score": "score_seat1 is the mean score of seat 1, and so on.",
+}
 _MOST_VARIANTS = 12
+_MOST_LISTED = 10  # of measures that can come by the hundred, as in a row of counters
 _VERDICTS = {PASS: "passed", FAIL: "FAILED", OPEN: "OPEN, too few games to tell", UPDATED: "baseline stored"}
 
 
@@ -76,6 +81,20 @@ def _troubles(variant: VariantVerdict) -> list[Row]:
     return [row for row in variant.checks if row.verdict in (FAIL, OPEN)]
 
 
+def _worst(variant: VariantVerdict, aim: str) -> tuple[list[Row], int]:
+    """The troubles that are listed, and how many more there are."""
+
+    def weight(row: Row) -> tuple[bool, float]:
+        return row.verdict != FAIL, -abs(row.difference) / row.allowed if isinstance(row, DriftRow) else -math.inf
+
+    lesser = sorted((row for row in _troubles(variant) if not _is_aim(row, aim)), key=weight)[_MOST_LISTED:]
+    return [row for row in _troubles(variant) if row not in lesser], len(lesser)
+
+
+def _more(count: int) -> str:
+    return f"{count} more did not pass; --json lists all"
+
+
 def _changes(scenario: ScenarioVerdict) -> list[str]:
     return [f"{each.what}: {_as_text_value(each.old)} -> {_as_text_value(each.new)}" for each in scenario.changed]
 
@@ -98,7 +117,8 @@ def _left_out(scenario: ScenarioVerdict) -> Iterator[str]:
         where = f" in {count} of {len(scenario.variants)} variants" if count < len(scenario.variants) else ""
         by_reason.setdefault(row.reason, []).append(row.measure + where)
     for reason, names in by_reason.items():
-        yield f"Not compared ({reason}): {', '.join(names)}."
+        more = f" and {len(names) - _MOST_LISTED} more" if len(names) > _MOST_LISTED else ""
+        yield f"Not compared ({reason}): {', '.join(names[:_MOST_LISTED])}{more}."
     if scenario.verdict == PASS and by_reason.keys() - {NO_GAMES}:
         yield "To store the measures as they are now, run the check with --update."
 
@@ -113,13 +133,15 @@ def _blocks(scenario: ScenarioVerdict) -> Iterator[tuple[str, list[tuple[str, ..
         variants = sorted(variants, key=lambda variant: not _troubles(variant))
     hidden = 0
     for variant in variants[:_MOST_VARIANTS]:
-        alone = sum(row.measure.startswith(POLICY) for row in variant.checks) == 1
-        shown = [row for row in variant.checks if _is_shown(row, alone)]
+        troubles, more = _worst(variant, scenario.aim)
+        shown = _shown(variant, troubles, scenario.aim)
         hidden += sum(row.verdict == PASS for row in variant.checks if row not in shown)
         if shown:
             yield _variant_name(variant), [_cells(row, updating) for row in shown]
-        for row in _troubles(variant):
-            if row.verdict == OPEN and not updating:
+        if more:
+            yield f"{more} more moved or are unclear." if updating else f"{_more(more)}.", []
+        for row in troubles:
+            if row.verdict == OPEN and row in shown and not updating:
                 yield f"{row.measure} is open: {_remedy(row)}.", []
     if rest := variants[_MOST_VARIANTS:]:
         yield f"{len(rest)} more variants, of which {sum(bool(_troubles(v)) for v in rest)} did not pass.", []
@@ -127,14 +149,25 @@ def _blocks(scenario: ScenarioVerdict) -> Iterator[tuple[str, list[tuple[str, ..
         yield f"{hidden} other figures are within their tolerance.", []
 
 
-def _is_shown(row: Row, one_policy: bool) -> bool:
-    is_share = row.measure.startswith("win_") and not (one_policy and row.measure == policy_measure(0))
-    return is_share or isinstance(row, LimitRow) or row.verdict in (FAIL, OPEN)
+def _is_aim(row: Row, aim: str) -> bool:
+    if aim == "score":
+        return row.measure.startswith((SEAT_SCORE, POLICY_SCORE))
+    return row.measure == WON if aim == WON else row.measure.startswith("win_")
+
+
+def _shown(variant: VariantVerdict, troubles: list[Row], aim: str) -> list[Row]:
+    """What players are after, the first few limits, and whatever is in trouble."""
+    policies = [row for row in variant.checks if row.measure.startswith(POLICY_SCORE if aim == "score" else POLICY)]
+    central = [row for row in variant.checks if _is_aim(row, aim) and [row] != policies]
+    kept = [row for row in variant.checks if isinstance(row, LimitRow) and row.verdict not in (FAIL, OPEN)]
+    if aim == WON and central:  # each seat's wins would repeat the table's
+        troubles = [row for row in troubles if isinstance(row, LimitRow) or not row.measure.startswith((SEAT, POLICY))]
+    return [row for row in variant.checks if row in (*central, *kept[:_MOST_LISTED], *troubles)]
 
 
 def _legend(data: CheckResult) -> list[str]:
-    rows = (row for scenario in data.scenarios for variant in scenario.variants for row in variant.checks)
-    return [_LEGEND] if any(row.measure.startswith(SEAT) for row in rows) else []
+    rows = ((row, each.aim) for each in data.scenarios for variant in each.variants for row in variant.checks)
+    return [_LEGENDS[aim] for aim in dict.fromkeys(aim for row, aim in rows if _is_aim(row, aim))]
 
 
 def as_text(data: CheckResult) -> str:
@@ -161,7 +194,9 @@ def failures(data: CheckResult) -> list[str]:
     for scenario in (each for each in data.scenarios if each.verdict in (FAIL, OPEN)):
         for variant in scenario.variants:
             place = ", ".join(filter(None, [scenario.scenario, _variant_name(variant)]))
-            found += [f"{_sentence(row)} in {place}" for row in _troubles(variant)]
+            troubles, more = _worst(variant, scenario.aim)
+            found += [f"{_sentence(row)} in {place}" for row in troubles]
+            found += [f"in {place}, {_more(more)}"] if more else []
         found += [f"changed {change}" for change in _changes(scenario)]
     return found
 

@@ -178,7 +178,8 @@ def _undecided(league: _League) -> Iterator[Finding]:
         a, b = unsettled[0]
         lead = league.match_ups[a, b].lead
         games = Bonferroni(len(pairs)).games_to_tell(lead, matters, result.games)
-        text = f"It is not clear whether {names[a]} or {names[b]} is stronger: {names[a]} leads by {league.words.difference(lead)}."
+        text = f"It is not clear whether {names[a]} or {names[b]} is stronger:"
+        text += f" {names[a]} leads by {league.words.difference(lead)}."
         text += f" In all, {len(unsettled)} pairs are too close to rank." if len(unsettled) > 1 else ""
         yield Finding(f"{text} About {games:,} games for each match-up would settle it.", Kind.OPEN)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 
 import msgspec
 
@@ -14,29 +14,37 @@ from sim._engine.python.plain import PlainStruct
 from sim._engine.python.replay import play_plainly
 from sim._formatting import format_rules
 from sim._input.position import texts_of
+from sim._model.about import About
+from sim._model.measure import counter_measure
 from sim._studies.context import StudyContext
 from sim._studies.grid import grid
 
 
-class ReplayResult(msgspec.Struct):
+class ReplayResult(msgspec.Struct, omit_defaults=True):
     index: int
     winners: list[int]  # seats, from 1
     length: int
     lead_changes: int
     counters: dict[str, int]
+    scores: list[int] = []  # by seat
+    teams: list[str] = []  # by seat, at the end
+    winning_teams: list[str] | None = None
+    won: bool | None = None  # in a co-operative game
+    lost: bool | None = None  # in a game that can be lost by all
 
 
-class RefereeResult(msgspec.Struct):
+class RefereeResult(msgspec.Struct, omit_defaults=True):
     round: int
     events: list[str]
     winners: list[str]
     state: str
+    lost: bool = False  # it is over, and nobody has won
 
 
 def replay(context: StudyContext, index: int, tell: Callable[[str], None], checked: bool = True) -> ReplayResult:
     """Tells game `index` line by line, and returns how it ended."""
     scenario, game = context.scenario, context.scenario.game
-    config = grid(scenario)[0].config
+    about, config = context.build.about, grid(scenario)[0].config
     changed = {name: value for name, value in config.rules.items() if value != game.rules[name].default}
     before_play: list[str] | None = []
 
@@ -46,7 +54,7 @@ def replay(context: StudyContext, index: int, tell: Callable[[str], None], check
         lines, before_play = before_play, None
         if lines is not None:
             tell(f"{game.name}, game {index} of seed {scenario.seed}" + f" ({format_rules(changed)})" * bool(changed))
-            for seat, name in enumerate(g.names):
+            for seat, name in enumerate(g.names if about.has_decisions else []):
                 tell(f"{name} plays {config.players[g._seats[seat]._entry].label}.")
             for line in lines:
                 hear(line)
@@ -69,24 +77,51 @@ def replay(context: StudyContext, index: int, tell: Callable[[str], None], check
         outcome = play(config, scenario.seed, index, hear=hear, watch=watch)
     g = outcome.table
     introduce(g)
-    names = [g.names[seat] for seat in outcome.winners]
-    verdict = f"{' and '.join(names)} {'wins' if len(names) == 1 else 'share the win'}"
-    if not names:
-        verdict = "Nobody wins" if g.over else "Unfinished"
-    counters = outcome.counters
-    tell("")
-    tell(f"{verdict} after {outcome.rounds} {game.round_name}{'s' * (outcome.rounds != 1)}.")
-    if counters:
-        tell(format_rules(counters))
-    for warning in context.build.warnings:
-        context.note(warning)
-    return ReplayResult(
+    teams = [about.teams[g._side(seat)] for seat in range(config.seats)] if about.teams else []
+    together = about.is_cooperative(config.seats)
+    result = ReplayResult(
         index=index,
         winners=[seat + 1 for seat in outcome.winners],
         length=outcome.rounds,
         lead_changes=outcome.lead_changes,
-        counters=counters,
+        counters=outcome.counters,
+        scores=[int(score) for score in outcome.scores],
+        teams=teams,
+        winning_teams=list(dict.fromkeys(teams[seat] for seat in outcome.winners)) if teams else None,
+        won=bool(outcome.winners) if together else None,
+        lost=bool(g.over) and not outcome.winners if together or about.can_lose else None,
     )
+    verdict = _verdict(result, g.names) if g.over else "Unfinished"
+    tell("")
+    tell(f"{verdict} after {outcome.rounds} {game.round_name}{'s' * (outcome.rounds != 1)}.")
+    for line in _details(result, g.names, about):
+        tell(line)
+    for warning in context.build.warnings:
+        context.note(warning)
+    return result
+
+
+def _verdict(result: ReplayResult, names: Sequence[str]) -> str:
+    if result.won is not None:
+        verb = "win" if result.won else "lose"
+        return f"The players {verb}" if len(names) > 1 else f"{names[0]} {verb}s"
+    if not result.winners:
+        return "Nobody wins"
+    sides = result.winning_teams or [names[seat - 1] for seat in result.winners]
+    kind = "" if not result.teams else "The team " if len(sides) == 1 else "The teams "
+    return f"{kind}{' and '.join(sides)} {'wins' if len(sides) == 1 else 'share the win'}"
+
+
+def _details(result: ReplayResult, names: Sequence[str], about: About) -> Iterator[str]:
+    for team in filter(result.teams.__contains__, about.teams):
+        yield f"Team {team}: {', '.join(name for name, own in zip(names, result.teams, strict=True) if own == team)}."
+    if result.scores:
+        yield f"Scores: {', '.join(f'{name} has {score}' for name, score in zip(names, result.scores, strict=True))}."
+    # Most of a long row is 0 in any one game.
+    rows = {row: by for row, by in about.counter_rows.items() if by != "players"}
+    members = {counter_measure(row, item) for row, by in rows.items() for item in by}
+    if counters := {name: count for name, count in result.counters.items() if count or name not in members}:
+        yield format_rules(counters)
 
 
 class _RoundOver(BaseException):
@@ -120,4 +155,5 @@ def referee(context: StudyContext) -> RefereeResult:
             events=events,
             winners=[g.names[seat] for seat in winners],
             state=texts.write_state(g),
+            lost=bool(g.over) and not winners,
         )

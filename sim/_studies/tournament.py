@@ -113,7 +113,7 @@ class _Tables:
         self.measures: dict[Table, dict[str, Interval]] = {}
         spreads = []
         for rival in everyone:
-            # Each rival is met on other games, so that a policy's match-ups are independent and their errors add simply.
+            # Each rival is met on other games, so that the errors of a policy's match-ups add simply.
             column = {key: config for key, config in configs.items() if key[1] == rival}
             tallies = context.play(list(column.values()), self.games, first=rival * STAGE_GAP)
             for (key, config), tally in zip(column.items(), tallies, strict=True):

@@ -213,7 +213,7 @@ def _find_endless_games(context: StudyContext, review: Review, given: VariantCon
     if tally.product(COLUMN.unfinished) >= tally.games / 100:
         review.fault(
             f"{tally.product(COLUMN.unfinished)} of {tally.games} games never end: still going after {rounds:,} rounds."
-            " Check that win(g, seat) or finish(g) is always within reach.",
+            " Check that win(g, seat), lose(g) or finish(g) is always within reach.",
             replay_of(context.scenario, given, tally.longest[1]),
         )
 
@@ -237,7 +237,7 @@ def _find_idle_rules(context: StudyContext, review: Review, lot: random.Random, 
                 sweep = replace(context.scenario, vary={name: list(values.values())[:2]}, games=None)
                 review.fault(
                     f"the rule {name} changes nothing: in {tried} variants, every figure stayed the same."
-                    f" Read it as g.rules.{name}, or remove it. If it is read, the policies may never get to use it.",
+                    f" Read it as g.rules.{name}, or remove it. If it is read, play may never get to use it.",
                     command("sweep", sweep),
                 )
 

@@ -98,7 +98,8 @@ def findings(result: SensitivityResult) -> list[Finding]:
         found.append(Finding(f"{text} Four times the games would halve the uncertainty.", Kind.OPEN))
     has_policies = result.about.has_decisions
     if rules := kinds["too little to matter"]:
-        text = f"{'With these policies, no' if has_policies else 'No'} measure is moved enough to matter by {some(rules, 8)}."
+        no = "With these policies, no" if has_policies else "No"
+        text = f"{no} measure is moved enough to matter by {some(rules, 8)}."
         found.append(Finding(text, Kind.INERT))
     if rules := kinds["nothing, as played"]:
         text = f"changed with {some(rules, 8)}: every figure was exactly the same."

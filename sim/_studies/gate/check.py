@@ -64,6 +64,7 @@ def check(
                 changed=gate.changes(stored) if stored else [],
                 not_compared=list(dict.fromkeys(row for variant in variants for row in variant.not_compared)),
                 variants=variants,
+                aim=gate.aim.name,
             )
         )
     return CheckResult(RESULTS_FORMAT, MARK, all(each.verdict in (PASS, UPDATED) for each in scenarios), scenarios)

@@ -28,7 +28,7 @@ from sim._model.gate import (
     StoredFigure,
     VariantVerdict,
 )
-from sim._model.measure import POLICY, SEAT, SEAT_GAP, UNFINISHED
+from sim._model.measure import LOST, POLICY, SEAT, UNFINISHED, WON, Unit
 from sim._model.tally import Tally
 from sim._stats import sequential
 from sim._stats.sequential import Reading
@@ -49,30 +49,39 @@ class Gate:
         self.variants = grid(context.scenario)
         self._configs = [variant.config for variant in self.variants]
         names = [context.measure_names(config) for config in self._configs]
-        known = list(dict.fromkeys(name for listed in names for name in listed))
-        self._families = {
-            name: ratio.measure.family
-            for config in self._configs
-            for name, ratio in ratios(context.build, config).items()
-        }
+        self._measures = {name: each for config in self._configs for name, each in context.describe(config).items()}
+        self.aim = context.aim(max(self._configs, key=lambda config: config.seats))
+        # A gap is watched through its members.
+        self._gaps = {name for name, each in self._measures.items() if each.gap_of}
         # These are held to the scenario's tolerance, and all others to a part of their own size.
-        self._shares = {UNFINISHED, *filter(self._families.get, known)}
-        watchable = [name for name in known if name not in self._shares and name != SEAT_GAP]
+        self._shares = {
+            name
+            for name, each in self._measures.items()
+            if each.family or (name in (UNFINISHED, WON, LOST) and each.is_outcome)
+        }
+        watchable = [name for name in self._measures if name not in self._shares | self._gaps]
         with error_context(f"{self.scenario.path}: [expect]"):
-            self._expect = {lookup(name, known, "measure"): ends for name, ends in self.scenario.expect.items()}
+            self._expect = self._by_measure(self.scenario.expect, list(self._measures), "measure")
             for name, ends in self._expect.items():
-                context.check_targets(self._configs[0], name, [end for end in ends if end is not None])
+                config = next(config for config in self._configs if name in context.describe(config))
+                context.check_targets(config, name, [end for end in ends if end is not None])
         with error_context(f"{self.scenario.path}: [watch]"):
-            watch = self.scenario.watch.items()
-            self._watch = {lookup(name, [*watchable, "default"], "measure to watch"): part for name, part in watch}
+            self._watch = self._by_measure(self.scenario.watch, [*watchable, "default"], "measure to watch")
         self._questions = sum(len(listed) + len(self._expect) for listed in names)
         self._resolution = sequential.resolution(self._questions)
+
+    def _by_measure(self, given: Mapping[str, Any], known: list[str], kind: str) -> dict[str, Any]:
+        """The name of a row of counters stands for each of its members that is not named itself."""
+        rows = [row for row in self.context.build.about.counter_rows if row not in known]
+        named = {lookup(name, [*known, *rows], kind): value for name, value in given.items()}
+        members = {name: named[each.row] for name, each in self._measures.items() if each.row in named.keys() & rows}
+        return members | {name: value for name, value in named.items() if name not in rows}
 
     def _part(self, name: str) -> float | None:
         return self._watch.get(name, self._watch.get("default", DEFAULT_RELATIVE_TOLERANCE))
 
     def _is_watched(self, name: str) -> bool:
-        return name in self._shares or (name != SEAT_GAP and self._part(name) is not None)
+        return name in self._shares or (name not in self._gaps and self._part(name) is not None)
 
     def _named(self, variant: Variant) -> list[str]:
         """The measures that `[watch]` asks for by name."""
@@ -83,16 +92,21 @@ class Gate:
         tolerance, part = self.scenario.tolerance, self._part(name)
         if name in self._shares:
             return tolerance
-        if part is None or name == SEAT_GAP:
+        if part is None or name in self._gaps:
             return None
+        measure, spread = self._measures[name], old.error * math.sqrt(old.games)
+        # A mean score may be near 0 while the scores are not.
+        size = max(abs(old.mean), spread) if measure.unit is Unit.SCORE else abs(old.mean)
         if name in self._watch:
-            return part * abs(old.mean) or tolerance
+            return part * size or tolerance
+        if self.aim.is_score and self.aim.is_measured_by(measure):  # as closely as a win share, whose spread is a half
+            return tolerance * max(2 * spread, 1)
         # Unless asked to, the gate does not chase a rare counter beyond what its baseline can tell.
-        return max(part * abs(old.mean), self._resolution * old.error, tolerance)
+        return max(part * size, self._resolution * old.error, tolerance)
 
     def _figures(self, variant: Variant, tally: Tally) -> dict[str, Reading]:
         found = self.context.measures(variant.config, tally)
-        return {name: Reading(each.mean, each.error, tally.games) for name, each in found.items() if name != SEAT_GAP}
+        return {name: Reading(f.mean, f.error, tally.games) for name, f in found.items() if name not in self._gaps}
 
     def _extend(self, tallies: list[Tally], which: Iterable[int], games: int) -> None:
         which = list(which)
@@ -168,7 +182,7 @@ class Gate:
                 shares = {
                     name
                     for name in self.context.measure_names(variant.config)
-                    if self._families.get(name) in (SEAT, POLICY)
+                    if self._measures[name].family in (SEAT, POLICY)
                 }
                 if odd := sorted(shares ^ set(filter(_is_seat_or_policy, stored[key].measures))):
                     problem = f"its seats or policies no longer match: only one side has {odd[0]}"
@@ -279,7 +293,7 @@ class Gate:
             clear, sure = (self.context.measures(variant.config, tally, each) for each in (sequential.CLEAR_TAIL, tail))
             columns = ratios(self.context.build, variant.config)
             for name in filter(self.context.measure_names(variant.config).__contains__, self._expect):
-                steady = enough and name != SEAT_GAP and len(set(tally.ranges[columns[name].numerator])) == 1
+                steady = enough and name not in self._gaps and len(set(tally.ranges[columns[name].numerator])) == 1
                 found.append(limit_row(name, clear.get(name), sure.get(name), self._expect[name], tally.games, steady))
         return found
 
