@@ -1,13 +1,16 @@
 """How often the 95% intervals hold the truth, and how many games pairing saves: the tables of `docs/statistics.md`.
 
-`python benchmarks/intervals.py [exact] [tails] [pairing]` runs only the parts that are named.
+`python benchmarks/intervals.py [exact] [tails] [outcomes] [pairing]` runs only the parts that are named.
 """
 
 import statistics
 import sys
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+import lottery
 import numpy as np
 
 import sim
@@ -16,7 +19,9 @@ from sim._input.scenario import open_scenario
 from sim._model.interval import Interval
 from sim._model.tally import Tally
 from sim._studies.context import ExecutionOptions, StudyContext
+from sim._studies.details import details_of
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
 RUNS = 1000
 SIZES = (10, 100, 300, 2000)
 BATCH, BATCHES = 10, 4000
@@ -46,8 +51,26 @@ class Case:
     def print_coverage(self, what: str, truths: dict[str, float], tally_of: Callable[[int, int], Tally]) -> None:
         runs = [[self.figures(tally_of(games, run)) for run in range(RUNS)] for games in SIZES]
         for name, truth in truths.items():
-            shares = (statistics.mean(run[name].low <= truth <= run[name].high for run in size) for size in runs)
+            shares = (statistics.mean(r[name].low <= truth <= r[name].high for r in size if name in r) for size in runs)
             print(f"| {what} | `{name}` | {' | '.join(f'{share:.1%}' for share in shares)} |", flush=True)
+
+
+class DetailedCase(Case):
+    """With the points of its curves and its match-ups, as `cash winners 3` and `tribe poor rich`."""
+
+    def play(self, games: int, run: int) -> Tally:
+        # Curves come from the first games of a run, so these runs differ by their seeds.
+        return self.context.runner.play([replace(self.config, in_detail=True)], run, games)[0]
+
+    def figures(self, tally: Tally) -> dict[str, Interval]:
+        found, details = super().figures(tally), details_of(self.context.build, self.config, tally)
+        for name, curve in details["curves"].items():
+            for side in ("winners", "others"):
+                points = zip(curve.rounds, getattr(curve, side), strict=True)
+                found |= {f"{name} {side} {at}": Interval(p.mean, p.low, p.high) for at, p in points if p}
+        for name, match_ups in details["match_ups"].items():
+            found |= {f"{name} {each.group} {each.against}": each.win for each in match_ups}
+        return found
 
 
 def played(what: str, game: str, truths: dict[str, float], changes: Any = None, **options: Any) -> None:
@@ -114,6 +137,24 @@ def tails() -> None:
     resampled("vendetta", ["length", "recalled"], {"stack_limit": 2})
 
 
+def outcomes() -> None:
+    print_heading()
+    kuhn, werewolf, summit = (str(EXAMPLES / f"{name}.py") for name in ("kuhn", "werewolf", "summit"))
+    played("Kuhn poker", kuhn, {"score_seat1": -1 / 18, "score_gap": 1 / 9})
+    played("Kuhn poker, always betting", kuhn, {"score_policy1": -1 / 9}, policies=["always_bet", "balanced"])
+    # Both always bet, so the stake is the ante and the bet, and the seats are equal.
+    always = {"policies": ["always_bet"]}
+    played("Kuhn poker, equal seats", kuhn, {"score_gap": 0}, **always)
+    played("Kuhn poker, `bet=3` less base", kuhn, {"score_seat1": 0, "score_gap": 0}, {"bet": 3}, **always)
+    # The lone wolf is one of three who vote by lot.
+    three = {"rules": {"players": 3, "wolves": 1}, "policies": ["disguised"]}
+    played("werewolf, 3 players", werewolf, {"win_team_village": 1 / 3, "team_gap": 1 / 3}, **three)
+    played("summit", summit, {"won": 2 / 3}, rules={"height": 4, "days": 2}, policies=["bold"])
+    case = DetailedCase(str(Path(__file__).with_name("lottery.py")), None)
+    with case.context.working():
+        case.print_coverage("lottery", lottery.truths(), case.play)
+
+
 def pairing() -> None:
     print("\n| game | variant | `win_seat1` | `lead_changes` |\n|---|---|---|---|")
     saving("pig", "head_start", 2)
@@ -125,7 +166,7 @@ def pairing() -> None:
     saving("comploty", "melee_by", "value")
 
 
-PARTS = {"exact": exact, "tails": tails, "pairing": pairing}
+PARTS = {"exact": exact, "tails": tails, "outcomes": outcomes, "pairing": pairing}
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):

@@ -37,7 +37,8 @@ _PANELS = {
             "precision",
             "--precision",
             "SHARE",
-            "Play until win shares are this exact, such as 0.001 for ±0.1 points. --games is the limit.",
+            "Play until win shares are this exact, such as 0.001 for ±0.1 points; with aim=score, mean scores."
+            " --games is the limit.",
         ),
         Flag("seed", "--seed", "N", "Another seed gives other dice. The default is 1."),
     ),

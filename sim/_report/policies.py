@@ -32,4 +32,6 @@ def table_of(result: StudyResult, seats: int | None) -> str:
     """Who played, for the line under the title."""
     names = list(short_names(result.policies).values())
     players = f"{counted(seats, 'player')}; " if seats else ""
+    if not result.about.has_decisions:
+        return f"{players}seed {result.seed}."
     return f"{players}{'policy' if len(names) == 1 else 'policies'} {listed(names)}; seed {result.seed}."

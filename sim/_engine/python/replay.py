@@ -6,15 +6,17 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import numpy as np
+
 from sim._engine.compile.build import Build
 from sim._engine.config import VariantConfig
+from sim._engine.kernel.details import EXACT_ROUNDS
+from sim._engine.kernel.exact import bin_of
 from sim._engine.python.plain import PlainStruct
 from sim._engine.python.tables import copy_table, plain_engine, start_table
 from sim._model.measure import counter_measure
 from sim.kit._luck import wrap
 from sim.kit._play import listener
-
-NO_CURVES = ()
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,12 @@ def play_plainly(
     if dress:
         dress(g)
     history = [0] * (g.rules._round_limit + 1)
+    # Nobody reads these curves, but a fault in what is tracked must show here as it does in compiled play.
+    points = bin_of(g.rules._round_limit, EXACT_ROUNDS) + 1 if build.about.tracks else 0
+    tracked = np.zeros((points, len(build.about.tracks), config.seats), np.int64)
     with listening(hear):
         key = engine["game_key"](wrap(seed), index)
-        won, rounds, changes = engine["play"](g, start, key, config.shuffle_seats, config.fresh, history, NO_CURVES)
+        won, rounds, changes = engine["play"](g, start, key, config.shuffle_seats, config.fresh, history, tracked)
     won = engine["seats_of"](g, won)
     scores = [engine["score_of"](g, seat) for seat in range(config.seats)] if build.game.score else []
     return PlayedGame(

@@ -139,9 +139,9 @@ def _overall(result: SensitivityResult, claims: list[_Claim]) -> str:
     def having(*robustnesss: _Robustness) -> list[str]:
         return [claim.measure.subject for claim in claims if claim.robustness in robustnesss]
 
-    variant, rules = claims[0].variant, drawn_rules(result)
+    variant, rules, has_policies = claims[0].variant, drawn_rules(result), result.about.has_decisions
     if len(having(_Robustness.NOTHING)) == len(claims):
-        return f"{variant} changed nothing under any draw of {rules}. {MAY_BE_THE_PLAYERS}"
+        return f"{variant} changed nothing under any draw of {rules}." + f" {MAY_BE_THE_PLAYERS}" * has_policies
     parts = []
     if holds := having(_Robustness.HOLDS):
         parts.append(f"Its effect on {some(holds, 3)} holds in all or nearly all draws of {rules}.")
@@ -155,7 +155,8 @@ def _overall(result: SensitivityResult, claims: list[_Claim]) -> str:
             return (
                 f"{variant} shows no clear effect, but the games are too few to rule one out for {some(unsettled, 3)}."
             )
-        return f"With these policies, {variant} changes nothing enough to matter, under any draw of {rules}."
+        opening = "With these policies, " * has_policies
+        return f"{opening}{variant} changes nothing enough to matter, under any draw of {rules}."
     if wins and not any(robustness in _TOLD for robustness in wins):
         if skill := skill_over_draws(result):
             parts.append(f"It does not clearly change who wins, but {skill}, which hides such a change.")
