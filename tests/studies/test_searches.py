@@ -151,7 +151,7 @@ def test_each_search_writes_a_report_and_gives_one_answer_for_one_seed(folder, l
 @pytest.mark.parametrize(
     ("search", "message"),
     [
-        (lambda: sim.tune("pig", {"goal": "20..30"}), "and a goal"),
+        (lambda: sim.tune("pig"), "needs rules to search"),
         (lambda: sim.tune("pig", {"goal": "20..30"}, {"lenght": 3}), "Did you mean 'length'"),
         (lambda: sim.tune("pig", {"goal": "20..30"}, {"seat_gap": 2}), "is a share"),
         (lambda: sim.tune("pig", {"head_start": "100..105"}, {"length": 3}), "no allowed combination"),
