@@ -30,7 +30,7 @@ def sobol_indices(rules: Sequence[str], halves: np.ndarray, z: float, is_share: 
         # If the rule only dealt other luck, the squares would be the difference of two such noises.
         by_luck = math.sqrt(2 * float(noise_squares.var()) / len(squares))
         by_rule[name] = RuleEffect(
-            swing=Interval(*(math.sqrt(max(0.0, end)) for end in square)),
+            swing=Interval(*(min(1.0 if is_share else math.inf, math.sqrt(max(0.0, end))) for end in square)),
             share=part_over_draws(squares / 2, variation, possible / 2) if spread > noise else None,
             clear=bool(square.mean > max(z * by_luck, noise_squares.mean() / 2)),
             # A swing that is lost in the noise is cut off at 0 too, so that alone does not tell.

@@ -99,7 +99,7 @@ def _cut_note(grid: VariantGrid, shown: str = "the highest and the lowest") -> s
 
 
 def _heading(measure: Measure) -> str:
-    return "Seat gap (best minus worst), percentage points" if measure.unit is Unit.GAP else measure.heading
+    return f"{measure.heading} (best minus worst), percentage points" if measure.unit is Unit.GAP else measure.heading
 
 
 def summary(result: RunResult) -> ReportTable:
