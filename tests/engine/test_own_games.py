@@ -110,7 +110,7 @@ def test_a_misspelt_decision_is_not_left_to_the_default_in_silence(folder):
     [
         (("return g.score[seat]", "return g.score[seat], seat"), r"line \d+: standing must return one number"),
         (("class Random(Policy):", "class Random(Hold):\n    att = 3"), "Random.att is never read.*Did you mean 'at'"),
-        (("self, g: Table, points: int", "self, g: Table"), r"write def holds\(self, g, points\)"),
+        (("self, g: Pig, points: int", "self, g: Pig"), r"write def holds\(self, g, points\)"),
     ],
 )
 def test_a_slip_in_a_declaration_is_named(folder, edit, message):
@@ -223,7 +223,7 @@ def test_verify_finds_each_kind_of_fault(folder, monkeypatch, parts, problem):
     context = StudyContext(open_scenario(write_game(folder / "game.py", **parts), {}), ExecutionOptions())
     with context.working():
         faults = verify.verify(context).faults
-    assert re.search(problem, "\n".join(fault["problem"] for fault in faults))
+    assert re.search(problem, "\n".join(fault.problem for fault in faults))
 
 
 def test_verify_gives_the_command_that_replays_a_fault(folder):

@@ -113,6 +113,7 @@ def test_hidden_teams_of_unequal_size(policy, players, wolves, finds_wolf):
 # The chances to bet and to call, with the jack, the queen and the king; for each seat.
 BALANCED = [((THIRD, 0, 1), (0, 2 * THIRD, 1)), ((THIRD, 0, 1), (0, THIRD, 1))]
 ALWAYS_BET = ((1, 1, 1), (1, 1, 1))
+EVERY_WAY = list(itertools.product(itertools.product((0, 1), repeat=3), repeat=2))
 
 
 def first_players_chips(first, second):
@@ -127,9 +128,8 @@ def first_players_chips(first, second):
 
 
 def test_the_first_player_of_kuhn_poker_loses_an_eighteenth_at_equilibrium():
-    every_way = list(itertools.product(itertools.product((0, 1), repeat=3), repeat=2))
-    best_first = max(first_players_chips(way, BALANCED[1]) for way in every_way)
-    best_second = min(first_players_chips(BALANCED[0], way) for way in every_way)
+    best_first = max(first_players_chips(way, BALANCED[1]) for way in EVERY_WAY)
+    best_second = min(first_players_chips(BALANCED[0], way) for way in EVERY_WAY)
     assert best_first == best_second == first_players_chips(*BALANCED) == Fraction(-1, 18)
     measures = measures_of(sim.run(EXAMPLES / "kuhn.py", games=2_000_000))
     assert_near(measures["score_seat1"], Fraction(-1, 18))
@@ -142,3 +142,11 @@ def test_always_betting_wins_most_hands_of_kuhn_poker_and_loses_a_ninth_of_a_chi
     measures = measures_of(sim.run(EXAMPLES / "kuhn.py", policies=["always_bet", "balanced"], games=2_000_000))
     assert_near(measures["score_policy1"], exact)
     assert measures["win_policy1"]["low"] > 0.5
+
+
+def test_exploit_finds_a_third_of_a_chip_against_always_betting():
+    best_first = max(first_players_chips(way, ALWAYS_BET) for way in EVERY_WAY)
+    best_second = -min(first_players_chips(ALWAYS_BET, way) for way in EVERY_WAY)
+    assert best_first == best_second == THIRD
+    found = sim.exploit(EXAMPLES / "kuhn.py", policies=["always_bet"], games=20_000)["score"]
+    assert found["mean"] == pytest.approx(1 / 3, abs=0.03)

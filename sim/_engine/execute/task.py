@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -120,6 +121,12 @@ def _joined(sums: np.ndarray) -> list[int]:
 def _histograms(bins: np.ndarray) -> dict[int, Counter[int]]:
     used = bins[1 : bins[0, 0] + 1] if len(bins) else bins
     found: dict[int, Counter[int]] = {}
-    for at, kind in np.argwhere(used).tolist():
-        found.setdefault(kind, Counter())[(-1) ** at * exact.bin_start(at // 2)] = int(used[at, kind])
+    for kind, counts in enumerate(used.T):
+        if len(filled := np.flatnonzero(counts)):
+            found[kind] = Counter(dict(zip(map(_score_in_bin, filled.tolist()), counts[filled].tolist(), strict=True)))
     return found
+
+
+@functools.cache
+def _score_in_bin(at: int) -> int:
+    return (-1) ** at * exact.bin_start(at // 2)
