@@ -8,6 +8,8 @@ import sys
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
+_MOST_LISTED = 60
+
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message says what, and what is allowed."""
@@ -52,7 +54,9 @@ def unknown(name: object, known: Iterable[str], kind: str) -> str:
     folded = {normalize_name(each): each for each in known}
     nearest = difflib.get_close_matches(normalize_name(str(name)[:100]), folded, n=1, cutoff=0.5)
     hint = f" Did you mean '{folded[nearest[0]]}'?" if nearest else ""
-    allowed = f"Allowed: {', '.join(folded.values())}." if folded else "There are none."
+    listed = ", ".join(list(folded.values())[:_MOST_LISTED])
+    more = f" and {len(folded) - _MOST_LISTED:,} more" if len(folded) > _MOST_LISTED else ""
+    allowed = f"Allowed: {listed}{more}." if folded else "There are none."
     return f"unknown {kind} {shown(name)}.{hint} {allowed}"
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from sim._errors import InputError
 from sim._input.baseline import baseline_path
-from sim._input.text import decode, parse_toml, read_bytes
+from sim._input.text import parse_toml
+from sim._reading import decode, read_bytes
 
 # Any of these marks a scenario, even one whose `game` is misspelt or missing.
 _SCENARIO_SIGNS = {"policies", "tolerance", "vary", "expect"}

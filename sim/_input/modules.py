@@ -19,7 +19,7 @@ from typing import Any
 
 from sim._engine.faults import describe, is_user_code
 from sim._errors import GameError, error_context
-from sim._input.text import read_bytes, read_text
+from sim._reading import read_bytes, read_text
 
 _importing = threading.RLock()
 # For each file, the hash of its text as it was last run, and the user's modules that it imported then.

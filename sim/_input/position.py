@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from sim._errors import BrokenRule, InputError, error_context, lookup, normalize_name
-from sim._input.text import parse_toml, read_text
+from sim._input.text import parse_toml
+from sim._reading import read_text
 from sim.kit import Deck, Entry, Field, Game, Table, Texts
 from sim.kit._rule import checked_values
 
@@ -45,7 +46,7 @@ def parse_position(game: Game, text: str, source: str, *, is_toml: bool) -> Posi
     if not isinstance(seats, list) or not seats or not all(isinstance(seat, dict) for seat in seats):
         raise InputError("a position needs one [[seat]] table for each player")
     with error_context("[rules]"):
-        rules = checked_values(game.rules, rules, "rule")
+        rules = game._checked_rules(rules)
     if rules.get("players", len(seats)) != len(seats):
         raise InputError(f"[rules] has players = {rules['players']}, but there are {len(seats)} [[seat]] tables")
     with error_context("the number of seats"):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from sim._engine.compile.cards import columns_read
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.faults import game_error_context
 from sim._errors import InputError, error_context, lookup, normalize_name, shown
@@ -16,11 +17,12 @@ from sim._input import values
 from sim._input.catalogue import find_game, find_policies, is_python_file, split_policy
 from sim._input.goals import read_goal
 from sim._input.position import Position, place, read_position, texts_of
-from sim._input.text import parse_toml, read_text
+from sim._input.text import parse_toml
 from sim._model.studies.tune import Goal
+from sim._reading import read_text
 from sim.kit import Game, Rule, Table
 from sim.kit._policy import policy_name
-from sim.kit._rule import checked_values, exact_number, number_hint
+from sim.kit._rule import exact_number, number_hint
 
 FORMAT = 1
 DEFAULT_SEED = 1
@@ -66,7 +68,8 @@ class Scenario:
     def config(self, changes: Mapping[str, Any] | None = None, players: Sequence[PolicySpec] = ()) -> VariantConfig:
         """The variant with these rules changed, and perhaps another line-up. Refused if the game forbids it."""
         with game_error_context():
-            rules = self.game._full_rules({**self.given_rules, **(changes or {})})
+            in_sheet = {name: self.game._rule(name).default for name in self.vary}
+            rules = self.game._full_rules({**in_sheet, **self.given_rules, **(changes or {})})
         if self.position and rules["players"] != len(self.position.seats):
             seats = len(self.position.seats)
             raise InputError(f"players={rules['players']} is not allowed: {self.position.source} has {seats} seats")
@@ -137,6 +140,8 @@ def parse_scenario(text: str, folder: Path) -> Scenario:
 
 
 def _bare(game: Game, source: str) -> Scenario:
+    with game_error_context():
+        columns_read(game)  # what the code does with a column decides which values its cells take
     return Scenario(
         game, source if is_python_file(source) else normalize_name(source), find_policies(game, game.policies[:1])
     )
@@ -179,12 +184,12 @@ def _read_key(scenario: Scenario, key: str, value: Any, folder: Path) -> dict[st
         raise InputError(f"{shown(value)} is not allowed; give a table of name = value")
     if key == "rules":
         _refuse_misplaced(game, value)
-        rules = checked_values(game.rules, value, "rule")
+        rules = game._checked_rules(value)
         vary = {name: axis for name, axis in scenario.vary.items() if name not in rules}
         return {"rules": {**scenario.rules, **rules}, "vary": vary}
     if key == "vary":
         _refuse_misplaced(game, value)
-        axes = _read_table(value, lambda name: lookup(name, game.rules, "rule"), _axis_reader(game))
+        axes = _read_table(dict(game._dotted(value)), game._rule_name, _axis_reader(game))
         return {"vary": {**{name: axis for name, axis in scenario.vary.items() if name not in axes}, **axes}}
     if key == "goals":
         return {key: {**scenario.goals, **_read_table(value, normalize_name, lambda _, given: read_goal(given))}}
@@ -192,7 +197,7 @@ def _read_key(scenario: Scenario, key: str, value: Any, folder: Path) -> dict[st
 
 
 def _refuse_misplaced(game: Game, table: Mapping[str, Any]) -> None:
-    for name in table:
+    for name, _ in game._dotted(table):
         if name in _KEYS and name not in game.rules:
             raise InputError(f"{name} is not a rule; in a scenario, put it above the first [table]")
 
@@ -216,7 +221,7 @@ def _read_table(table: Mapping[str, Any], name_of: Callable[[str], str], read: C
 
 
 def _axis_reader(game: Game) -> Callable[[str, Any], Sequence[Any]]:
-    return lambda name, given: values.axis_values(game.rules[name], given)
+    return lambda name, given: values.axis_values(game._rule(name), given)
 
 
 def _limits(name: str, given: Any) -> tuple[float | None, float | None]:

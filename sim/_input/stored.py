@@ -11,8 +11,8 @@ from typing import Any
 import msgspec
 
 from sim._errors import InputError
-from sim._input.text import read_text
 from sim._model.results import StudyResult
+from sim._reading import read_text
 from sim._registry import STUDIES
 
 

@@ -19,6 +19,7 @@ MAX_JOBS = 1024
 MAX_VARIANTS = 5000
 _MAX_STEPS = 10**12
 _SUFFIXES = {"k": 10**3, "m": 10**6, "g": 10**9, "b": 10**9}
+_CELL_WITH_EQUALS = re.compile(r"([^.]*=[^.]*\.[^\W\d][\w ]*)(=)(.*)")  # of a card such as =Fire
 _RANGE = re.compile(r"([^:]*?\d)\s*(?:\.\.|…)\s*([-+−]?\d[^:]*?)\s*(?::(.*))?")
 
 
@@ -62,7 +63,8 @@ def assignments(texts: Iterable[str], kind: str) -> dict[str, str]:
     """From `name=value` texts."""
     found: dict[str, str] = {}
     for text in texts:
-        name, equals, value = (piece.strip() for piece in text.partition("="))
+        cell = _CELL_WITH_EQUALS.fullmatch(text) if kind == "rule" else None
+        name, equals, value = (piece.strip() for piece in (cell.groups() if cell else text.partition("=")))
         if not name or not equals or not value:
             raise InputError(f"{shown(text)} is not allowed; write {kind}=value")
         if normalize_name(name) in map(normalize_name, found):

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 import msgspec
 
+from sim._model.cards import StoredCards
+
 
 class AboutRule(msgspec.Struct):
     about: str
@@ -30,6 +32,7 @@ class About(msgspec.Struct, kw_only=True, omit_defaults=True):
     tracks: list[str] = []
     has_standing: bool = True
     has_decisions: bool = True
+    cards: StoredCards | None = None
 
     def is_cooperative(self, seats: int) -> bool:
         return self.cooperative or seats == 1

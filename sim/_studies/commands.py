@@ -51,5 +51,5 @@ def replay_command(scenario: Scenario, *more: object) -> str:
 
 
 def replay_of(scenario: Scenario, config: VariantConfig, index: int) -> str:
-    changed = {name: value for name, value in config.rules.items() if value != scenario.game.rules[name].default}
+    changed = {name: value for name, value in config.rules.items() if value != scenario.game._rule(name).default}
     return replay_command(replace(scenario, rules=changed, vary={}, players=config.players), "--index", index)

@@ -26,6 +26,7 @@ from sim._engine.python.tables import start_table
 from sim._errors import GameError, InputError
 from sim._files import MARK
 from sim._input.scenario import Scenario
+from sim._model.about import AboutRule
 from sim._model.aim import Aim
 from sim._model.interval import Interval
 from sim._model.measure import Measure
@@ -161,7 +162,8 @@ class StudyContext:
             "the version of balance-sim": VERSION,
             "the game": scenario.game.name,
             "the game's or a policy's code": self.build.program.fingerprint,
-            "the rules": {name: scenario.given_rules.get(name, r.default) for name, r in scenario.game.rules.items()},
+            "the rules": {name: rule.default for name, rule in scenario.game.rules.items()} | scenario.given_rules,
+            **({"the cards": self.build.about.cards.digest} if self.build.about.cards else {}),
             "the varied rules": [[name, format_axis(values)] for name, values in scenario.vary.items()],
             "the policies": [[self.build.declared.index(p.policy), p.values] for p in scenario.players],
             "the seating": scenario.fixed_seats,
@@ -188,6 +190,7 @@ class StudyContext:
         """All that a report needs to explain the answer without the game at hand."""
         scenario, game = self.scenario, self.scenario.game
         start = start_table(self.build, sample) if scenario.position else None
+        cells = {name: game._rule(name) for name in (*scenario.given_rules, *scenario.vary) if name not in game.rules}
         return {
             "format": RESULTS_FORMAT,
             "generator": MARK,
@@ -206,6 +209,8 @@ class StudyContext:
             "play_seconds": round(self.runner.play_seconds, 6),
             "about": msgspec.structs.replace(
                 self.build.about,
+                rules=self.build.about.rules
+                | {name: AboutRule(c.about, False, c.default) for name, c in cells.items()},
                 policies={player.label: policy_about(player.policy) for player in players or scenario.players},
             ),
         }

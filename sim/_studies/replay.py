@@ -45,7 +45,7 @@ def replay(context: StudyContext, index: int, tell: Callable[[str], None], check
     """Tells game `index` line by line, and returns how it ended."""
     scenario, game = context.scenario, context.scenario.game
     about, config = context.build.about, grid(scenario)[0].config
-    changed = {name: value for name, value in config.rules.items() if value != game.rules[name].default}
+    changed = {name: value for name, value in config.rules.items() if value != game._rule(name).default}
     before_play: list[str] | None = []
 
     def introduce(g: PlainStruct) -> None:

@@ -78,7 +78,7 @@ class _Objective:
 
 
 def _unchanged(context: StudyContext, name: str) -> Any:
-    return context.scenario.given_rules.get(name, context.scenario.game.rules[name].default)
+    return context.scenario.given_rules.get(name, context.scenario.game._rule(name).default)
 
 
 def _changes(context: StudyContext, varied: Mapping[str, Any]) -> dict[str, Any]:
@@ -180,7 +180,7 @@ def tune(context: StudyContext, trials: int, max_changes: int | None) -> TuneRes
 
 def _could_go_on(context: StudyContext, name: str, value: Any) -> bool:
     """Whether a changed number is the last one searched, and the game allows more beyond it."""
-    rule, values = context.scenario.game.rules[name], context.scenario.vary[name]
+    rule, values = context.scenario.game._rule(name), context.scenario.vary[name]
     if not rule._numeric or len(values) < 3 or value == _unchanged(context, name):
         return False
     ends = (values[0], values[-1]) if isinstance(values, Steps) else (min(values), max(values))

@@ -6,6 +6,7 @@ import typing as _typing
 from sim._errors import InputError
 from sim.kit._answers import among, among_or_none, one_of, span, yes_no
 from sim.kit._bits import bit, bit_count, has, lowest_bit, members, nth_bit, with_bit, without_bit
+from sim.kit._cards.cards import Cards
 from sim.kit._game import Game, Texts
 from sim.kit._luck import best_by_lot, between, chance, fraction, pick, roll, shuffle, weighted
 from sim.kit._play import finish, knock_out, lose, require, say, win
@@ -45,6 +46,7 @@ __all__ = [
 ]
 # Names that came after the first release. A game may have its own, such as `collections.Counter`.
 __all__ += ["Counter", "State", "bit", "has", "lose", "members", "with_bit", "without_bit"]
+__all__ += ["Cards"]
 __all__ += ["among", "among_or_none", "one_of", "span", "yes_no"]
 
 if not _typing.TYPE_CHECKING:

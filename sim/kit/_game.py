@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from types import SimpleNamespace
 from typing import Any
 
-from sim._errors import GameError, InputError
+from sim._errors import GameError, InputError, error_context, lookup, normalize_name
+from sim.kit._cards.cards import Cards
 from sim.kit._declared import PARTS, Declared, declarations, part_of
 from sim.kit._policy import Policy, Random, policy_name
 from sim.kit._position import Entry
@@ -59,6 +60,7 @@ class Game:
     state: Declared[Any] = field(default_factory=_nothing, kw_only=True)
     board: Declared[Field] = field(default_factory=_nothing, kw_only=True)
     counters: Declared[str] = field(default_factory=_nothing, kw_only=True)
+    cards: Cards | None = field(default=None, kw_only=True)
     policies: Sequence[type[Policy]] = field(default=(), kw_only=True)
     turn: Callable[[Any, int], None] | None = field(default=None, kw_only=True)
     round: Callable[[Any], None] | None = field(default=None, kw_only=True)
@@ -111,12 +113,51 @@ class Game:
         return self.lasts or "max_rounds"
 
     def _full_rules(self, values: Mapping[str, Any]) -> dict[str, Any]:
-        """Every rule's value, given the checked ones that differ; refused if the game forbids them together."""
+        """Every rule's value, given the checked ones that differ; refused if the game forbids them together.
+
+        Of the cards' cells, it has only those that are given.
+        """
         rules = {name: values.get(name, rule.default) for name, rule in self.rules.items()}
         reason = self.forbid(SimpleNamespace(**rules)) if self.forbid else None
         if reason:
             raise InputError(reason if isinstance(reason, str) else "the game forbids these rules together")
-        return rules
+        return rules | dict(values)
+
+    def _rule(self, name: str) -> Rule:
+        """A declared rule, or a cell of the cards such as `mill.cost`."""
+        return self.rules[name] if name in self.rules or self.cards is None else self.cards._rule(name)
+
+    def _rule_name(self, written: str) -> str:
+        if self.cards is None:
+            return lookup(written, self.rules, "rule")
+        if "." in str(written):
+            return self.cards._cell_name(written)
+        try:
+            return lookup(written, self.rules, "rule")
+        except InputError as error:
+            card = normalize_name(written) if written in self.cards else self.cards._key(0)
+            raise InputError(f"{error} A card's cell is written as {card}.count.") from None
+
+    def _dotted(self, given: Mapping[str, Any]) -> list[tuple[str, Any]]:
+        """TOML reads `mill.cost = 4` as a table `mill`; this gives each cell its one name back."""
+        pairs = []
+        for key, value in given.items():
+            if self.cards is not None and isinstance(value, Mapping) and value:
+                pairs += [(f"{key}.{inner}", each) for inner, each in self._dotted(value)]
+            else:
+                pairs.append((key, value))
+        return pairs
+
+    def _checked_rules(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """The given values of rules and cells, checked and under their own names."""
+        values: dict[str, Any] = {}
+        for written, value in self._dotted(given):
+            name = self._rule_name(written)
+            if name in values:
+                raise InputError(f"the rule {name} is given twice; give it once")
+            with error_context(name):
+                values[name] = self._rule(name)._parse(value)
+        return values
 
     def _read_classes(self) -> None:
         """Turn what was given as a class into a dict."""
@@ -126,6 +167,8 @@ class Game:
                 setattr(self, argument, declarations(given))
         if isinstance(state, type):
             fields = self.state = dict(self.state)
+            if isinstance(fields.get("cards"), Cards) and self.cards in (None, fields["cards"]):
+                self.cards = fields.pop("cards")
             for name, argument in PARTS.items():
                 if name in fields:
                     if getattr(self, argument):
@@ -142,7 +185,9 @@ class Game:
                 raise GameError(f'rules= needs "{name}": a whole-number Rule whose range lies within 1 to {most}')
 
     def _check_names(self) -> None:
-        taken = [name for name in self.state if name in _TABLE_NAMES]
+        if not isinstance(self.cards, Cards | None):
+            raise GameError('cards= takes the game\'s Cards, as in cards=Cards("cards.csv")')
+        taken = [name for name in self.state if name in _TABLE_NAMES or (name == "cards" and self.cards)]
         taken += [name for name in self.counters if _MEASURE_NAMES.fullmatch(name)]
         if taken:
             raise GameError(f"the name '{taken[0]}' is taken by the engine; choose another")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 import numbers
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar, overload
 
 from sim._errors import GameError, normalize_name
@@ -65,6 +65,7 @@ class State:
 
     rules: Any
     board: Any
+    cards: Any
     count: Any
     round: int
     over: bool
@@ -97,9 +98,9 @@ class Counter(Generic[Value]):
     @overload
     def __init__(self: Counter[int], about: str) -> None: ...
     @overload
-    def __init__(self: Counter[Row[int]], about: str, *, by: Sequence[str]) -> None: ...
+    def __init__(self: Counter[Row[int]], about: str, *, by: Iterable[str]) -> None: ...
 
-    def __init__(self, about: str, *, by: Sequence[str] | None = None) -> None:
+    def __init__(self, about: str, *, by: Iterable[str] | None = None) -> None:
         if by is not None and by != "players":
             by = distinct_names(by, 'a Counter\'s by= is "players", or', '["mill", "farm"]', MAX_COUNTED)
         self.by = by

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import sim
 from sim._input import values
 from sim._input.scenario import open_scenario, parse_scenario
-from sim._input.text import decode
+from sim._reading import decode
 from sim._studies.commands import command
 from sim.kit import Rule
 

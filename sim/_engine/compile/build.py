@@ -9,6 +9,7 @@ from typing import Any
 
 from sim import kit
 from sim._engine.compile import generated
+from sim._engine.compile.cards import cards_struct, columns_read, sheet_words, stored_cards
 from sim._engine.compile.decisions import Question, dispatch, require_answers
 from sim._engine.compile.layout import lay_out
 from sim._engine.compile.policies import completed, place_of
@@ -50,9 +51,12 @@ class Build:
         self.declared = (*game.policies, *extra)
         self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
         require_answers(self.questions.values(), self.policies)
-        self.layout = lay_out(game, self.policies, list(self.decisions))
+        cards = cards_struct(game.cards, columns_read(game, extra)) if game.cards else None
+        self.layout = lay_out(game, self.policies, list(self.decisions), cards)
         self.layout.table.methods = generated.table_methods(game)
         self.about = _about(game, can_lose=kit.lose in reached, has_decisions=bool(self.decisions))
+        if game.cards and cards:
+            self.sheet_words, self.about.cards = sheet_words(game.cards, cards), stored_cards(game.cards, cards)
         self.columns = Columns(self.about)
 
     def engine(self, as_table: Any, watch: Callable[..., None] | None = None) -> dict[str, Any]:

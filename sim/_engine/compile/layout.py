@@ -29,7 +29,10 @@ class Size:
 
 @dataclass(frozen=True)
 class FieldLayout:
-    """One field. `kind` is int, float, bool, choice, text (which compiled code cannot read) or part."""
+    """One field. `kind` is int, float, bool, choice, text (which compiled code cannot read) or part.
+
+    A column of cards may also be word, tags or numbers.
+    """
 
     kind: str
     at: int = 0
@@ -40,10 +43,11 @@ class FieldLayout:
     start: Any = 0
     span: tuple[int, int] | None = None  # of a whole number that was checked before play
     hidden: bool = False  # from policies
+    width: int = 1  # the words of one item that is no part
 
     @property
     def item_words(self) -> int:
-        return self.part.words if self.part else 1
+        return self.part.words if self.part else self.width
 
     @property
     def words(self) -> int:
@@ -88,8 +92,10 @@ class Layout:
     streams: tuple[str, ...]  # the fields that are sources of chance
 
 
-def lay_out(game: Game, policies: Sequence[type[Policy]], decisions: Sequence[str]) -> Layout:
-    """The rules come first, then the board; all that changes in play follows in one piece."""
+def lay_out(
+    game: Game, policies: Sequence[type[Policy]], decisions: Sequence[str], cards: Struct | None = None
+) -> Layout:
+    """The rules come first, then the board and the cards; all that changes in play follows in one piece."""
     table = Struct("g")
     rules = Struct("g.rules")
     for name, rule in game.rules.items():
@@ -113,6 +119,8 @@ def lay_out(game: Game, policies: Sequence[type[Policy]], decisions: Sequence[st
     for name, declared in game.board.items():
         board.add(name, replace(_field_slot(declared, sizes_from(table.words)), fixed=True))
     table.add_struct("board", board)
+    if cards:
+        table.add_struct("cards", cards)
     fixed_words = table.words
 
     size = sizes_from(0)

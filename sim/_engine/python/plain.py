@@ -27,7 +27,7 @@ class Memory:
         self.words = words
         self.warn = warn
         self.floats = words.view(np.float64)
-        self.texts: dict[int, str] = {}
+        self.texts: dict[Any, Any] = {}  # rules that are texts, and set cells of columns that play does not read
         self.locked = False
 
     def read(self, slot: FieldLayout, at: int) -> Any:

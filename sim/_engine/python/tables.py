@@ -14,6 +14,7 @@ from sim._engine.config import VariantConfig
 from sim._engine.faults import caller, warning
 from sim._engine.python.arithmetic import strictly
 from sim._engine.python.asking import answer, policy_in
+from sim._engine.python.cards import PlainCards
 from sim._engine.python.plain import Memory, PlainStruct, PublicStruct
 from sim._errors import GameError, shown
 from sim.kit._policy import parameters
@@ -33,6 +34,10 @@ def new_table(build: Build, words: np.ndarray | None = None) -> PlainStruct:
     g = PlainStruct(memory, build.layout.table, names=[], notes={}, _ask=ask)
     g.names.extend(_seat_names(g.rules.players))
     public = PublicStruct(memory, build.layout.table, names=g.names, notes=g.notes, _ask=ask)
+    if build.game.cards:
+        vars(g)["cards"] = vars(public)["cards"] = PlainCards(
+            memory, build.layout.table.slots["cards"], build.game.cards
+        )
     return g
 
 
@@ -49,8 +54,11 @@ def _seat_names(seats: int) -> list[str]:
 def start_table(build: Build, config: VariantConfig) -> PlainStruct:
     """The table as every game of this variant begins."""
     g = new_table(build)
-    for name, value in config.rules.items():
-        setattr(g.rules, name, value)
+    cells = {name: value for name, value in config.rules.items() if name not in build.game.rules}
+    for name in config.rules.keys() - cells.keys():
+        setattr(g.rules, name, config.rules[name])
+    if build.game.cards:
+        g.cards._fill(build.sheet_words, cells)
     g._set_starts()
     g.names.extend(_seat_names(config.seats))
     for seat in range(config.seats):

@@ -15,6 +15,7 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import intrinsic, lower_getattr_generic, lower_setattr_generic, models, overload, register_model
 
 from sim._engine.compile.layout import FieldLayout, Size, Struct
+from sim._engine.compile.native.cards import cell_type
 from sim._engine.compile.native.rows import WORD, Reference, RowType, load, make_row, store
 from sim._errors import unknown
 
@@ -54,6 +55,8 @@ class StructType(Reference):
         slot = self.part.slots[name]
         if slot.kind == "text":
             raise errors.TypingError(f"«{name} is a text, which play cannot read; turn it into numbers in prepare=»")
+        if slot.kind in ("word", "tags", "numbers"):
+            return RowType(cell_type(slot, name), _strides(slot), name, slot.fixed)
         item = self._inner.get(name) or _SCALARS.get(slot.kind) or ChoiceType(slot.choices)
         return RowType(item, _strides(slot), name, slot.fixed) if slot.sizes else item
 
