@@ -35,7 +35,7 @@ def new_table(build: Build, words: np.ndarray | None = None) -> PlainStruct:
     g.names.extend(_seat_names(g.rules.players))
     public = PublicStruct(memory, build.layout.table, names=g.names, notes=g.notes, _ask=ask)
     if build.game.cards:
-        vars(g)["cards"] = vars(public)["cards"] = PlainCards(
+        g.__dict__["cards"] = public.__dict__["cards"] = PlainCards(
             memory, build.layout.table.slots["cards"], build.game.cards
         )
     return g

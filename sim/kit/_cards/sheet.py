@@ -160,7 +160,8 @@ def _without_headings(sheet: Sheet, rows: list[Row], places: Mapping[str, int]) 
     full = [cells for _, cells in rows if sum(map(bool, cells)) > 1]
     others = [at for key, at in places.items() if key not in ("name", "count")]
     cards_have_more = any(2 * sum(bool(cells[at]) for cells in full) > 1.8 * len(full) for at in others)
-    kept, before = [], 0
+    kept: list[Row] = []
+    before = 0
     for number, cells in rows:
         filled = [cell for cell in cells if cell]
         follows_gap, before = 0 < before < number - 1, number

@@ -141,7 +141,7 @@ class _HasTag(AbstractTemplate):
 
 @lower_builtin(operator.contains, TagsType, types.StringLiteral)
 def _lower_has_tag(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    index = _index_among(*sig.args, "tag")
+    index = _index_among(sig.args[0], sig.args[1], "tag")
     if index < 0:
         return cgutils.false_bit
     word = load(builder, builder.gep(args[0], [WORD(index // 64)]), types.int64, sig.args[0].column)
