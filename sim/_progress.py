@@ -13,6 +13,11 @@ from sim._errors import printable
 
 _LOG_SECONDS = 5
 _LOG_BAR = 24
+_PARTS = 1000
+
+
+def _bar(share: float) -> str:
+    return f" [{'#' * round(_LOG_BAR * min(1, share)):-<{_LOG_BAR}}] {min(1, share):4.0%}"
 
 
 class ProgressBar(Progress):
@@ -37,8 +42,7 @@ class ProgressBar(Progress):
             self._draw(self._label, self._total)
         elif self._show_bar and games and self._log_is_due():
             self._log_at, self._logged = time.monotonic() + _LOG_SECONDS, True
-            part = min(1, self._done / self._total) if self._total else 0
-            bar = f" [{'#' * round(_LOG_BAR * part):-<{_LOG_BAR}}] {part:4.0%}" if self._total else ""
+            bar = _bar(self._done / self._total) if self._total else ""
             self.warn(f"{self._label}{bar} {self._done:,} games")
 
     def _log_is_due(self) -> bool:
@@ -56,6 +60,17 @@ class ProgressBar(Progress):
         self._log_at = time.monotonic() + 1
         self._draw(self._label, self._total)
 
+    @contextmanager
+    def side_task(self, label: str) -> Iterator[Callable[[float], None]]:
+        def show(share: float) -> None:
+            self._draw(label, _PARTS, round(share * _PARTS))
+            if self._show_bar and not self._live and time.monotonic() > self._log_at:
+                self._log_at = time.monotonic() + _LOG_SECONDS
+                self.warn(label + _bar(share))
+
+        yield show
+        self._draw(self._label, self._total)
+
     def warn(self, message: str) -> None:
         if self._live:
             self._live.console.print(printable(message), markup=False, highlight=False, emoji=False)
@@ -67,7 +82,7 @@ class ProgressBar(Progress):
             self._live.stop()
             self._live = None
 
-    def _draw(self, label: str, total: int) -> None:
+    def _draw(self, label: str, total: int, done: int | None = None) -> None:
         if not self._show_bar or not sys.stderr.isatty():
             return
         if self._live is None:
@@ -91,4 +106,5 @@ class ProgressBar(Progress):
                 self._live.remove_task(task.id)
             self._live.add_task(printable(label), total=total or None, games="")
         games = f"{self._done:,} games" if self._done and label == self._label else ""
-        self._live.update(self._live.tasks[0].id, total=total or None, completed=self._done * bool(total), games=games)
+        done = self._done * bool(total) if done is None else done
+        self._live.update(self._live.tasks[0].id, total=total or None, completed=done, games=games)

@@ -20,11 +20,11 @@ from sim._formatting import format_value
 from sim._input.modules import run_file
 from sim._input.values import assignments, split_commas
 from sim.kit import Game, Policy
-from sim.kit._policy import Random, parameters, policy_name
+from sim.kit._policy import Learned, Random, Search, parameters, policy_name
 from sim.kit._rule import checked_values
 
 ENTRY_POINTS = "balance_sim.games"
-UNSCRIPTED: dict[str, type[Policy]] = {"random": Random}
+UNSCRIPTED: dict[str, type[Policy]] = {"random": Random, "search": Search, "learned": Learned}
 
 
 def game_names() -> list[str]:

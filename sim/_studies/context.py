@@ -18,6 +18,7 @@ from sim._engine.compile.build import Build
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute import sheet
 from sim._engine.execute.checkpoint import Checkpoint
+from sim._engine.execute.coach import Coach
 from sim._engine.execute.runner import PlayFault, Progress, Runner
 from sim._engine.execute.sheet import ratios
 from sim._engine.execute.workers import PlainPython, Threads, Workers, compiled, usable_cores
@@ -66,20 +67,27 @@ class StudyContext:
         own = dict.fromkeys(player.policy for player in (*scenario.players, *also))
         with game_error_context():
             self.build = Build(scenario.game, [policy for policy in own if policy not in scenario.game.policies])
+        if self.build.has_minds:
+            coach = Coach(self.build, lambda: self._kernel[0], execution.jobs or usable_cores(), execution.progress)
+            self.build.seating = coach.seating
         self.runner = Runner(self.build, self._start_workers, execution.progress)
         self.runner.when_stuck = lambda config, index: self.progress.warn(
             f"A game has gone on for seconds, perhaps in a loop that never ends: {self._to_watch(config, index)}"
         )
+
+    @functools.cached_property
+    def _kernel(self) -> tuple[Kernel, bool]:
+        with self.progress.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
+            return compiled(self.build, announce)
 
     def _start_workers(self, first: VariantConfig) -> Workers:
         self.before_play()
         execution = self._execution
         if not execution.jit or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
             return PlainPython(self.build)
-        with self.progress.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
-            kernel, is_new = compiled(self.build, announce)
-            if is_new:
-                self._cross_check(kernel, first)
+        kernel, is_new = self._kernel
+        if is_new:
+            self._cross_check(kernel, first)
         if execution.cluster is not None:  # compiled here all the same, where a fault in the code is told best
             from sim._engine.execute.cluster import Cluster
 

@@ -46,6 +46,20 @@ class Random(Unscripted):
     """Gives any legal answer, each as likely."""
 
 
+class Search(Unscripted):
+    """Looks ahead from the rules alone, by trying each answer many times."""
+
+    effort = Rule(200, "trials for one decision", range=(2, 1_000_000), plausible=(20, 2000))
+
+
+class Learned(Unscripted):
+    """Has taught itself the game by playing against itself."""
+
+    effort = Rule(100, "training, in percent of the usual amount", range=(1, 10_000), plausible=(10, 400))
+    seed = Rule(0, "another number gives a separately trained player", range=(0, 1_000_000))
+    adapts = Rule(False, "it also trains against the other players at its table")
+
+
 @overload
 def decision(question: Callable[Asked, Any]) -> Callable[Asked, Any]: ...
 @overload

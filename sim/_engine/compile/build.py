@@ -10,22 +10,25 @@ from typing import Any
 from sim import kit
 from sim._engine.compile import generated
 from sim._engine.compile.cards import cards_struct, columns_read, sheet_words, stored_cards
-from sim._engine.compile.decisions import Question, dispatch, require_answers
-from sim._engine.compile.layout import lay_out
+from sim._engine.compile.decisions import Question, dispatch, require_answers, thinks
+from sim._engine.compile.layout import Struct, lay_out
 from sim._engine.compile.policies import completed, place_of
 from sim._engine.compile.program import Primitive, Program, Snapshot, reachable
-from sim._engine.kernel import block, details, loop, views
+from sim._engine.config import VariantConfig
+from sim._engine.kernel import block, consulting, details, loop, views
 from sim._engine.kernel.columns import Columns
+from sim._engine.thinking import driver, machine
 from sim._errors import GameError
 from sim._model.about import About, AboutRule
 from sim.kit import Game, Policy, _answers, _luck
-from sim.kit._policy import is_decision
+from sim.kit._policy import Random, is_decision
 
-_PRIMITIVES = (
+_PRIMITIVES: tuple[Any, ...] = (
     *(_luck.mix, _luck.output, _luck.scale, _luck.advance, _luck.whole, _luck.require_row),
     *(kit.bit, kit.bit_count, kit.has, kit.lowest_bit, kit.members),
     *(_answers.bits_in, _answers.items_in, _answers.like),
     *(kit.say, views.reset, views.public_view, views.whole_table),
+    *(views.mind_of, views.tell, views.numbers_in),
 )
 
 
@@ -48,11 +51,15 @@ class Build:
         self._has_knock_outs = any("out" in function.__code__.co_names for function in reached)
         # What is doubtful in the game's code but no fault, each with its place, as play or the compiler meets it.
         self.warnings: dict[str, None] = {}
-        self.declared = (*game.policies, *extra)
+        self.has_minds = bool(self.decisions) and any(map(thinks, (*game.policies, *extra)))
+        # Training begins by watching random play.
+        self.declared = tuple(dict.fromkeys((*game.policies, *extra, *[Random] * self.has_minds)))
+        # Trains the unscripted players of a variant for a seed. Whoever plays such a build sets it.
+        self.seating: Callable[[VariantConfig, int], Any] = lambda config, seed: None
         self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
         require_answers(self.questions.values(), self.policies)
         cards = cards_struct(game.cards, columns_read(game, extra)) if game.cards else None
-        self.layout = lay_out(game, self.policies, list(self.decisions), cards)
+        self.layout = lay_out(game, self.policies, list(self.decisions), cards, self.has_minds)
         self.layout.table.methods = generated.table_methods(game)
         self.about = _about(game, can_lose=kit.lose in reached, has_decisions=bool(self.decisions))
         if game.cards and cards:
@@ -79,7 +86,16 @@ class Build:
             "HAS_TRACKS": bool(game.track),
             "CURVES_AT": details.match_up_cells(game.win_rates_by)[1],
         }
-        return _filled_in((loop, block), blanks | self._generated)
+        blanks |= {"begin_game": _no_hook, "end_game": _no_turn, "AIMS_AT_SCORE": game.aim == "score"}
+        blanks |= {"own_setup": blanks["setup"], "own_round": blanks["play_round"], "own_turn": blanks["play_turn"]}
+        engine = _filled_in(
+            (consulting, loop, block), blanks | {"own_redeal": game.redeal or _no_turn} | self._generated
+        )
+        if self.has_minds:
+            told = {"begin_game": "begin", "setup": "setup", "play_turn": "turn", "end_game": "end"}
+            told |= {"play_round": "round"} if game.round else {}
+            engine |= {blank: engine[f"told_{name}"] for blank, name in told.items()}
+        return engine
 
     @functools.cached_property
     def _generated(self) -> dict[str, FunctionType]:
@@ -97,8 +113,17 @@ class Build:
         stand_ins |= {
             question.asked: dispatch(question, self.policies, self.layout) for question in self.questions.values()
         }
-        entry = self.engine(as_table=Primitive("as_table"))["play_block"]
-        return Snapshot(stand_ins).program(entry, self.layout.table, self.game.prepare)
+        engine = self.engine(as_table=Primitive("as_table"))
+        serve = engine["serve"] if self.has_minds else None
+        return Snapshot(stand_ins).program(engine["play_block"], self.layout.table, self.game.prepare, serve)
+
+
+@functools.cache
+def thinking_program() -> Program:
+    """`thinking/`, which is the same for all games."""
+    own = [each for each in vars(machine).values() if isinstance(each, FunctionType)]
+    stand_ins = {function: Primitive(function.__name__) for function in [*_PRIMITIVES, *own]}
+    return Snapshot(stand_ins).program(driver.think, Struct("no table"), None)
 
 
 def _about(game: Game, *, can_lose: bool, has_decisions: bool) -> About:

@@ -13,10 +13,11 @@ from sim._engine.compile.generated import generated
 from sim._engine.compile.layout import Layout
 from sim._engine.compile.policies import place_of
 from sim._engine.compile.program import reachable
-from sim._engine.kernel import views
+from sim._engine.kernel import questions, views
+from sim._engine.thinking.records import REAL
 from sim._errors import BrokenRule, GameError
-from sim.kit import Policy, _answers
-from sim.kit._policy import policy_name
+from sim.kit import Policy, _answers, _luck
+from sim.kit._policy import Learned, Search, policy_name
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,9 @@ class Question:
         )
 
 
-def require_answers(questions: Iterable[Question], policies: Sequence[type[Policy]]) -> None:
+def require_answers(asked: Iterable[Question], policies: Sequence[type[Policy]]) -> None:
     """Where a policy has no method for a decision, it picks among the legal answers."""
-    for question in (each for each in questions if not each.legal_answers):
+    for question in (each for each in asked if not each.legal_answers):
         for policy in (each for each in policies if not hasattr(each, question.name)):
             raise GameError(
                 f"{place_of(question.asked)}: the player {policy_name(policy)} needs the legal answers to"
@@ -74,35 +75,53 @@ def dispatch(question: Question, policies: Sequence[type[Policy]], layout: Layou
     """A chain of `if`s over the policies, so that each answer can be inlined where it is asked."""
     parameters = list(inspect.signature(question.asked).parameters)
     g, seat, *details = parameters
-    groups: dict[tuple[FunctionType | None, str], list[int]] = {}
+    scope: dict[str, Any] = {f"_{function.__name__}": function for function in _HELPERS}
+    scope |= {"_legal_answers": question.legal_answers, "_REAL": REAL}
+    groups: dict[str, list[int]] = {}
     for number, (policy, view) in enumerate(zip(policies, layout.seat_views, strict=True)):
-        groups.setdefault((getattr(policy, question.name, None), view), []).append(number)
-    scope: dict[str, Any] = {
-        "_whole_table": views.whole_table,
-        "_public_view": views.public_view,
-        "_legal_answers": question.legal_answers,
-        "_random_answer": _answers.random_answer,
-        "_like": _answers.like,
-        "_checked": _checked,
-    }
-    lines = [f"_table = _whole_table({g})", f"_policy = _table._seats[{seat}]._policy"]
+        answer = "" if thinks(policy) else f"_like(_legal.example, _random_answer(_table._seats[{seat}], _legal))"
+        if method := getattr(policy, question.name, None):
+            name = next((name for name, other in scope.items() if other is method), f"_answer{number}")
+            scope[name] = method
+            answer = f"{name}({', '.join([f'_table.{view}[{seat}]', '_public_view(_table)', *details])})"
+            answer = f"_checked(_legal, _like(_legal.example, {answer}))" if question.legal_answers else answer
+        groups.setdefault(answer, []).append(number)
+    tests = {answer: " or ".join(f"_policy == {n}" for n in numbers) for answer, numbers in groups.items() if answer}
+    lines = [f"_table = _whole_table({g})"]
     if question.legal_answers:
         lines.append(f"_legal = _legal_answers({', '.join(['_table', seat, *details])})")
-    for at, ((method, view), numbers) in enumerate(groups.items(), 1):
-        scope[f"_answer{at}"] = method
-        answer = f"_answer{at}({', '.join([f'_table.{view}[{seat}]', '_public_view(_table)', *details])})"
-        if method is None:
-            answer = f"_like(_legal.example, _random_answer(_table._seats[{seat}], _legal))"
-        elif question.legal_answers:
-            answer = f"_checked(_legal, _like(_legal.example, {answer}))"
-        test = f"if {' or '.join(f'_policy == {n}' for n in numbers)}: " if at < len(groups) else ""
-        lines.append(f"{test}return {answer}")
+    if "" in groups:
+        lines += [
+            "_mind = _mind_of(_table)",
+            "if _needs_no_thought(_mind, _legal): return _like(_legal.example, _quick_answer(_table, _mind, _legal))",
+            f"_policy, _given = _table._seats[{seat}]._policy if _mind.mode == _REAL else -1, 0",
+            *(f"if {test}: _given = _whole({answer})" for answer, test in tests.items()),
+            "_mind.detail_count = 0",
+            *(f"_note_detail(_mind, {detail})" for detail in details),
+            f"_is_answered = {' or '.join(tests.values()) or False}",
+            f"return _like(_legal.example, _consult(_table, {question.number}, {seat}, _legal, _is_answered, _given))",
+        ]
+    else:
+        lines.append(f"_policy = _table._seats[{seat}]._policy")
+        lines += [f"if {test}: return {answer}" for answer, test in list(tests.items())[:-1]]
+        lines.append(f"return {list(tests)[-1]}")
     function = generated(f"{question.name}({', '.join(parameters)})", lines, scope)
     function.__defaults__ = inspect.unwrap(question.asked).__defaults__
     return function
 
 
-def _checked(legal: _answers.Answers, answer: Any) -> Any:
+def thinks(policy: type[Policy]) -> bool:
+    """Whether it chooses through `thinking/`."""
+    return issubclass(policy, Search | Learned)
+
+
+def checked(legal: _answers.Answers, answer: Any) -> Any:
     if not _answers.allows(legal, answer):
         raise BrokenRule("a policy gave an answer that is not legal")
     return answer
+
+
+_HELPERS = (
+    *(views.whole_table, views.public_view, views.mind_of, _answers.random_answer, _answers.like, _luck.whole, checked),
+    *(questions.needs_no_thought, questions.quick_answer, questions.note_detail, questions.consult),
+)

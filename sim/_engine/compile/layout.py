@@ -5,7 +5,9 @@ Compiled play and plain Python both read the table through this layout, so eithe
 
 from __future__ import annotations
 
+import functools
 import math
+import typing
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import FunctionType
@@ -44,6 +46,7 @@ class FieldLayout:
     span: tuple[int, int] | None = None  # of a whole number that was checked before play
     hidden: bool = False  # from policies
     width: int = 1  # the words of one item that is no part
+    points_to: str = ""  # if it is an address: words or floats
 
     @property
     def item_words(self) -> int:
@@ -63,6 +66,7 @@ class Struct:
     methods: dict[str, Any] = field(default_factory=dict)
     words: int = 0
     changing_words: int | None = None  # those that a new game resets, if not all
+    journal_at: int = 0  # if compiled play lists its writes: so many words after the table's start
 
     def add(self, name: str, slot: FieldLayout) -> None:
         self.slots[name] = replace(slot, at=self.words)
@@ -93,7 +97,7 @@ class Layout:
 
 
 def lay_out(
-    game: Game, policies: Sequence[type[Policy]], decisions: Sequence[str], cards: Struct | None = None
+    game: Game, policies: Sequence[type[Policy]], decisions: Sequence[str], cards: Struct | None, has_minds: bool
 ) -> Layout:
     """The rules come first, then the board and the cards; all that changes in play follows in one piece."""
     table = Struct("g")
@@ -121,10 +125,13 @@ def lay_out(
     table.add_struct("board", board)
     if cards:
         table.add_struct("cards", cards)
+    if has_minds:
+        table.add("_mind", FieldLayout("int", fixed=True))
     fixed_words = table.words
 
     size = sizes_from(0)
     own = {"round": Field(0), "over": Field(False), "out": Field(False, "players"), "_won": Field(False, "players")}
+    own |= {"_standing": Field(0.0, "players")} if has_minds else {}
     for name, kept in {"_luck": Field(0), "_first_seat": Field(0), "_lost": Field(False), **own, **game.state}.items():
         table.add(name, _state_slot(name, kept, size))
     counters = Struct("g.count")
@@ -137,7 +144,28 @@ def lay_out(
     table.changing_words = table.words - fixed_words
     if table.words > MAX_WORDS:
         raise GameError(f"the state holds {table.words:,} numbers at the largest rules; the limit is {MAX_WORDS:,}")
+    if has_minds:
+        _keep_journal(table, 1 << (table.words + 8).bit_length())
     return Layout(table, views, tuple(name for name, kept in game.state.items() if not isinstance(kept, Field)))
+
+
+def _keep_journal(part: Struct, journal_at: int) -> None:
+    part.journal_at = journal_at
+    for slot in part.slots.values():
+        if slot.part:
+            _keep_journal(slot.part, journal_at)
+
+
+@functools.cache
+def record_struct(record: type) -> Struct:
+    """The layout of one of `thinking/records.py`."""
+    part = Struct(record.__name__)
+    for name, hint in typing.get_type_hints(record, include_extras=True).items():
+        kind, *sizes = getattr(hint, "__metadata__", (hint,))
+        is_address = isinstance(kind, str)
+        slot = FieldLayout("int", points_to=kind) if is_address else FieldLayout(kind.__name__)
+        part.add(name, replace(slot, sizes=tuple(map(Size, sizes))))
+    return part
 
 
 def _rule_slot(rule: Rule) -> FieldLayout:

@@ -16,7 +16,7 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from types import CodeType, EllipsisType, FunctionType, ModuleType, NoneType
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -76,12 +76,21 @@ class Program:
     fingerprint: str
     is_cacheable: bool
     has_vast_constants: bool
+    serve: Function | None = None  # a second way in, for the unscripted players' trials
 
     def place(self, function: int, site: int) -> tuple[str, int]:
         """The file and the line of a site in the function of this number."""
         code = self.functions[function].code
         lines = (line for start, end, line in code.co_lines() if start <= site < end and line)
         return code.co_filename, next(lines, code.co_firstlineno)
+
+
+class Remarks(NamedTuple):
+    """What the compiler found out about a program."""
+
+    dropped_fractions: list[tuple[int, int, str]]  # for each place: its function's number, its site, what it writes to
+    serve_symbol: str
+    allocates: bool
 
 
 def site_of(code: CodeType, line: int) -> int:
@@ -111,15 +120,25 @@ class Snapshot:
         self._stand_ins = stand_ins
         self.functions: dict[FunctionType, Function] = {}
 
-    def program(self, entry: Callable[..., Any], table: Struct, prepare: Callable[..., Any] | None) -> Program:
-        taken, part = self.take(entry), self._part(table)
+    def program(
+        self,
+        entry: Callable[..., Any],
+        table: Struct,
+        prepare: Callable[..., Any] | None,
+        serve: Callable[..., Any] | None = None,
+    ) -> Program:
+        taken, served, part = self.take(entry), self.take(serve), self._part(table)
         functions = tuple(self.functions.values())
         is_vast = _is_vast(table) or self._has_vast_constants() or _may_store_infinity(prepare)
-        known = fingerprint((taken, part, is_vast))
-        return Program(taken, part, functions, known or uuid.uuid4().hex, known is not None, is_vast)
+        known = fingerprint((taken, served, part, is_vast))
+        return Program(taken, part, functions, known or uuid.uuid4().hex, known is not None, is_vast, served)
 
     def _has_vast_constants(self) -> bool:
-        own = [each for original, each in self.functions.items() if not str(original.__module__).startswith("sim.kit")]
+        own = [
+            each
+            for original, each in self.functions.items()
+            if not str(original.__module__).startswith(("sim.kit", "sim._engine"))
+        ]
         return _is_vast([(each.code, each.defaults, each.scope) for each in own])
 
     def take(self, value: Any, mentioned: tuple[str, ...] = ()) -> Any:

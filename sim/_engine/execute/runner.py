@@ -54,6 +54,11 @@ class Progress:
         """Round other work that may prove long. Call what it yields once it does."""
         yield lambda: None
 
+    @contextmanager
+    def side_task(self, label: str) -> Iterator[Callable[[float], None]]:
+        """Round long work that is not the study's games. Call what it yields with the share that is done."""
+        yield lambda share: None
+
     def warn(self, message: str) -> None: ...
 
     def close(self) -> None: ...
@@ -105,7 +110,7 @@ class _Group:
             self.rows += [ready.rows[0]] if task.keeps_rows else []
 
 
-def _flags(config: VariantConfig, is_base: bool) -> list[int]:
+def flags_of(config: VariantConfig, is_base: bool) -> list[int]:
     return [config.shuffle_seats, config.fresh, Outcome(config.seats).win_unit, is_base, config.in_detail]
 
 
@@ -178,11 +183,13 @@ class Runner:
             members = [*lead, *configs[at : at + GROUP_SIZE]]
             words = np.array(starts[: len(lead)] + starts[len(lead) + at : len(lead) + at + GROUP_SIZE])
             is_base = [row > 0 and config == base for row, config in enumerate(members)]
-            variant_flags = np.array([_flags(*each) for each in zip(members, is_base, strict=True)])
+            variant_flags = np.array([flags_of(*each) for each in zip(members, is_base, strict=True)])
             if base:  # it is played in its first row, whose details then stand for the variant that equals it
                 variant_flags[0, IN_DETAIL] = variant_flags[is_base, IN_DETAIL].any()
             most_rounds = max(config.rules[self.build.game._limit_rule] for config in members)
             template = Task(sheet, words, variant_flags, most_rounds, seed, first, games)
+            if self.build.has_minds:
+                template = replace(template, seatings=[self.build.seating(config, seed) for config in members])
             groups.append(_Group(members, template, [Tally() for _ in members[len(lead) :]]))
         return groups
 

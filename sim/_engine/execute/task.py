@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from sim._engine.errors import ArithmeticFault
 from sim._engine.execute.sheet import Sheet
 from sim._engine.kernel import block, details, exact, records
 from sim._engine.kernel.records import Batch, Scratch, Totals
+from sim._engine.python.minds import OpenMind, Seating, Tables
 from sim._model.results import MAX_SEATS
 from sim._model.tally import Cell, Tally
 
@@ -33,6 +34,7 @@ class Task:
     first: int
     games: int
     keeps_rows: bool = False
+    seatings: Sequence[Seating] = ()  # for each variant, if there are unscripted players
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class TaskResult:
     tallies: list[Tally]
     seconds: float
     rows: np.ndarray
+    work: int  # that unscripted players did, in units that are the same on every machine
 
 
 class PlayFailed(Exception):
@@ -63,11 +66,17 @@ def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResul
     has_curves = in_detail and task.first < details.CURVE_GAMES
     points = (exact.bin_of(task.most_rounds, details.EXACT_ROUNDS) + 1) * has_curves
     cells = sheet.match_ups * in_detail + 2 * points * sheet.tracks
-    batch = Batch(
-        task.starts, task.variant_flags, sheet.paired, task.seed, task.first, task.games, np.array(sheet.pairs)
-    )
+    starts, words = task.starts, np.zeros(task.starts.shape[1] + 16, np.int64)[8:-8]  # clear of others' cache lines
+    minds = []
+    if task.seatings:
+        tables = Tables(task.seatings[0].shape)
+        starts, words = starts.copy(), tables.real[: len(words)]
+        minds = [OpenMind(seating, tables) for seating in task.seatings]
+        for mind, start in zip(minds, starts, strict=True):
+            mind.attach(start)
+    batch = Batch(starts, task.variant_flags, sheet.paired, task.seed, task.first, task.games, np.array(sheet.pairs))
     scratch = Scratch(
-        words=np.zeros(task.starts.shape[1] + 16, np.int64)[8:-8],  # clear of other threads' cache lines
+        words=words,
         sheet=np.zeros((columns, block.SHEET_GAMES), np.int64),
         history=np.zeros(task.most_rounds + 1, np.int64),
         tracked=np.zeros((points, sheet.tracks, MAX_SEATS), np.int64),
@@ -89,7 +98,7 @@ def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResul
         arithmetic = error.args if isinstance(error, ArithmeticFault) and len(error.args) == 3 else None
         raise PlayFailed(*where, f"{type(error).__name__}: {error}", arithmetic) from error
     tallies = [_tally(task, totals, variant) for variant in range(sheet.paired, variants)]
-    return TaskResult(tallies, time.perf_counter() - began, totals.rows)
+    return TaskResult(tallies, time.perf_counter() - began, totals.rows, sum(mind.record.work for mind in minds))
 
 
 def _tally(task: Task, totals: Totals, variant: int) -> Tally:

@@ -23,6 +23,8 @@ standing: Any = None
 seed_streams: Any = None
 track_seat: Any = None
 watch: Any = None
+begin_game: Any = None
+end_game: Any = None
 
 # What `watch` is told in a replay; compiled play has no watcher.
 ROUND_BEGINS, TURN_ENDED = 0, 1
@@ -124,6 +126,7 @@ def play(
     if shuffle_seats:
         seed_turn(g, key, TURNS_A_ROUND - 1)
         deal_seats(g, start)
+    begin_game(g)
     last_in = still_in(g, 0)
     if fresh:
         seed_turn(g, key, 0)
@@ -160,4 +163,6 @@ def play(
         last_leader += sole * (best - last_leader)
     if ENDS_AT_LIMIT:
         g.over = True
-    return winners(g, best, last_in) if g.over else 0, rounds, changes
+    won = winners(g, best, last_in) if g.over else 0
+    end_game(g, won)
+    return won, rounds, changes

@@ -8,8 +8,10 @@ from typing import Any
 import numpy as np
 
 from sim._engine.compile.build import Build
-from sim._engine.compile.decisions import Question
+from sim._engine.compile.decisions import Question, thinks
 from sim._engine.compile.policies import place_of
+from sim._engine.kernel.questions import consult, note_detail
+from sim._engine.kernel.views import mind_of
 from sim._engine.python.plain import PlainStruct
 from sim._errors import BrokenRule, GameError, shown
 from sim.kit._answers import NO_ANSWER, Answers, allows, in_words, like, random_answer
@@ -27,7 +29,9 @@ def answer(
     legal = legal_answers(question, g, seat, details)
     if method is None:
         assert legal
-        return like(legal.example, random_answer(g._seats[seat], legal))
+        is_open = thinks(build.policies[g._seats[seat]._policy])
+        given = 0 if is_open else random_answer(g._seats[seat], legal)
+        return _consulted(build, question, g, seat, details, legal, None if is_open else given)
     given = method(policy_in(build, g, seat), public, *details)
     if legal is None:
         return given
@@ -37,6 +41,25 @@ def answer(
             f"{method.__qualname__} ({place_of(method)}) answered {shown(given)} for {g.names[seat]};"
             f" the legal answers are {in_words(legal)}"
         )
+    return _consulted(build, question, g, seat, details, legal, int(like(legal.example, given)))
+
+
+def _consulted(
+    build: Build,
+    question: Question,
+    g: PlainStruct,
+    seat: int,
+    details: tuple[Any, ...],
+    legal: Answers,
+    given: int | None,
+) -> Any:
+    """The unscripted players hear every answer, and give one if none is `given`."""
+    if build.has_minds:
+        mind = mind_of(g)
+        mind.detail_count = mind.candidate_count = 0
+        for detail in details:
+            note_detail(mind, detail)
+        given = consult(g, question.number, seat, legal, given is not None, given or 0)
     return like(legal.example, given)
 
 

@@ -12,6 +12,7 @@ from sim._engine.compile.build import Build
 from sim._engine.config import VariantConfig
 from sim._engine.kernel.details import EXACT_ROUNDS
 from sim._engine.kernel.exact import bin_of
+from sim._engine.python.minds import OpenMind, Tables
 from sim._engine.python.plain import PlainStruct
 from sim._engine.python.tables import copy_table, plain_engine, start_table
 from sim._model.measure import counter_measure
@@ -53,6 +54,10 @@ def play_plainly(
     engine = plain_engine(build, watch)
     start = start or start_table(build, config)
     g = copy_table(build, start)
+    if build.has_minds:
+        seating = build.seating(config, seed)
+        mind = OpenMind(seating, Tables(seating.shape))
+        mind.attach(g._memory.words)
     if dress:
         dress(g)
     history = [0] * (g.rules._round_limit + 1)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import importlib
 import operator
+import re
 from collections import Counter
 from collections.abc import Iterator
 from types import CellType, FunctionType, ModuleType
@@ -23,12 +24,12 @@ from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
 from numba.extending import register_model, typeof_impl
 
-from sim._engine.compile.native import primitives
+from sim._engine.compile.native import machine, primitives
 from sim._engine.compile.native.arithmetic import CheckedCompiler
 from sim._engine.compile.native.choices import FunctionValue
 from sim._engine.compile.native.parts import AddressModel, StructType
 from sim._engine.compile.native.rows import WORD, RowType, check_store
-from sim._engine.compile.program import Function, Library, Namespace, Primitive, Program, calls, site_of
+from sim._engine.compile.program import Function, Library, Namespace, Primitive, Program, Remarks, calls, site_of
 from sim._engine.kernel.markers import Markers
 from sim._engine.kernel.records import Batch, Scratch, Totals
 
@@ -60,6 +61,14 @@ class _Unoptimised(JITCodeLibrary):
 class _WholeGame(JITCodeLibrary):
     """A game's loops run over a few seats or pieces, where unrolling and vectorising only add work."""
 
+    exported = ""  # a function that only its address leads to
+    allocates = True
+
+    def export(self, function: Any) -> None:
+        self.exported = function.fndesc.llvm_func_name
+        function.library._ensure_finalized()
+        self._final_module.link_in(function.library._final_module, preserve=True)
+
     def _optimize_final_module(self) -> None:
         tuning = binding.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
@@ -68,6 +77,10 @@ class _WholeGame(JITCodeLibrary):
             passes = builder.getModulePassManager()
             passes.add_refprune_pass()
             passes.run(self._final_module, builder)
+        declared = (function.name for function in self._final_module.functions)
+        self.allocates = any(
+            re.match(r"NRT_MemInfo_(alloc|new)|NRT_Alloc|numba_(dict|list)_new", name) for name in declared
+        )
 
 
 class _Helper:
@@ -211,14 +224,15 @@ class _Linker:
         self._helpers: dict[Function, _Helper] = {}
         self._sizes: dict[Function, int] = {}
         self._callers = Counter(callee for function in program.functions for callee in calls(function))
-        table = StructType(program.table, lambda method, owner: _HelperType(self.link(method), owner))
-        self._as_table = primitives.table_view(table)
+        self.table = StructType(program.table, lambda method, owner: _HelperType(self.link(method), owner))
+        self._as_table = primitives.table_view(self.table)
 
     def link(self, value: Any) -> Any:
         if isinstance(value, Function):
             return self._helpers.get(value) or self._helper(value)
         if isinstance(value, Primitive):
-            return self._as_table if value.name == "as_table" else getattr(primitives, value.name)
+            home = primitives if hasattr(primitives, value.name) else machine
+            return self._as_table if value.name == "as_table" else getattr(home, value.name)
         if isinstance(value, Library):
             return importlib.import_module(value.name)
         if isinstance(value, Namespace):
@@ -267,14 +281,18 @@ class _Linker:
 
 
 @global_compiler_lock
-def compile_program(program: Program) -> tuple[Any, list[tuple[int, int, str]]]:
-    """numba's result, which releases the GIL, and where fractions are dropped. Raises `CompileFailure`."""
+def compile_program(program: Program) -> tuple[Any, Remarks]:
+    """numba's result, which releases the GIL. Raises `CompileFailure`."""
     linker = _Linker(program)
     entry = linker.link(program.entry).function
     flags = _flags(program.entry.markers)
     flags.release_gil = True
     library = _WholeGame(cpu_target.target_context.codegen(), entry.__qualname__)
     library.enable_object_caching()
-    return _compile(
-        entry, tuple(map(_record_type, (Batch, Scratch, Totals))), flags, library
-    ), linker.dropped_fractions()
+    if program.serve:
+        served = linker.link(program.serve).compile((linker.table, types.int64))
+        library.export(served)
+    is_game = bool(program.table.slots)
+    arguments = tuple(map(_record_type, (Batch, Scratch, Totals))) if is_game else (types.int64, types.int64)
+    result = _compile(entry, arguments, flags, library)
+    return result, Remarks(linker.dropped_fractions(), library.exported, library.allocates)

@@ -57,8 +57,10 @@ class StructType(Reference):
             raise errors.TypingError(f"«{name} is a text, which play cannot read; turn it into numbers in prepare=»")
         if slot.kind in ("word", "tags", "numbers"):
             return RowType(cell_type(slot, name), _strides(slot), name, slot.fixed)
+        if slot.points_to:
+            return types.CPointer(types.int64 if slot.points_to == "words" else types.float32)
         item = self._inner.get(name) or _SCALARS.get(slot.kind) or ChoiceType(slot.choices)
-        return RowType(item, _strides(slot), name, slot.fixed) if slot.sizes else item
+        return RowType(item, _strides(slot), name, slot.fixed, self.part.journal_at) if slot.sizes else item
 
 
 def _strides(slot: FieldLayout) -> tuple[int, ...]:
@@ -121,7 +123,9 @@ def _lower_get(context: Any, builder: Any, owner: StructType, address: Any, name
 def _lower_set(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     owner, item = sig.args
     if isinstance(item, types.Number | types.Boolean):  # anything else is refused once the types are known
-        store(builder, _word_at(builder, args[0], owner.part.slots[name].at), args[1], item, name)
+        store(
+            builder, _word_at(builder, args[0], owner.part.slots[name].at), args[1], item, name, owner.part.journal_at
+        )
 
 
 def _register_comparison(comparison: Any, sign: str) -> None:

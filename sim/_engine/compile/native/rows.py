@@ -16,6 +16,8 @@ from numba.core.typing.templates import AbstractTemplate, infer_global, signatur
 from numba.extending import intrinsic, models, overload, register_model
 from numba.np.arrayobj import populate_array
 
+from sim._engine.thinking.records import JOURNAL
+
 WORD = ir.IntType(64)
 
 
@@ -37,14 +39,30 @@ def load(builder: Any, address: Any, item: Any, name: str, span: tuple[int, int]
     word = _tag(builder, builder.load(address), name)
     if span:  # with which LLVM drops checks that cannot fail
         word.set_metadata("range", builder.module.add_metadata([WORD(span[0]), WORD(span[1] + 1)]))
+    if isinstance(item, types.CPointer):
+        return builder.inttoptr(word, (WORD if item.dtype == types.int64 else ir.FloatType()).as_pointer())
     if item == types.boolean:
         return builder.icmp_unsigned("!=", word, WORD(0))
     return builder.bitcast(word, ir.DoubleType()) if item == types.float64 else word
 
 
-def store(builder: Any, address: Any, value: Any, item: Any, name: str) -> None:
+def store(builder: Any, address: Any, value: Any, item: Any, name: str, journal_at: int) -> None:
     word = builder.zext(value, WORD) if item == types.boolean else builder.bitcast(value, WORD)
     _tag(builder, builder.store(word, address), name)
+    if journal_at:
+        journal, count = _count_writes(builder, address, journal_at, 1)
+        place = builder.and_(builder.lshr(builder.ptrtoint(address, WORD), WORD(3)), WORD(journal_at - 1))
+        entry = builder.gep(journal, [builder.add(builder.and_(count, WORD(JOURNAL - 1)), WORD(1))])
+        _tag(builder, builder.store(place, entry), "#journal")
+
+
+def _count_writes(builder: Any, address: Any, journal_at: int, writes: int) -> tuple[Any, Any]:
+    """The journal of the table that `address` is in, and its count before. Such a table is aligned to its size."""
+    table = builder.and_(builder.ptrtoint(address, WORD), WORD(-8 * journal_at))
+    journal = builder.inttoptr(builder.add(table, WORD(8 * journal_at)), WORD.as_pointer())
+    count = _tag(builder, builder.load(journal), "#writes")
+    _tag(builder, builder.store(builder.add(count, WORD(writes)), journal), "#writes")
+    return journal, count
 
 
 def check_store(label: str, fixed: bool, item: Any, value: Any, loc: Any = None) -> None:
@@ -56,14 +74,14 @@ def check_store(label: str, fixed: bool, item: Any, value: Any, loc: Any = None)
 
 
 class RowType(types.IterableType):
-    def __init__(self, item: Any, strides: tuple[int, ...], field: str, fixed: bool) -> None:
-        self.item, self.strides, self.field, self.fixed = item, strides, field, fixed
-        super().__init__(f"row {field} of {item}#{'#'.join(map(str, strides))}#{fixed:d}")
+    def __init__(self, item: Any, strides: tuple[int, ...], field: str, fixed: bool, journal_at: int = 0) -> None:
+        self.item, self.strides, self.field, self.fixed, self.journal_at = item, strides, field, fixed, journal_at
+        super().__init__(f"row {field} of {item}#{'#'.join(map(str, strides))}#{fixed:d}#{journal_at}")
 
     def after(self, indexes: int) -> Any:
         """The type that is left after this many indexes."""
         left = self.strides[indexes:]
-        return RowType(self.item, left, self.field, self.fixed) if left else self.item
+        return RowType(self.item, left, self.field, self.fixed, self.journal_at) if left else self.item
 
     @property
     def iterator_type(self) -> Any:
@@ -163,7 +181,7 @@ def _lower_get(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, RowType, types.UniTuple, types.Any)
 def _lower_set(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
-    store(builder, _address(context, builder, row, args[0], args[1])[0], args[2], row.item, row.field)
+    store(builder, _address(context, builder, row, args[0], args[1])[0], args[2], row.item, row.field, row.journal_at)
     return context.get_dummy_value()
 
 
@@ -197,6 +215,8 @@ def _as_array(typing: Any, row: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         array = context.make_array(array_type)(context, builder)
         data = builder.bitcast(builder.extract_value(args[0], 0), array.data.type)
+        if row.journal_at and not row.fixed:  # what is written through an array is not listed
+            _count_writes(builder, builder.extract_value(args[0], 0), row.journal_at, JOURNAL + 1)
         strides = [WORD(8 * stride) for stride in row.strides]
         populate_array(array, data, _lengths(builder, args[0]), strides, WORD(8), meminfo=None)
         return array._getvalue()
@@ -224,4 +244,12 @@ def _set_slice(row: Any, index: Any, value: Any) -> Any:
 
 @overload(operator.contains, strict=False)
 def _contains(row: Any, value: Any) -> Any:
-    return (lambda row, value: value in _as_array(row)) if isinstance(row, RowType) else None
+    def contains(row: Any, value: Any) -> bool:
+        for item in row:  # noqa: SIM110
+            if item == value:
+                return True
+        return False
+
+    if not isinstance(row, RowType):
+        return None
+    return contains if len(row.strides) == 1 else lambda row, value: value in _as_array(row)

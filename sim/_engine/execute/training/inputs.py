@@ -1,0 +1,140 @@
+"""Which numbers the net reads, and how: worked out from a census of a few games, with no knowledge of the game."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sim._engine.compile.build import Build
+from sim._engine.compile.layout import FieldLayout
+from sim._engine.python.minds import record_dtype
+from sim._engine.thinking import records
+from sim._engine.thinking.records import DECISION_INPUTS, FIRST_DECISION, FIRST_DETAIL, LEAD, OWN_ANSWER, REWARDS
+
+MOST_EXACT = 128  # values of a number that get a row each
+_BIT_STEPS = 0.9  # counting up or down only sets or only clears bits half of the time
+_BY_SECRETS = 0.3
+
+
+@dataclass(frozen=True)
+class TableField:
+    """`words[seat, item]`; a field that is not kept for each seat has one row."""
+
+    words: np.ndarray
+    is_owned: bool
+    slot: FieldLayout
+
+
+def table_fields(build: Build) -> Iterator[tuple[str, TableField]]:
+    table = build.layout.table
+    for name, slot in table.slots.items():
+        if not slot.fixed and not slot.part and (not name.startswith("_") or name == "_standing") and name != "over":
+            words = slot.at + np.arange(slot.words).reshape([size.room for size in slot.sizes])
+            axes = [axis for axis, size in enumerate(slot.sizes) if size.rule == "players"]
+            words = np.moveaxis(words, axes[0], 0) if axes else words[None]
+            yield name, TableField(words.reshape(len(words), -1), bool(axes), slot)
+
+
+def new_census(build: Build) -> dict[str, np.ndarray]:
+    inputs = build.layout.table.slots["_seats"].at + FIRST_DECISION + DECISION_INPUTS * len(build.questions)
+    census = np.zeros(inputs, record_dtype(records.Census))
+    census["owner"] = -1
+    for _, field in table_fields(build):
+        census["is_float"][field.words] = field.slot.kind == "float"
+        census["owner"][field.words] = np.arange(len(field.words))[:, None] if field.is_owned else -1
+    decisions = np.zeros(len(build.questions), record_dtype(records.DecisionCensus))
+    return {"census": census, "decision_census": decisions, "last_seen": np.zeros(inputs, np.int64)}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the words of one field, or one other input, are read."""
+
+    low: float
+    high: float
+    origin: float  # the usual range, which leaves out long tails
+    width: float
+    is_whole: bool
+    is_bits: bool
+    items: frozenset[int]  # those that ever changed
+
+    @property
+    def exact(self) -> int:
+        size = int(self.high - self.low) + 1
+        return size if self.is_whole and not self.is_bits and 2 < size <= MOST_EXACT else 0
+
+    def merged(self, earlier: Reading | None) -> Reading:
+        """Weights that were learnt for the `earlier` range are kept, unless it no longer fits."""
+        if earlier is None:
+            return self
+        both = replace(earlier, low=min(self.low, earlier.low), high=max(self.high, earlier.high))
+        both = replace(both, items=self.items | earlier.items, is_bits=earlier.is_bits and self.low >= 0)
+        start, end = ((each - earlier.origin) / earlier.width for each in (self.origin, self.origin + self.width))
+        fits = start > -0.3 and end < 1.3 and end - start > 0.3
+        return both if fits else replace(both, origin=self.origin, width=self.width)
+
+
+@dataclass(frozen=True)
+class Survey:
+    """All that censuses have shown of a game."""
+
+    readings: Mapping[str | int, Reading]  # by a field's name, or another input's number
+    direct: frozenset[int]  # the decisions that are made without looking ahead
+    secretive: frozenset[int]  # those whose results hang on secrets at all
+    rewards: Reading
+    has_luck: bool
+
+
+def survey(build: Build, counted: Mapping[str, np.ndarray], start: np.ndarray, earlier: Survey | None) -> Survey:
+    census, decisions = counted["census"], counted["decision_census"]
+    others = census[build.layout.table.slots["_seats"].at :]
+    sees_standing = not others[LEAD]["redrawn_for_owner"]
+    readings: dict[str | int, Reading] = {}
+    for name, field in table_fields(build):
+        seen = census[field.words]
+        # A seat knows its own row of a hidden field if the others' rows are drawn anew for it, and its own never.
+        is_known = field.is_owned and seen["redrawn_for_others"].any() and not seen["redrawn_for_owner"].any()
+        if seen["count"].any() and (is_known or not field.slot.hidden) and (sees_standing or name != "_standing"):
+            starts = start.view(np.float64 if field.slot.kind == "float" else np.int64)[field.words[seen["count"] > 0]]
+            readings[name] = _reading(seen, starts, field.slot.kind != "float")
+    for number in np.flatnonzero(others["count"]).tolist():
+        if number != REWARDS and (sees_standing or number != LEAD):
+            reading = _reading(others[None, [number]], np.zeros(0), number != LEAD)
+            is_detail = (number - FIRST_DECISION) % DECISION_INPUTS >= FIRST_DETAIL
+            readings[number] = replace(reading, is_bits=reading.is_bits and is_detail)
+    direct = {question.number for question in build.questions.values() if question.sealed}
+    direct |= set(np.flatnonzero(decisions["by_secrets"] > _BY_SECRETS * decisions["by_options"]).tolist())
+    secretive = frozenset(np.flatnonzero(decisions["by_secrets"]).tolist())
+    rewards = _reading(others[None, [REWARDS]], np.zeros(0), False)
+    has_luck = bool(others[records.DRAWS]["steps"])
+    if earlier is None:
+        return Survey(readings, frozenset(direct), secretive, rewards, has_luck)
+    # What is a secret under these rules stays out, though other rules showed it.
+    secret = {name for name, field in table_fields(build) if field.slot.hidden and name not in readings}
+    secret |= set() if sees_standing else {"_standing", LEAD}  # type: ignore[arg-type]
+    readings = {**earlier.readings, **{key: each.merged(earlier.readings.get(key)) for key, each in readings.items()}}
+    readings = {key: each for key, each in readings.items() if key not in secret}
+    asked = {(key - FIRST_DECISION - OWN_ANSWER) // DECISION_INPUTS for key in earlier.readings if isinstance(key, int)}
+    direct = set(earlier.direct) | (direct - asked)
+    return Survey(readings, frozenset(direct), secretive | earlier.secretive, rewards.merged(earlier.rewards), has_luck)
+
+
+def _reading(seen: np.ndarray, starts: np.ndarray, is_whole: bool) -> Reading:
+    counted = seen[seen["count"] > 0]
+    count = counted["count"].sum()
+    mean = counted["total"].sum() / count
+    deviation = math.sqrt(max(0, counted["squares"].sum() / count - mean**2))
+    low, high = counted["low"].min(), counted["high"].max()
+    # A first value far from all later ones stands for "none", and must not stretch the range.
+    near = starts[np.abs(starts - mean) <= 2 * (high - low) + MOST_EXACT]
+    low, high = float(min([low, *near])), float(max([high, *near]))
+    steps = counted["steps"].sum()
+    is_bits = is_whole and low >= 0 and high >= 4 and steps >= 20 and counted["bit_steps"].sum() > _BIT_STEPS * steps
+    origin, end = low, high
+    if not is_whole or high - low > MOST_EXACT:
+        origin, end = max(low, mean - 3 * deviation), min(high, mean + 3 * deviation)
+    items = frozenset(np.flatnonzero(seen["count"].any(axis=0)).tolist())
+    return Reading(low, high, float(origin), float(end - origin) or 1.0, is_whole, bool(is_bits), items)

@@ -1,0 +1,103 @@
+"""Hands a question to `thinking/`. The same functions run compiled and as plain Python."""
+
+from typing import Any
+
+from sim._engine.kernel.views import mind_of, numbers_in, tell
+from sim._engine.thinking.records import (
+    CHECKED_REPLAY,
+    MOST_DETAILS,
+    MOST_OPTIONS,
+    QUESTION,
+    REAL,
+    REPLAY,
+    ROLLOUT,
+    STOP_AT_QUESTION,
+    STOPPED,
+    Mind,
+)
+from sim._errors import BrokenRule
+from sim.kit import Table, bit_count, members, pick
+from sim.kit._answers import NO_ANSWER, Answers, allows, is_repeated, random_answer
+from sim.kit._luck import whole
+
+WIDEST_SPAN = 32  # that is tried in full
+
+
+class TrialStopped(Exception):
+    """Leaves the rules at once. It never reaches Python."""
+
+
+def is_forced(legal: Answers) -> bool:
+    return max(0, legal.high - legal.low + 1) + bit_count(legal.bits) + len(legal.items) == 1
+
+
+def needs_no_thought(mind: Mind, legal: Answers) -> bool:
+    """Whether `quick_answer` will do, which most questions of a trial need alone."""
+    return mind.mode >= ROLLOUT or mind.mode == REPLAY or (mind.mode != REAL and is_forced(legal))
+
+
+def quick_answer(g: Table, mind: Mind, legal: Answers) -> int:
+    if mind.mode >= ROLLOUT or is_forced(legal):
+        mind.steps += 1
+        return random_answer(mind, legal)
+    if mind.cursor < mind.recorded:
+        mind.cursor += 1
+        return mind.answers[mind.cursor - 1]
+    tell(g, QUESTION)
+    return mind.answer
+
+
+def note_detail(mind: Mind, detail: Any) -> None:
+    for number in numbers_in(detail):
+        if mind.detail_count < MOST_DETAILS:
+            mind.details[mind.detail_count] = number
+            mind.detail_count += 1
+
+
+def consult(g: Table, decision: int, seat: int, legal: Answers, is_answered: bool, given: int) -> int:
+    """The details are noted already. If a script has answered, it was with `given`."""
+    mind = mind_of(g)
+    if is_forced(legal):
+        return given if is_answered else random_answer(mind, legal)
+    mind.decision, mind.seat, mind.is_answered, mind.answer = decision, seat, is_answered, given
+    if mind.mode != STOP_AT_QUESTION:
+        list_options(mind, legal)
+    if mind.mode == CHECKED_REPLAY:
+        mind.allows_recorded = allows(legal, mind.answers[mind.cursor])
+    elif mind.mode == REAL and not is_answered:
+        mind.thought = pick(g._seats[seat], 2**62)
+    mind.steps += 1
+    tell(g, QUESTION)
+    if mind.mode != STOPPED:
+        return mind.answer
+    if mind.may_unwind:
+        raise TrialStopped
+    return random_answer(mind, legal)  # an exception would leak the rules' lists, so the turn is played out
+
+
+def add_option(mind: Mind, answer: int) -> None:
+    if mind.count < MOST_OPTIONS:
+        mind.options[mind.count] = answer
+        mind.count += 1
+
+
+def list_options(mind: Mind, legal: Answers) -> None:
+    """A wide span is thinned to amounts that grow by a quarter or a half, and any other range to even steps."""
+    mind.count, width = 0, legal.high - legal.low
+    if legal.are_amounts and width > WIDEST_SPAN:
+        above, step, steps_an_octave = 0, 1, 4 if width <= 256 else 2
+        while above < width:
+            add_option(mind, legal.low + above)
+            above += step
+            step *= 1 + (above == 2 * steps_an_octave * step)
+        add_option(mind, legal.high)
+    else:
+        for answer in range(legal.low, legal.high + 1, 1 if width < MOST_OPTIONS else width // MOST_OPTIONS + 1):
+            add_option(mind, answer)
+    for member in members(legal.bits):
+        add_option(mind, member)
+    for index in range(len(legal.items)):
+        if not is_repeated(legal, index):
+            add_option(mind, whole(legal.items[index]))
+    if mind.count == 0:
+        raise BrokenRule(NO_ANSWER)

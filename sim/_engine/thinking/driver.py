@@ -1,0 +1,133 @@
+"""The one function that a game calls: at each question, and as games and turns begin and end."""
+
+from sim._engine.thinking.census import count_ending, count_question, count_redrawn, count_secrets, count_table
+from sim._engine.thinking.learned import choose, observe
+from sim._engine.thinking.learning import learn, tape_is_filling
+from sim._engine.thinking.machine import copy_words, mind_at
+from sim._engine.thinking.net import forget, value_trial
+from sim._engine.thinking.numbers import draw
+from sim._engine.thinking.records import (
+    CHECKED_REPLAY,
+    GAME_BEGINS,
+    JOURNAL,
+    LEARNED,
+    MOST_ANSWERS,
+    QUESTION,
+    REAL,
+    REPLAY,
+    SEARCH,
+    STOPPED,
+    TREE,
+    TURN_BEGINS,
+    TURN_ENDS,
+    Mind,
+)
+from sim._engine.thinking.search import descend, search
+from sim._engine.thinking.trials import appraise, arrive, begin_trials, begin_turn, replay_checked, signature
+
+UNCHECKED = True  # see `kernel/markers.py`
+
+
+def think(address: int, event: int) -> None:
+    mind = mind_at(address)
+    if event == QUESTION:
+        if mind.mode == REAL:
+            answer(mind)
+        else:
+            answer_in_trial(mind)
+    elif event == TURN_BEGINS:
+        begin_turn(mind)
+    elif event == TURN_ENDS:
+        end_turn(mind)
+    elif event == GAME_BEGINS:
+        begin_game(mind)
+    else:
+        end_game(mind)
+
+
+def answer_in_trial(mind: Mind) -> None:
+    if mind.mode == TREE:
+        descend(mind)
+    elif mind.mode == REPLAY or mind.mode == CHECKED_REPLAY:
+        if mind.mode == REPLAY:
+            arrive(mind)
+        else:
+            replay_checked(mind)
+        if mind.census and mind.has_arrived:
+            count_redrawn(mind)
+    else:
+        appraise(mind, mind.trial)
+        if mind.kinds[mind.entries[mind.chooser]] == LEARNED:
+            value_trial(mind, True)
+        mind.mode = STOPPED
+
+
+def answer(mind: Mind) -> None:
+    seat, decision, at = mind.seat, mind.decision, mind.recorded
+    entry, given, is_answered = mind.entries[seat], mind.answer, mind.is_answered
+    mind.are_chances, mind.candidate_count = False, 0
+    if at == MOST_ANSWERS:
+        mind.answer = given if is_answered else mind.options[draw(mind, mind.count)]
+        return
+    mind.askers[at], mind.decisions[at], mind.signatures[at] = seat, decision, signature(mind)
+    is_sealed = mind.sealed[decision] != 0
+    watch(mind, is_sealed)
+    if is_answered or mind.count == 1:
+        given = given if is_answered else mind.options[0]
+        if mind.census:
+            begin_trials(mind)
+    elif mind.kinds[entry] == SEARCH:
+        given = mind.candidates[search(mind, mind.efforts[entry])]
+    else:
+        given = mind.candidates[choose(mind, not is_sealed)]
+    if mind.census and mind.candidate_count:
+        count_secrets(mind)
+    mind.answer = mind.answers[at] = given
+    mind.sealed_by |= is_sealed << seat
+    mind.recorded += 1
+
+
+def watch(mind: Mind, is_sealed: bool) -> None:
+    """What the learned seats do before a question is answered."""
+    if mind.census:
+        count_question(mind)
+    reads_all = is_sealed and mind.sealed_by == 0
+    if mind.learner and tape_is_filling(mind) and (reads_all or not mind.sealed_by):
+        learn(mind, False)
+    if reads_all:
+        # Sealed answers are chosen from the table as it was before the first, wherever the rules keep them.
+        for seat in range(mind.players):
+            if mind.kinds[mind.entries[seat]] == LEARNED:
+                observe(mind, seat, True, True)
+    elif mind.awaited >= 0 and (mind.awaited != mind.seat or is_sealed):
+        observe(mind, mind.awaited, True, True)
+    mind.awaited = -1
+
+
+def end_turn(mind: Mind) -> None:
+    if mind.census:
+        count_table(mind)
+    if mind.awaited >= 0 and not mind.has_ended:
+        observe(mind, mind.awaited, False, True)
+    mind.awaited = -1
+
+
+def begin_game(mind: Mind) -> None:
+    mind.real[mind.journal_at] = JOURNAL + 1
+    mind.mode, mind.awaited = REAL, -1
+    if (
+        mind.trial[mind.first_changing - 1] != mind.real[mind.first_changing - 1]
+    ):  # the address of another variant's mind
+        copy_words(mind.trial, 0, mind.real, 0, mind.first_changing)
+    for seat in range(mind.players):
+        if mind.kinds[mind.entries[seat]] == LEARNED:
+            forget(mind, seat)
+    if mind.census:
+        copy_words(mind.last_seen, 0, mind.real, 0, mind.words)
+
+
+def end_game(mind: Mind) -> None:
+    if mind.census:
+        count_ending(mind)
+    if mind.learner:
+        learn(mind, True)

@@ -1,0 +1,108 @@
+"""`learned`: how it learns from a game.
+
+The value learns by TD(λ), and direct decisions by the policy gradient with a bonus for entropy. Each row of weights
+has its own step, by Adagrad. A row that was added at one point stays in the sums until it is taken out again, so the
+tape is read backwards with a running total of the later points' gradients.
+"""
+
+import math
+
+from sim._engine.thinking.machine import Lanes, load_row, model_at, point_at, spread, store_row, total, where_positive
+from sim._engine.thinking.net import LEAK, final_value, forget
+from sim._engine.thinking.numbers import log
+from sim._engine.thinking.records import (
+    LEARNED,
+    LEARNT_LANES_ROW,
+    OUTPUT_ROW,
+    TAPE_EVENTS,
+    TAPE_POINTS,
+    Mind,
+    Model,
+    Point,
+)
+
+UNCHECKED = True  # see `kernel/markers.py`
+
+
+def add_gradient(mind: Mind, row: int, gradient: Lanes) -> None:
+    mind.touched[mind.touched_count] = row
+    mind.touched_count += 1 - mind.is_touched[row]
+    mind.is_touched[row] = 1
+    store_row(mind.gradients, row, load_row(mind.gradients, row) + gradient)
+
+
+def add_events(mind: Mind, first: int, end: int, gradient: Lanes) -> None:
+    for event in range(first, end):
+        add_gradient(mind, mind.event_rows[event], gradient * spread(mind.event_amounts[event]))
+
+
+def tape_is_filling(mind: Mind) -> bool:
+    return mind.point_count > TAPE_POINTS // 2 or mind.event_count > TAPE_EVENTS // 2
+
+
+def learn(mind: Mind, has_ended: bool) -> None:
+    """From the points on the tape. Unless the game `has_ended`, each seat's last value stands for the rest of it."""
+    model = model_at(mind.learner)
+    for seat in range(mind.players):
+        mind.returns[seat] = mind.next_values[seat] = final_value(mind, model, seat) if has_ended else math.inf
+        mind.next_turns[seat] = -1
+        store_row(mind.sums, seat, spread(0.0))
+    for index in range(mind.point_count - 1, -1, -1):
+        learn_point(mind, model, point_at(mind.points, index), load_row(mind.activations, index))
+    take_step(mind, model)
+    mind.work += mind.event_count
+    mind.point_count = mind.event_count = 0
+    for seat in range(0 if has_ended else mind.players):
+        if mind.kinds[mind.entries[seat]] == LEARNED:
+            forget(mind, seat)
+
+
+def learn_point(mind: Mind, model: Model, point: Point, activations: Lanes) -> None:
+    seat = point.seat
+    trace = 1.0 if point.turn == mind.next_turns[seat] and point.end > point.first_option else model.trace
+    if mind.returns[seat] == math.inf:
+        target = point.value
+    else:
+        target = mind.next_values[seat] + trace * (mind.returns[seat] - mind.next_values[seat])
+    mind.returns[seat], mind.next_values[seat], mind.next_turns[seat] = target, point.value, point.turn
+    error = target - point.value
+    add_gradient(mind, OUTPUT_ROW, activations * spread(error))
+    gradient = load_row(model.weights, OUTPUT_ROW) * spread(error)
+    if point.end > point.first_option:
+        gradient = gradient + learn_choice(mind, model, point, activations, error)
+    gradient = where_positive(activations, gradient, gradient * spread(LEAK)) * load_row(
+        model.weights, LEARNT_LANES_ROW
+    )
+    add_events(mind, point.first_passing, point.first_option, gradient)
+    later = load_row(mind.sums, seat) + gradient
+    store_row(mind.sums, seat, later)
+    add_events(mind, point.first_event, point.first_passing, later)
+
+
+def learn_choice(mind: Mind, model: Model, point: Point, activations: Lanes, advantage: float) -> Lanes:
+    """Returns the gradient of the hidden layer."""
+    entropy = 0.0
+    for event in range(point.first_option, point.end):
+        entropy -= mind.event_amounts[event] * log(mind.event_amounts[event])
+    gradient = spread(0.0)
+    for event in range(point.first_option, point.end):
+        row, chance = mind.event_rows[event], mind.event_amounts[event]
+        push = advantage * ((event == point.chosen) - chance) - model.temperature * chance * (log(chance) + entropy)
+        add_gradient(mind, row, activations * spread(push * model.policy_rate))
+        gradient = gradient + load_row(model.weights, row) * spread(push * model.policy_rate)
+    mind.work += 4 * (point.end - point.first_option)
+    return gradient
+
+
+def take_step(mind: Mind, model: Model) -> None:
+    for index in range(mind.touched_count):
+        row = mind.touched[index]
+        gradient = load_row(mind.gradients, row)
+        model.squares[row] += total(gradient * gradient)
+        step = model.rate / math.sqrt(model.squares[row])
+        weights = load_row(model.weights, row)
+        store_row(model.weights, row, weights + (gradient - weights * spread(model.decay)) * spread(step))
+        store_row(mind.gradients, row, spread(0.0))
+        mind.is_touched[row] = 0
+    mind.work += 3 * mind.touched_count
+    mind.touched_count = 0

@@ -1,0 +1,232 @@
+"""The value of a table to one seat: a net with one hidden layer, over what that seat may see.
+
+The first layer is a sum of rows of weights, a few for each word. It is kept up to date word by word, so valuing a
+trial costs only what the trial changed. In training, each row that is added is also noted on a *tape*.
+"""
+
+from typing import Any
+
+from sim._engine.thinking.machine import (
+    Lanes,
+    code_at,
+    copy_words,
+    differing,
+    load_row,
+    model_at,
+    spread,
+    store_row,
+    total,
+    where_positive,
+)
+from sim._engine.thinking.numbers import logistic, number_in
+from sim._engine.thinking.records import (
+    ASKED_OF,
+    CONSTANT_LANE_ROW,
+    DECISION_INPUTS,
+    FIRST_DECISION,
+    FIRST_DETAIL,
+    JOURNAL,
+    LEAD,
+    LEARNT_LANES_ROW,
+    OTHERS_ANSWER,
+    OUTPUT_ROW,
+    OWN_ANSWER,
+    OWN_SEAT,
+    SHARED,
+    TAPE_EVENTS,
+    TURN_OVER,
+    WHOSE_TURN,
+    Code,
+    Mind,
+    Model,
+)
+from sim._engine.thinking.trials import appraise, written, written_word
+from sim.kit import bit_count, members
+
+UNCHECKED = True  # see `kernel/markers.py`
+
+LEAK = 0.1
+REMEMBERED_ANSWERS = 6
+
+
+def model_of(mind: Mind, seat: int) -> Model:
+    return model_at(mind.models[mind.entries[seat]])
+
+
+def seats_on(mind: Mind, viewer: int, seat: int) -> int:
+    """How many seats after `viewer` this one sits."""
+    return seat - viewer + mind.players * (seat < viewer)
+
+
+def tape(mind: Mind, row: int, amount: float) -> None:
+    at = min(mind.event_count, TAPE_EVENTS - 1)
+    mind.event_rows[at], mind.event_amounts[at] = row, amount
+    mind.event_count = at + 1
+
+
+def add_row(mind: Mind, weights: Any, sums: Lanes, row: int, amount: float) -> Lanes:
+    if mind.is_taping:
+        tape(mind, row, amount)
+    return sums + load_row(weights, row) * spread(amount)
+
+
+def placed(code: Code, number: float) -> float:
+    return max(-1.0, min(2.0, (number - code.origin) * code.scale))
+
+
+def add_knots(mind: Mind, weights: Any, sums: Lanes, row: int, knots: int, place: float, sign: float) -> Lanes:
+    between = max(0.0, min(0.99999, place)) * (knots - 1)
+    knot = int(between)
+    sums = add_row(mind, weights, sums, row + knot, sign * (knot + 1 - between))
+    return add_row(mind, weights, sums, row + knot + 1, sign * (between - knot))
+
+
+def exact_row(code: Code, word: int) -> int:
+    return max(0, min(code.exact - 1, word - code.low))
+
+
+def bits_row(code: Code, word: int) -> int:
+    """Sets that agree in their lowest members and their size share a row."""
+    return (word & 7) + 8 * min(bit_count(word >> 3), code.pooled // 8 - 1)
+
+
+def add_change(mind: Mind, weights: Any, sums: Lanes, code: Code, viewer: int, old: int, new: int) -> Lanes:
+    owner = code.owner
+    if code.is_private and owner != viewer:
+        return sums
+    offset = code.stride * (seats_on(mind, viewer, owner) if owner >= 0 else viewer * (owner != SHARED))
+    row, pool = code.row + offset, code.pool + offset
+    if code.bits:
+        for member in members(old ^ new):
+            sums = add_row(mind, weights, sums, row + 1 + min(member, code.bits - 1), 2 * (new >> member & 1) - 1)
+        if code.pool:
+            sums = add_row(mind, weights, sums, pool + 1 + bits_row(code, old), -1.0)
+            sums = add_row(mind, weights, sums, pool + 1 + bits_row(code, new), 1.0)
+        return add_row(mind, weights, sums, row, (bit_count(new) - bit_count(old)) * code.scale)
+    before, after = placed(code, number_in(old, code.is_float)), placed(code, number_in(new, code.is_float))
+    sums = add_row(mind, weights, sums, row, after - before)
+    if code.exact:
+        sums = add_row(mind, weights, sums, row + 1 + exact_row(code, old), -1.0)
+        sums = add_row(mind, weights, sums, row + 1 + exact_row(code, new), 1.0)
+    if code.knots:
+        sums = add_knots(mind, weights, sums, row + 1 + code.exact, code.knots, before, -1.0)
+        sums = add_knots(mind, weights, sums, row + 1 + code.exact, code.knots, after, 1.0)
+    if code.pool:
+        sums = add_row(mind, weights, sums, pool, after - before)
+        if code.pooled:
+            sums = add_row(mind, weights, sums, pool + 1 + exact_row(code, old), -1.0)
+            sums = add_row(mind, weights, sums, pool + 1 + exact_row(code, new), 1.0)
+    return sums
+
+
+def add_input(mind: Mind, model: Model, sums: Lanes, index: int, word: int, number: float) -> Lanes:
+    """One of the inputs that are not on the table. `number` is the value of `word`."""
+    code, weights = code_at(model.codes, mind.words + index), model.weights
+    if code.row == 0:
+        return sums
+    if code.bits:
+        for member in members(word):
+            sums = add_row(mind, weights, sums, code.row + 1 + min(member, code.bits - 1), 1.0)
+        return sums
+    place = placed(code, number)
+    if code.scale:
+        sums = add_row(mind, weights, sums, code.row, place)
+    if code.exact:
+        sums = add_row(mind, weights, sums, code.row + 1 + exact_row(code, word), 1.0)
+    if code.knots:
+        sums = add_knots(mind, weights, sums, code.row + 1 + code.exact, code.knots, place, 1.0)
+    return sums
+
+
+def add_whole(mind: Mind, model: Model, sums: Lanes, index: int, word: int) -> Lanes:
+    return add_input(mind, model, sums, index, word, float(word))
+
+
+def add_moment(mind: Mind, model: Model, sums: Lanes, viewer: int, lead: float, answers: int, is_asked: bool) -> Lanes:
+    """What the table does not show: the question in hand, and the first `answers` answers of the turn."""
+    sums = add_whole(mind, model, sums, OWN_SEAT, viewer)
+    sums = add_whole(mind, model, sums, WHOSE_TURN, 1 + seats_on(mind, viewer, mind.turn - 1) if mind.turn > 0 else 0)
+    sums = add_input(mind, model, sums, LEAD, 0, lead)
+    if not is_asked:
+        return add_whole(mind, model, sums, TURN_OVER, 0)
+    first = FIRST_DECISION + DECISION_INPUTS * mind.decision
+    sums = add_whole(mind, model, sums, first + ASKED_OF, seats_on(mind, viewer, mind.seat))
+    for index in range(mind.detail_count if mind.seat == viewer else 0):
+        sums = add_whole(mind, model, sums, first + FIRST_DETAIL + index, mind.details[index])
+    left = REMEMBERED_ANSWERS
+    for at in range(answers - 1, -1, -1):
+        is_own = mind.askers[at] == viewer
+        if left and (is_own or not mind.sealed[mind.decisions[at]]):
+            first = FIRST_DECISION + DECISION_INPUTS * mind.decisions[at]
+            sums = add_whole(mind, model, sums, first + (OWN_ANSWER if is_own else OTHERS_ANSWER), mind.answers[at])
+            left -= 1
+    return sums
+
+
+def activated(model: Model, sums: Lanes) -> Lanes:
+    """One lane is always 1, as the next layer's bias."""
+    lanes = where_positive(sums, sums, sums * spread(LEAK))
+    return lanes * load_row(model.weights, LEARNT_LANES_ROW) + load_row(model.weights, CONSTANT_LANE_ROW)
+
+
+def value_of(model: Model, activations: Lanes) -> float:
+    """From 0 to 1: the share of a win, or a score on that scale."""
+    output = total(activations * load_row(model.weights, OUTPUT_ROW))
+    return 0.5 + output / 4 if model.is_score else logistic(output)
+
+
+def final_value(mind: Mind, model: Model, seat: int) -> float:
+    """A little of it is the standing, which still guides a player who is sure to lose, or has never won."""
+    if model.is_score:
+        return 0.5 + (mind.rewards[seat] - model.reward_centre) * model.reward_scale
+    return mind.rewards[seat] * (1 - model.shaping) + model.shaping * logistic(mind.leads[seat] * model.lead_scale)
+
+
+def forget(mind: Mind, seat: int) -> None:
+    model, first = model_of(mind, seat), mind.first_changing
+    copy_words(mind.seen, seat * mind.words + first, model.usual, first, mind.words - first)
+    store_row(mind.sums, seat, spread(0.0))
+
+
+def read_table(mind: Mind, seat: int) -> None:
+    """Bring the seat's sums up to the table in play."""
+    appraise(mind, mind.real)
+    model, real, seen, seen_at = model_of(mind, seat), mind.real, mind.seen, seat * mind.words
+    blocks, changed, count = model.blocks, mind.changed, 0
+    for block in range(model.block_count):
+        first = blocks[2 * block]
+        for member in members(differing(real, first, seen, seen_at + first) & blocks[2 * block + 1]):
+            changed[count] = first + member
+            count += 1
+    sums = load_row(mind.sums, seat)
+    for index in range(count):
+        word = changed[index]
+        sums = add_change(mind, model.weights, sums, code_at(model.codes, word), seat, seen[seen_at + word], real[word])
+        seen[seen_at + word] = real[word]
+    store_row(mind.sums, seat, sums)
+    mind.seen_leads[seat] = mind.leads[seat]
+    mind.work += 4 * count + model.block_count // 2
+
+
+def value_trial(mind: Mind, is_asked: bool) -> None:
+    """Of the trial's table, which has been appraised, to the chooser."""
+    seat = mind.chooser
+    model, real, trial, stamps, changed = model_of(mind, seat), mind.real, mind.trial, mind.stamps, mind.changed
+    if mind.has_ended:
+        mind.value = final_value(mind, model, seat)
+        return
+    mind.stamp += 1
+    count, stamp = 0, mind.stamp
+    for index in range(mind.journal_mark if trial[mind.journal_at] <= JOURNAL else 0, written(mind, trial)):
+        word = written_word(mind, trial, index)
+        changed[count] = word
+        count += (trial[word] != real[word]) & (stamps[word] != stamp) & (code_at(model.codes, word).row != 0)
+        stamps[word] = stamp
+    sums = load_row(mind.sums, seat)
+    for index in range(count):
+        word = changed[index]
+        sums = add_change(mind, model.weights, sums, code_at(model.codes, word), seat, real[word], trial[word])
+    mind.answers[mind.recorded] = mind.tried
+    sums = add_moment(mind, model, sums, seat, mind.leads[seat], mind.recorded + 1, is_asked)
+    mind.value = value_of(model, activated(model, sums))
+    mind.work += 4 * count + 24

@@ -1,0 +1,256 @@
+"""The records that a game's code, the players' code and Python share. Each field is one word, or a row of them."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any
+
+from sim._model.results import MAX_SEATS
+
+Words = Annotated[Any, "words"]  # the address of 64-bit whole numbers
+Floats = Annotated[Any, "floats"]  # the address of 32-bit fractions
+
+MOST_OPTIONS = 1024  # that a player weighs in one decision
+MOST_DETAILS = 64  # numbers that it takes from a decision's arguments
+MOST_ANSWERS = 1024  # in one turn; later ones are given at random
+MOST_DEPTH = 64
+MOST_STREAMS = 256
+JOURNAL = 1024  # writes to a table that are listed; after more, all of it counts as written
+WIDTH = 32  # of the net's hidden layer
+TAPE_EVENTS, TAPE_POINTS = 2**19, 2**13
+
+# `Mind.mode`: what happens at a question. All but the first are parts of a trial.
+REAL, REPLAY, CHECKED_REPLAY, TREE, STOP_AT_QUESTION, ROLLOUT, STOPPED = range(7)
+# What a game tells the players.
+GAME_BEGINS, TURN_BEGINS, QUESTION, TURN_ENDS, GAME_ENDS = range(5)
+# What they ask of the game.
+PLAY, APPRAISE, REDEAL = range(3)
+# `Mind.turn` is one of these, or a seat plus 1.
+SETUP, ROUND = -1, 0
+# `Mind.kinds`
+SCRIPT, SEARCH, LEARNED = range(3)
+# `Mind.sight`. Dice, counters and the policies' memory are neither.
+NEITHER, PUBLIC, SECRET = range(3)
+# `Code.owner`, if no seat: all seats read the word alike, or each has its own weights for it.
+SHARED, PER_SEAT = -1, -2
+
+# What the net reads besides the table. These are numbered on from the table's words.
+OWN_SEAT, WHOSE_TURN, LEAD, TURN_OVER, FIRST_DECISION = range(5)
+DRAWS, REWARDS = OWN_SEAT, TURN_OVER  # a census has no need to count those two, and keeps these in their place
+# Then, for each decision:
+ASKED_OF, OWN_ANSWER, OTHERS_ANSWER, FIRST_DETAIL = range(4)
+DECISION_INPUTS = FIRST_DETAIL + MOST_DETAILS
+# The first rows of the weights.
+OUTPUT_ROW, LEARNT_LANES_ROW, CONSTANT_LANE_ROW, FIRST_FREE_ROW = range(4)
+
+
+class Mind:
+    """All that the unscripted players at one table work with."""
+
+    mode: int  # first, where `call` looks for it
+    _luck: int
+
+    # The question in hand.
+    decision: int
+    seat: int
+    count: int
+    options: Annotated[Any, int, MOST_OPTIONS]
+    detail_count: int
+    details: Annotated[Any, int, MOST_DETAILS]
+    answer: int
+    is_answered: bool  # by a script
+    allows_recorded: bool
+
+    # The turn so far.
+    turn: int
+    turns: int
+    entries: Annotated[Any, int, MAX_SEATS]  # each seat's place in the line-up
+    recorded: int
+    answers: Annotated[Any, int, MOST_ANSWERS + 1]
+    askers: Annotated[Any, int, MOST_ANSWERS + 1]
+    decisions: Annotated[Any, int, MOST_ANSWERS + 1]
+    signatures: Annotated[Any, int, MOST_ANSWERS + 1]
+    sealed_by: int  # a set of seats
+
+    # The decision that is being weighed, and the trial in hand.
+    chooser: int
+    candidate_count: int
+    candidates: Annotated[Any, int, MOST_OPTIONS]
+    ranking: Annotated[Any, int, MOST_OPTIONS]
+    values: Annotated[Any, float, MOST_OPTIONS]
+    trial_counts: Annotated[Any, int, MOST_OPTIONS]
+    are_chances: bool  # the values are chances of being chosen
+    redraws: bool
+    redeals_early: bool
+    tried: int
+    cursor: int
+    has_arrived: bool
+    then_mode: int
+    journal_mark: int
+    thought: int  # luck that the trials of this decision draw from
+    key: int
+    seeds: Annotated[Any, int, MOST_STREAMS]
+    steps: int
+    most_steps: int
+    most_turns: int
+    value: float
+
+    # The game's answer to APPRAISE.
+    last_in: int
+    has_ended: bool
+    leads: Annotated[Any, float, MAX_SEATS]
+    rewards: Annotated[Any, float, MAX_SEATS]
+    stakes: float  # more than any standing
+
+    # The game.
+    serve: int
+    think: int
+    may_unwind: bool
+    players: int
+    aims_at_score: bool
+    has_standing: bool
+    has_redeal: bool
+    words: int  # of the table, without the seats
+    first_changing: int
+    journal_at: int
+    real: Words
+    trial: Words
+    turn_start: Words
+    sight: Words
+    sealed: Words  # for each decision
+    stream_count: int
+    hidden_streams: int  # so many of the streams, the last ones
+    streams: Words
+    kinds: Annotated[Any, int, MAX_SEATS]  # for each entry
+    efforts: Annotated[Any, int, MAX_SEATS]
+    models: Annotated[Any, int, MAX_SEATS]
+    work: int
+
+    # `search`
+    path: int
+    depth: int
+    path_nodes: Annotated[Any, int, MOST_DEPTH]
+    path_edges: Annotated[Any, int, MOST_DEPTH]
+    path_seats: Annotated[Any, int, MOST_DEPTH]
+    keeps_secret: bool
+    lowest: float
+    highest: float
+    slots: Words
+    slot_mask: int
+    edges: Floats
+    edge_count: int
+    edge_room: int
+
+    # `learned`
+    seen: Words  # for each seat, the table as it was last read
+    sums: Floats  # and the first layer's sum for that
+    seen_leads: Annotated[Any, float, MAX_SEATS]
+    stamps: Words
+    stamp: int
+    changed: Words
+
+    # Training
+    learner: int  # the address of the model that learns, or 0
+    is_taping: bool
+    awaited: int  # the seat whose answer has yet to show its result, or -1
+    event_count: int
+    event_rows: Words
+    event_amounts: Floats
+    point_count: int
+    points: int
+    activations: Floats
+    gradients: Floats
+    touched: Words
+    touched_count: int
+    is_touched: Words
+    returns: Annotated[Any, float, MAX_SEATS]
+    next_values: Annotated[Any, float, MAX_SEATS]
+    next_turns: Annotated[Any, int, MAX_SEATS]
+    census: int  # the address of a `Census` for each input, or 0
+    decision_census: int
+    last_seen: Words
+
+
+class Model:
+    """A trained player."""
+
+    weights: Floats
+    squares: Floats  # of each row's gradients so far
+    codes: int  # the address of a `Code` for each input
+    heads: int  # and of a `Head` for each decision
+    usual: Words  # the table that all inputs are measured from
+    block_count: int
+    blocks: Words  # pairs: where eight words begin, and the set of those that are inputs
+    is_score: bool
+    reward_centre: float
+    reward_scale: float
+    lead_scale: float
+    noise: float  # added to each option's value
+    slips: float  # the share of answers that are random
+    rate: float
+    temperature: float
+    trace: float
+    decay: float
+    shaping: float
+    policy_rate: float
+
+
+class Code:
+    """How the net reads one number: as an amount, as one of `exact` values, between `knots`, or as `bits`."""
+
+    row: int  # the first of its weights; 0 if it is not read
+    stride: int  # from one seat's rows to the next's
+    owner: int
+    is_private: bool
+    is_float: bool
+    low: int
+    exact: int
+    knots: int
+    bits: int
+    origin: float
+    scale: float  # from 0 at `origin` to 1 at the end of the usual range
+    pool: int  # the rows that all the items of its row share, or 0
+    pooled: int
+
+
+class Head:
+    """How one decision is made."""
+
+    is_direct: bool  # by a policy of its own, without looking ahead
+    depends_on_secrets: bool
+    row: int
+    answer_rows: int
+
+
+class Point:
+    """A moment of a game at which a seat valued the table."""
+
+    seat: int
+    turn: int
+    first_event: int
+    first_passing: int  # from here, the events hold for this moment alone
+    first_option: int  # from here, they are the options of a direct decision
+    end: int
+    chosen: int
+    value: float
+
+
+class Census:
+    """What one input was seen to do in a few games."""
+
+    is_float: bool
+    owner: int
+    count: int
+    low: float
+    high: float
+    total: float
+    squares: float
+    steps: int  # from one number other than 0 to another
+    bit_steps: int  # of those, how many only set bits or only cleared them
+    redrawn_for_owner: int
+    redrawn_for_others: int
+
+
+class DecisionCensus:
+    count: int
+    by_secrets: float  # how far apart one option's results are under two draws of the secrets, squared
+    by_options: float  # and two options' results under one
