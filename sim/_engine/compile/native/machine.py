@@ -104,7 +104,7 @@ def numbers_in(detail: Any) -> Any:
     raise NotImplementedError
 
 
-@overload(numbers_in)
+@overload(numbers_in, strict=False)
 def _numbers_in(detail: Any) -> Any:
     item = detail.after(1) if isinstance(detail, RowType) else getattr(detail, "dtype", detail)
     is_listed = isinstance(detail, RowType | types.List | types.UniTuple) or getattr(detail, "ndim", 0) == 1
