@@ -5,12 +5,15 @@ from __future__ import annotations
 import contextlib
 import json
 import sys
+import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from sim._cli.options import AsJson, Target, shared_options
 from sim._errors import InputError, printable
 from sim._options import Options
+
+_MOST_CARDS = 60
 
 
 def _print_list(title: str, rows: Iterable[Sequence[str]]) -> None:
@@ -68,6 +71,8 @@ def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
         return f"{rule['about']}\n{now}default {format_value(rule['default'])}; {rule['allowed']}{origin}".strip()
 
     _print_list(f"{game['name']}: {game['about']}\n\nRules", [(rule["name"], line(rule)) for rule in game["rules"]])
+    if "cards" in game:
+        _print_list(f"Cards, from {game['cards']['source']}", _cards(game["cards"]))
     rows = []
     for policy in game["policies"]:
         rows.append((policy["name"], policy["about"] + " The default." * policy["default"]))
@@ -81,6 +86,19 @@ def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
         _print_list("Counters", _counters(game))
     if game["caveat"]:
         _print_list("Note", [("", game["caveat"])])
+
+
+def _cards(cards: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    def some(texts: list[str]) -> str:
+        return ", ".join(texts[:_MOST_CARDS]) + (f" and {len(texts) - _MOST_CARDS:,} more" * (len(texts) > _MOST_CARDS))
+
+    yield "CARD", f"{some(cards['names'])}\nEach cell is a rule, such as {cards['names'][0]}.count."
+    for column in (each for each in cards["columns"] if each["read"]):
+        yield f"CARD.{column['name']}", textwrap.shorten(column["allowed"], 400)
+    if unread := [each["name"] for each in cards["columns"] if not each["read"]]:
+        yield "not read in play", some(unread)
+    if cards["skipped_rows"]:
+        yield "taken for no card", some([f"row {each['row']} ({each['text'][:40]})" for each in cards["skipped_rows"]])
 
 
 def _outcomes(game: dict[str, Any], players: int) -> Iterator[tuple[str, str]]:

@@ -30,6 +30,8 @@ def out_of_date(scenario: Path, problem: object) -> InputError:
 def read_baseline(scenario: Path) -> Baseline:
     try:
         baseline = msgspec.convert(read_json(baseline_path(scenario), "baseline", FORMAT, _MAX_BYTES), Baseline)
+        if baseline.cards:
+            baseline.cards.cells()  # refuses a damaged record
         if not all(_is_possible(*each) for variant in baseline.variants for each in variant.measures.items()):
             raise InputError("the file is damaged: it holds an impossible figure")
     except msgspec.ValidationError as error:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from sim.kit import Game, Rule
+from sim._engine.compile.cards import columns_read
+from sim.kit import Cards, Game, Rule
 from sim.kit._policy import parameters, policy_about, policy_name
 
 
@@ -16,7 +17,7 @@ def declared(game: Game, values: Mapping[str, Any] | None = None) -> dict[str, A
         "caveat": game.caveat,
         "rules": [
             {**_rule(name, rule, values or {}), "origin": "assumed" if rule.assumed else "published"}
-            for name, rule in game.rules.items()
+            for name, rule in {**game.rules, **{name: game._rule(name) for name in values or {}}}.items()
         ],
         "policies": [
             {
@@ -29,6 +30,20 @@ def declared(game: Game, values: Mapping[str, Any] | None = None) -> dict[str, A
         ],
         "counters": dict(game.counters),
         **_outcomes(game),
+        **({"cards": _cards(game.cards, columns_read(game))} if game.cards else {}),
+    }
+
+
+def _cards(cards: Cards, read: list[str]) -> dict[str, Any]:
+    columns = {name: cards._readable(name) if name in read else cards._column(name) for name in cards._column_names[1:]}
+    return {
+        "source": cards._title,
+        "names": [cards._key(card) for card in range(len(cards))],
+        "columns": [
+            {"name": name, "read": name in read, "allowed": None if each.problem else each.rule(0, "")._allowed}
+            for name, each in columns.items()
+        ],
+        "skipped_rows": [{"row": row, "text": text} for row, text in cards._sheet.skipped],
     }
 
 

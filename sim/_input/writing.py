@@ -66,7 +66,7 @@ def starting_scenario(scenario: Scenario) -> str:
         "[rules]",
     ]
     for rule in game["rules"]:
-        setting = f"{rule['name']} = {_toml(rule['value'])}"
+        setting = f"{tomlkit.key(rule['name']).as_string()} = {_toml(rule['value'])}"
         note = _comment(f"{rule['about']} ({rule['allowed']}; {rule['origin']})")
         lines.append(f"{'# ' * (rule['value'] == rule['default'])}{setting}  {note}")
     lines += ["", '[vary]  # every combination is played; a range goes in quotes, as "1..4" or "0..1:0.25"']

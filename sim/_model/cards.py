@@ -44,15 +44,17 @@ def changed_rules(
 ) -> dict[str, tuple[Any, Any]]:
     """The rules and cells that differ, each with both values. None stands for one that a side does not have.
 
-    A card that only one side has is told by its count alone.
+    A card that only one side has is told by its count alone, and such a column not at all.
     """
     before, after = (
         {**(cards.cells() if cards else {}), **rules} for rules, cards in ((old, old_cards), (new, new_cards))
     )
 
     def is_told(name: str) -> bool:
-        count = f"{name.rpartition('.')[0]}.count"
-        return name == count or (count in before) == (count in after)
+        card, _, column = name.rpartition(".")
+        if not card or (name in before and name in after):
+            return True
+        return column == "count"
 
     pairs = {name: (before.get(name), after.get(name)) for name in {**after, **before}}
     return {name: pair for name, pair in pairs.items() if pair[0] != pair[1] and is_told(name)}

@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 import msgspec
 
+from sim._model.cards import StoredCards
 from sim._model.measure import UNFINISHED, seat_measure
 
 PASS, FAIL, OPEN = "pass", "fail", "open"
@@ -31,13 +32,14 @@ class BaselineVariant(msgspec.Struct):
                 raise ValueError(f"`measures` lacks `{name}`")
 
 
-class Baseline(msgspec.Struct, kw_only=True):
+class Baseline(msgspec.Struct, kw_only=True, omit_defaults=True):
     game: str
     policies: Annotated[list[str], msgspec.Meta(min_length=1)]
     fixed_seats: bool
     rules: dict[str, Any]
     seed: Any = None  # only for the file's reader
     variants: Annotated[list[BaselineVariant], msgspec.Meta(min_length=1)]
+    cards: StoredCards | None = None
 
 
 class DriftRow(msgspec.Struct, tag_field="kind", tag="drift", kw_only=True):

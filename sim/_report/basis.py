@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from sim._files import MARK
 from sim._model.results import StudyResult
 from sim._report.document import Command, ReportTable, Section
-from sim._report.figures import listed
+from sim._report.figures import counted, listed
 
 
 def warnings(result: StudyResult) -> list[str]:
@@ -30,6 +30,10 @@ def basis(
         name = (names or {}).get(label, label)
         known.append((f"Policy {name}", text if name == label else f"{text} In full: {label}"))
     known += facts
+    if about.cards:
+        but = ", but for the cells among the rules" if any("." in name for name in about.rules) else ""
+        sheet = f"{counted(about.cards.cards, 'card')} as in {about.cards.source}"
+        known.append(("Cards", f"{sheet}{but}. The cells' checksum is {about.cards.digest}."))
     if assumed:
         known.append(("Assumed rules", f"The rulebook does not settle {listed(assumed)}."))
     known += [("Seed", str(result.seed)), ("Version", f"{MARK} {result.version}")]

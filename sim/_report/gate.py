@@ -34,6 +34,7 @@ _LEGENDS = {
     WON: "won is the share of games that the players win: 0.25 is 25%.",
     "score": "score_seat1 is the mean score of seat 1, and so on.",
 }
+_MOST_CHANGES = 40
 _MOST_VARIANTS = 12
 _MOST_LISTED = 10  # of measures that can come by the hundred, as in a row of counters
 _VERDICTS = {PASS: "passed", FAIL: "FAILED", OPEN: "OPEN, too few games to tell", UPDATED: "baseline stored"}
@@ -96,7 +97,8 @@ def _more(count: int) -> str:
 
 
 def _changes(scenario: ScenarioVerdict) -> list[str]:
-    return [f"{each.what}: {_as_text_value(each.old)} -> {_as_text_value(each.new)}" for each in scenario.changed]
+    told = [f"{each.what}: {_as_text_value(each.old)} -> {_as_text_value(each.new)}" for each in scenario.changed]
+    return [*told[:_MOST_CHANGES], f"{len(told) - _MOST_CHANGES:,} more"] if len(told) > _MOST_CHANGES else told
 
 
 def _headline(scenario: ScenarioVerdict) -> str:

@@ -15,6 +15,7 @@ import msgspec
 import numpy as np
 
 from sim._engine.compile.build import Build
+from sim._engine.compile.cards import unread_cells
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute import sheet
 from sim._engine.execute.checkpoint import Checkpoint
@@ -70,6 +71,8 @@ class StudyContext:
         if self.build.has_minds:
             coach = Coach(self.build, lambda: self._kernel[0], execution.jobs or usable_cores(), execution.progress)
             self.build.seating = coach.seating
+        for name in unread_cells(self.build.layout, scenario.game, (*scenario.given_rules, *scenario.vary)):
+            self.note(f"Play does not read the column {name.rpartition('.')[2]}, so {name} changes nothing in it.")
         self.runner = Runner(self.build, self._start_workers, execution.progress)
         self.runner.when_stuck = lambda config, index: self.progress.warn(
             f"A game has gone on for seconds, perhaps in a loop that never ends: {self._to_watch(config, index)}"

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from sim._engine.compile.layout import FieldLayout, Size, Struct
+from sim._engine.compile.layout import FieldLayout, Layout, Size, Struct
 from sim._engine.compile.program import Snapshot
 from sim._engine.faults import message_at
 from sim._errors import GameError, InputError, normalize_name, unknown, warn
@@ -157,8 +157,13 @@ def stored_cards(cards: Cards, part: Struct) -> StoredCards:
     return StoredCards.of(
         cards._title,
         {
-            name: list(map(normalize_name, column.values)) if column.kind == "choice" else column.values
+            name: [normalize_name(each) or "-" for each in column.values] if column.kind == "choice" else column.values
             for name, column in columns.items()
             if name == "name" or name in part.slots or is_kept(column)
         },
     )
+
+
+def unread_cells(layout: Layout, game: Game, rules: Iterable[str]) -> list[str]:
+    part = layout.table.slots["cards"].part if game.cards else None
+    return [name for name in rules if part and name not in game.rules and name.rpartition(".")[2] not in part.slots]

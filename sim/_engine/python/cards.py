@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,31 +12,33 @@ from sim._engine.compile.cards import encoded
 from sim._engine.compile.layout import FieldLayout
 from sim._engine.python.plain import Memory, PlainStruct
 from sim._errors import GameError, normalize_name, unknown
-from sim.kit import Cards
+from sim.kit import Game
 
 
-def _known(text: str, words: Sequence[str], kind: str) -> str:
-    word = normalize_name(text)
-    if word and word not in words:
-        raise GameError(unknown(text, filter(None, words), kind))
-    return word
+@dataclass(frozen=True)
+class _Vocabulary:
+    words: Sequence[str]
+    of_rules: Collection[str]  # a rule's choice is no typo, though no card has it
+
+    def folded(self, text: str, kind: str) -> str:
+        word = normalize_name(text)
+        if word and not isinstance(text, Word) and text not in self.of_rules and word not in self.words:
+            raise GameError(unknown(text, filter(None, self.words), kind))
+        return word
 
 
 class Word(str):
     """A cell of a column of choices. It compares as in compiled play: in any letter case, and never with a typo."""
 
-    _words: Sequence[str]
+    _known: _Vocabulary
 
-    def __new__(cls, text: str, words: Sequence[str]) -> Word:
+    def __new__(cls, text: str, known: _Vocabulary) -> Word:
         word = super().__new__(cls, text)
-        word._words = words
+        word._known = known
         return word
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, str):
-            return False
-        folded = normalize_name(other) if isinstance(other, Word) else _known(other, self._words, "choice")
-        return normalize_name(self) == folded
+        return isinstance(other, str) and normalize_name(self) == self._known.folded(other, "choice")
 
     def __ne__(self, other: object) -> bool:
         return not self == other
@@ -43,19 +46,19 @@ class Word(str):
     __hash__ = str.__hash__
 
     def __int__(self) -> int:
-        return self._words.index(normalize_name(self))
+        return self._known.words.index(normalize_name(self))
 
 
 class Tags(tuple[str, ...]):
-    _words: Sequence[str]
+    _known: _Vocabulary
 
-    def __new__(cls, tags: Sequence[str], words: Sequence[str]) -> Tags:
+    def __new__(cls, tags: Sequence[str], known: _Vocabulary) -> Tags:
         made = super().__new__(cls, tags)
-        made._words = words
+        made._known = known
         return made
 
     def __contains__(self, tag: object) -> bool:
-        return super().__contains__(_known(str(tag), self._words, "tag"))
+        return isinstance(tag, str) and super().__contains__(self._known.folded(tag, "tag"))
 
     def __str__(self) -> str:
         return ", ".join(self)
@@ -83,9 +86,10 @@ class Cells:
 
 
 class PlainCards(PlainStruct):
-    def __init__(self, memory: Memory, slot: FieldLayout, cards: Cards) -> None:
+    def __init__(self, memory: Memory, slot: FieldLayout, game: Game) -> None:
         assert slot.part
-        super().__init__(memory, slot.part, slot.at, _cards=cards)
+        choices = {choice for rule in game.rules.values() for choice in rule.choices}
+        super().__init__(memory, slot.part, slot.at, _cards=game.cards, _choices=choices)
 
     def __len__(self) -> int:
         return len(self._cards)
@@ -103,7 +107,7 @@ class PlainCards(PlainStruct):
     def _from_sheet(self, name: str, card: int) -> Any:
         column = self._cards._column(name)
         value = self._memory.texts.get((name, card), column.values[card])
-        return Tags(value, column.words) if column.kind == "tags" else value
+        return Tags(value, _Vocabulary(column.words, self._choices)) if column.kind == "tags" else value
 
     def _from_words(self, name: str, card: int) -> Any:
         slot = self._part.slots[name]
@@ -111,10 +115,11 @@ class PlainCards(PlainStruct):
         words = self._memory.words[at : at + slot.width].tolist()
         if slot.kind == "numbers":
             return Cells(f"g.cards.{name}[{card}]", words[0], words[1:].__getitem__)
+        known = _Vocabulary(slot.choices, self._choices)
         if slot.kind == "tags":
-            return Tags([tag for n, tag in enumerate(slot.choices) if words[n // 64] >> n % 64 & 1], slot.choices)
+            return Tags([tag for n, tag in enumerate(slot.choices) if words[n // 64] >> n % 64 & 1], known)
         word, written = slot.choices[words[0]], self._cards._column(name).values[card]
-        return Word(written if normalize_name(written) == word else word, slot.choices)
+        return Word(written if normalize_name(written) == word else word, known)
 
     def _fill(self, sheet: np.ndarray, changes: Mapping[str, Any]) -> None:
         """Write the sheet's words, and over them the cells that are set as rules."""

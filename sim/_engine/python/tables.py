@@ -36,7 +36,7 @@ def new_table(build: Build, words: np.ndarray | None = None) -> PlainStruct:
     public = PublicStruct(memory, build.layout.table, names=g.names, notes=g.notes, _ask=ask)
     if build.game.cards:
         g.__dict__["cards"] = public.__dict__["cards"] = PlainCards(
-            memory, build.layout.table.slots["cards"], build.game.cards
+            memory, build.layout.table.slots["cards"], build.game
         )
     return g
 

@@ -13,6 +13,7 @@ from sim._formatting import format_rules, round_up
 from sim._input.baseline import is_stored_share, out_of_date
 from sim._input.catalogue import distinct_names, policy_label
 from sim._input.values import MAX_GAMES
+from sim._model.cards import changed_rules
 from sim._model.gate import (
     FAIL,
     GONE,
@@ -161,6 +162,7 @@ class Gate:
             rules={name: value for name, value in self._configs[0].rules.items() if name not in scenario.vary},
             seed=scenario.seed,
             variants=variants,
+            cards=self.context.build.about.cards,
         )
 
     def _baseline_entry(self, variant: Variant, tally: Tally) -> BaselineVariant:
@@ -234,11 +236,8 @@ class Gate:
         old, new = (
             {**side.rules, "policies": side.policies, "fixed_seats": side.fixed_seats} for side in (baseline, now)
         )
-        return [
-            ChangedSetting(name, old.get(name), new.get(name))
-            for name in {**new, **old}
-            if old.get(name) != new.get(name)
-        ]
+        changed = changed_rules(old, new, baseline.cards, now.cards)
+        return [ChangedSetting(name, *values) for name, values in changed.items() if name not in self.scenario.vary]
 
     def check(self, olds: list[dict[str, Reading]], cap: int | None) -> list[VariantVerdict]:
         """Each variant is played until its answer is clear. A measure keeps the first verdict that it gets."""

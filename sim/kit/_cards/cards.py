@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from sim._errors import GameError, InputError, error_context, normalize_name, shown, unknown
+from sim._formatting import format_value
 from sim.kit._cards.columns import DECLARED_KINDS, Column, ColumnReader, Meanings
 from sim.kit._cards.effects import check_effects, dispatcher
 from sim.kit._cards.files import read_grid
@@ -136,12 +137,10 @@ class Cards:
             raise GameError('means= of Cards is a dict, such as {"free": 0} or {"cost": {"X": -1}}')
         own = {key: each for key, each in means.items() if isinstance(each, Mapping) or callable(each)}
         common = {key: each for key, each in means.items() if key not in own}
-        found: dict[str, Meanings] = dict.fromkeys(self._column_names, common)
-        found["count"] = {key: each for key, each in common.items() if key != ""}  # a blank quantity stays 1
-        for written, each in own.items():
-            name = self._column_name(written)
-            found[name] = each if callable(each) else {**found[name], **each}  # type: ignore[dict-item]
-        return found
+        own = {self._column_name(written): each for written, each in own.items()}
+        found = {name: Meanings(common, own.get(name)) for name in self._column_names}
+        but_blank = {key: each for key, each in common.items() if key != ""}  # a blank quantity stays 1
+        return found | {"count": Meanings(but_blank, own.get("count"))}
 
     def _column(self, name: str) -> Column:
         """Typed when first asked for, so a column that nothing reads may hold anything."""
@@ -177,7 +176,9 @@ class Cards:
 
     def _rule(self, name: str) -> Rule:
         card, column = self._cell(name)
-        return self._readable(column).rule(card, f"{self._sheet.headings.get(column, column)} of {self._names[card]}")
+        cells = self._readable(column)
+        about = f"{self._sheet.headings.get(column, column)} of {self._names[card]}"
+        return cells.rule(card, f"{about}; the sheet has {format_value(cells.values[card]) or 'none'}")
 
 
 def _key(name: str) -> str:

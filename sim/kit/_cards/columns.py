@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +12,7 @@ from typing import Any
 from sim._errors import InputError, lookup, normalize_name, shown
 from sim.kit._cards.files import Formula, Number
 from sim.kit._cards.sheet import Sheet, text_of
-from sim.kit._rule import THOUSANDS, Rule, exact_number
+from sim.kit._rule import Rule, exact_number
 
 LARGEST = 10**12
 MAX_COPIES = 10_000
@@ -21,10 +22,11 @@ _FLAGS = dict.fromkeys([*_YES, "1"], True) | dict.fromkeys([*_NO, "0", "-", "–
 _SEPARATOR = re.compile(r"[,;|\n，、]")
 _COMMA_NUMBER = re.compile(r"[+\-−]?\d+,\d+")
 _GROUPED = re.compile(r"[+\-−]?[1-9]\d{0,2}[.,]\d{3}")
-_NUMBER_LIKE = re.compile(r"[+\-−–$€£(]?\d.{0,15}|[xX*?\-–—]|#[A-Z/0]+[!?]?")
+_NUMBER_LIKE = re.compile(r"[+\-−–$€£(]?\.?\d.{0,15}|#[A-Z/0]+[!?]?")
+_NO_NUMBER = {"x", "*", "?", "-", "–", "—"}
+_NUMBER_LIST = re.compile(r"\[[\d, -]*\]|\d+(\s*,\s+\d+|(\s*[;|]\s*\d+)+|(,\s*\d{1,2}){2,})")
+_NEVER_A_LIST = re.compile(r"[+\-−]?(0,\d+|\d+,(0\d?|25|50|75))")
 DECLARED_KINDS = {int: "int", float: "float", bool: "bool", str: "choice", list: "list"}
-
-Meanings = Mapping[str, Any] | Callable[[str], Any]
 
 
 @dataclass(frozen=True)
@@ -48,9 +50,13 @@ class Column:
 
 
 class _ChoiceRule(Rule):
+    @property
+    def _allowed(self) -> str:
+        return f"one of {', '.join(choice or '- (blank)' for choice in self.choices)}"
+
     def _parse(self, value: Any) -> Any:
-        is_blank = isinstance(value, str) and value.strip() in ("-", '""', "''")
-        return super()._parse("" if is_blank else value)
+        is_blank = isinstance(value, str) and not value.strip("-\"' ")
+        return "-" if (word := super()._parse("" if is_blank else value)) == "" else word  # as a command can spell it
 
 
 class _ListRule(Rule):
@@ -87,13 +93,24 @@ def _folded(cell: str) -> str:
     return " ".join(cell.casefold().split())
 
 
+@dataclass(frozen=True)
+class Meanings:
+    """What the game says that cells mean: in every column of numbers, and in this column."""
+
+    common: Mapping[str, Any]
+    own: Mapping[str, Any] | Callable[[str], Any] | None = None
+
+
 class ColumnReader:
-    """`declared` and `means` are what the game says of the column. `use` is what its code does with a cell, if known:
-    "list" if it looks into one, "word" if it compares one with a text."""
+    """`declared` and `means` are what the game says of the column.
+
+    `use` is what its code does with a cell, if known: "list" if it looks into one, "word" if it compares it to a text.
+    """
 
     def __init__(self, sheet: Sheet, name: str, declared: Any, means: Meanings, use: str = "") -> None:
-        self._sheet, self._name, self._declared, self._use = sheet, name, declared, use
-        self._means = means if callable(means) else {_folded(text_of(key)): value for key, value in means.items()}
+        self._sheet, self._name, self._declared, self._use, self._own = sheet, name, declared, use, means.own
+        listed = {**means.common, **(means.own if isinstance(means.own, Mapping) else {})}
+        self._means = {_folded(text_of(key)): value for key, value in listed.items()}
         self._span = (0, MAX_COPIES) if name == "count" else (-LARGEST, LARGEST)
         if isinstance(declared, range):
             self._span = declared[0], declared[-1]
@@ -110,14 +127,14 @@ class ColumnReader:
         try:
             if self._name in self._sheet.repeated:
                 raise InputError(self._sheet.repeated[self._name])
-            rows = self._sheet.rows
-            is_text = self._declared is str or self._use == "word" or isinstance(self._declared, list | tuple)
-            cells = [(row, cell if is_text else self._meant(row, cell)) for row, cell in zip(rows, texts, strict=True)]
-            kind = self._kind([cell for _, cell in cells if cell])
-            if kind in ("choice", "list") and not any(isinstance(cell, Number) for _, cell in cells):
-                self._refuse_formulas(cells)
-            elif kind == "choice":  # means= is about numbers, and a choice may well be called "free"
-                cells = list(zip(rows, texts, strict=True))
+            cells = list(zip(self._sheet.rows, texts, strict=True))
+            kind = self._kind(list(filter(None, texts)))
+            are_all_meant = kind == "choice" and all(_folded(cell) in self._means for cell in texts if cell)
+            if self._own or are_all_meant or kind in ("number", "int", "float"):
+                meant = [(row, self._meant(row, cell)) for row, cell in cells]
+                kind = self._kind([cell for _, cell in meant if cell])
+                cells = meant if self._own or kind != "choice" else cells
+            self._refuse_formulas(cells)
             read = {"bool": self._flags, "choice": self._choices, "list": self._lists}.get(kind, self._numbers)
             return read(cells)
         except InputError as error:
@@ -133,13 +150,11 @@ class ColumnReader:
                 raise self._refusal(row, problem)
 
     def _meant(self, row: int, cell: str) -> str:
-        if not callable(self._means):
-            meaning = self._means.get(_folded(cell)) if self._means else None
-        elif not cell or isinstance(cell, Number | Formula) or exact_number(cell) is not None:
-            return cell
-        else:
+        meaning = self._means.get(_folded(cell)) if self._means else None
+        is_odd = cell and not isinstance(cell, Number | Formula) and exact_number(cell) is None
+        if meaning is None and callable(self._own) and is_odd:
             try:
-                meaning = self._means(cell)
+                meaning = self._own(cell)
             except Exception as error:
                 raise self._refusal(row, f"means= fails on {shown(cell)}: {type(error).__name__}: {error}") from None
         return cell if meaning is None else text_of(meaning)
@@ -159,9 +174,9 @@ class ColumnReader:
             # An x among 0s and 1s may be a cost of X.
             if words & (_YES | _NO) and words <= _FLAGS.keys() and not ("x" in words and words & {"0", "1"}):
                 return "bool"
-            if any(re.fullmatch(r"\d+(\s*,\s+\d+|(\s*[;|]\s*\d+)+|(,\s*\d{1,2}){2,})", cell) for cell in different):
+            if any(map(_NUMBER_LIST.fullmatch, different)):
                 return "list"
-            if not filled or any(isinstance(each, Number) or _NUMBER_LIKE.fullmatch(each) for each in filled):
+            if words <= _NO_NUMBER or any(isinstance(each, Number) or _NUMBER_LIKE.fullmatch(each) for each in filled):
                 return "number"
         are_short = all(len(item.split()) <= 3 and item[-1] not in ".!?" for c in different for item in _items(c))
         has_lists = self._name in ("tags", "keywords") or any(map(_SEPARATOR.search, different))
@@ -185,13 +200,21 @@ class ColumnReader:
             raise self._refusal(row, f"{cell} is not allowed; give a number from {self._span[0]} to {self._span[1]}")
         return number
 
+    @functools.cached_property
+    def _decimal_marks(self) -> set[str]:
+        """Those that some cell of the column leaves in no doubt."""
+        cells = [cell for cell in self._sheet.cells.get(self._name, ()) if not isinstance(cell, Number)]
+        comma = _COMMA_NUMBER if self._sheet.has_decimal_commas else _NEVER_A_LIST
+        marked = (cell for cell in cells if comma.fullmatch(cell) or re.fullmatch(r"[+\-−]?\d*\.\d+", cell))
+        return {"," if "," in cell else "." for cell in marked if not _GROUPED.fullmatch(cell)}
+
     def _with_point(self, row: int, cell: str) -> str:
-        commas, declare = self._sheet.has_decimal_commas, f'give Cards columns={{"{self._name}": float}}'
+        declare = f'give Cards columns={{"{self._name}": float}}'
         if self._declared is not float:
-            if _GROUPED.fullmatch(cell) and (commas or "," in cell or THOUSANDS.fullmatch(cell)):
+            if _GROUPED.fullmatch(cell) and self._decimal_marks != {cell[-4]}:
                 whole = re.sub("[.,]", "", cell)
                 raise self._refusal(row, f"{cell} can be read in two ways; write {whole}, or for a decimal {declare}")
-            if _COMMA_NUMBER.fullmatch(cell) and not commas:
+            if _COMMA_NUMBER.fullmatch(cell) and "," not in self._decimal_marks:
                 raise self._refusal(row, f"{cell} may be a decimal or a list; {declare}, or list in place of float")
         return cell.replace(",", ".") if _COMMA_NUMBER.fullmatch(cell) else cell
 

@@ -5,14 +5,16 @@ from __future__ import annotations
 import operator
 from typing import Any
 
+import numpy as np
 from numba import types
-from numba.core import cgutils
+from numba.core import cgutils, ir, ir_utils, rewrites
 from numba.core.imputils import lower_builtin
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import intrinsic, models, overload, register_model
 
 from sim._engine.compile.layout import FieldLayout
 from sim._engine.compile.native.rows import WORD, Reference, RowType, load, make_row
+from sim._engine.compile.program import fingerprint
 from sim._errors import normalize_name, unknown
 
 
@@ -21,7 +23,7 @@ class WordType(types.Type):
 
     def __init__(self, words: tuple[str, ...]) -> None:
         self.words = words
-        super().__init__(f"word{words}")
+        super().__init__(f"word of the cards#{fingerprint(words)}")
 
 
 class TagsType(Reference):
@@ -29,7 +31,7 @@ class TagsType(Reference):
 
     def __init__(self, words: tuple[str, ...], column: str) -> None:
         self.words, self.column = words, column
-        super().__init__(f"tags {column}{words}")
+        super().__init__(f"tags {column}#{fingerprint(words)}")
 
 
 class NumbersType(Reference, types.IterableType):
@@ -76,19 +78,11 @@ def _as_number(word: Any) -> Any:
     return (lambda word: _index_of(word)) if isinstance(word, WordType) else None
 
 
-def _folded(text: str) -> str:
-    return normalize_name(text)
-
-
-@overload(_folded)
-def _fold(text: Any) -> Any:
-    def fold(text: Any) -> Any:
-        for letter in text:
-            if not 95 <= ord(letter) <= 122:
-                return "_".join(text.casefold().replace("-", " ").split())
-        return text
-
-    return fold
+def _translation(other: Any, words: tuple[str, ...]) -> np.ndarray | None:
+    """For each choice of a rule or of another column, its index in `words`, or -1."""
+    choices = other.words if isinstance(other, WordType) else getattr(other, "choices", None)
+    ours = {word: at for at, word in enumerate(words)}
+    return np.array([ours.get(normalize_name(each), -1) for each in choices], np.int64) if choices else None
 
 
 def _register_comparison(comparison: Any, sign: str) -> None:
@@ -112,20 +106,66 @@ def _register_comparison(comparison: Any, sign: str) -> None:
     @overload(comparison, strict=False)
     def with_any_word(a: Any, b: Any) -> Any:
         if not isinstance(a, WordType):
-            is_text = isinstance(a, types.UnicodeType) or hasattr(a, "choices")
-            return (lambda a, b: comparison(b, a)) if is_text and isinstance(b, WordType) else None
+            return (lambda a, b: comparison(b, a)) if hasattr(a, "choices") and isinstance(b, WordType) else None
         if a == b:
             return lambda a, b: comparison(_index_of(a), _index_of(b))
-        if others := getattr(b, "choices", isinstance(b, WordType) and b.words):  # a rule, or another column
-            ours = {word: at for at, word in enumerate(a.words)}
-            same = tuple(ours.get(normalize_name(word), -1) for word in others)
+        if (same := _translation(b, a.words)) is not None:
             return lambda a, b: comparison(_index_of(a), same[_index_of(b)])
-        words = a.words
-        return (lambda a, b: comparison(words[_index_of(a)], _folded(b))) if isinstance(b, types.UnicodeType) else None
+        return None
 
 
 _register_comparison(operator.eq, "==")
 _register_comparison(operator.ne, "!=")
+
+
+@rewrites.register_rewrite("before-inference")
+class _SpellOutWords(rewrites.Rewrite):
+    """For `kind[card] in ("a", "b")`. numba keeps the texts of a tuple in its type only if that is a global."""
+
+    def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
+        self._block, self._found = block, []
+        if hasattr(function.func_id.func, "has_vast_constants"):  # it is a game's
+            made = {step.target.name: step for step in block.find_insts(ir.Assign)}
+            for test in (each for each in block.find_exprs("binop") if each.fn is operator.contains):
+                texts = made.get(test.lhs.name)
+                item = ir_utils.guard(ir_utils.get_definition, function, test.rhs)
+                is_item = getattr(item, "op", "") in ("getitem", "static_getitem")
+                if is_item and texts and isinstance(texts.value, ir.Const) and _are_texts(texts.value.value):
+                    self._found.append(texts)
+        return bool(self._found)
+
+    def apply(self) -> Any:
+        for step in self._found:
+            step.value = ir.Global("words", step.value.value, step.loc)
+        return self._block
+
+
+def _are_texts(value: object) -> bool:
+    return isinstance(value, tuple) and all(isinstance(each, str) for each in value)
+
+
+@infer_global(operator.contains)
+class _IsAmong(AbstractTemplate):
+    prefer_literal = True
+
+    def generic(self, args: Any, kws: Any) -> Any:
+        texts, word = args
+        if not isinstance(word, WordType) or not isinstance(texts, types.BaseTuple):
+            return None
+        if not all(isinstance(text, types.StringLiteral) for text in texts):
+            return None
+        for text in texts:
+            _index_among(word, text, "choice")
+        return signature(types.boolean, *args)
+
+
+@lower_builtin(operator.contains, types.Tuple, WordType)
+@lower_builtin(operator.contains, types.UniTuple, WordType)
+def _lower_is_among(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    found = cgutils.false_bit
+    for text in sig.args[0]:
+        found = builder.or_(found, builder.icmp_signed("==", args[1], WORD(_index_among(sig.args[1], text, "choice"))))
+    return found
 
 
 @infer_global(operator.contains)
@@ -142,10 +182,24 @@ class _HasTag(AbstractTemplate):
 @lower_builtin(operator.contains, TagsType, types.StringLiteral)
 def _lower_has_tag(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     index = _index_among(sig.args[0], sig.args[1], "tag")
-    if index < 0:
-        return cgutils.false_bit
-    word = load(builder, builder.gep(args[0], [WORD(index // 64)]), types.int64, sig.args[0].column)
-    return builder.trunc(builder.lshr(word, WORD(index % 64)), cgutils.bool_t)
+    return _bit(builder, sig.args[0], args[0], WORD(index)) if index >= 0 else cgutils.false_bit
+
+
+def _bit(builder: Any, tags: TagsType, address: Any, index: Any) -> Any:
+    word = load(builder, builder.gep(address, [builder.lshr(index, WORD(6))]), types.int64, tags.column)
+    return builder.trunc(builder.lshr(word, builder.and_(index, WORD(63))), cgutils.bool_t)
+
+
+@intrinsic
+def _has_bit(typing: Any, tags: Any, index: Any) -> Any:
+    return types.boolean(tags, types.int64), lambda context, builder, sig, args: _bit(builder, tags, *args)
+
+
+@overload(operator.contains, strict=False)
+def _has_word(tags: Any, word: Any) -> Any:
+    if not isinstance(tags, TagsType) or (same := _translation(word, tags.words)) is None:
+        return None
+    return lambda tags, word: same[_index_of(word)] >= 0 and _has_bit(tags, same[_index_of(word)])
 
 
 def _row_at(builder: Any, numbers: NumbersType, address: Any) -> Any:
