@@ -14,7 +14,7 @@ from sim.kit._cards.files import Formula, Number
 from sim.kit._cards.sheet import Sheet, text_of
 from sim.kit._rule import Rule, exact_number
 
-LARGEST = 10**12
+LARGEST = 10**12 - 1
 MAX_COPIES = 10_000
 MAX_LISTED = 15  # numbers in one cell
 _YES, _NO = {"true", "yes", "y", "x", "✓", "✔", "☑"}, {"false", "no", "n", "☐", ""}
@@ -46,7 +46,15 @@ class Column:
             return _ListRule(self, value, about)
         if self.kind == "choice":
             return _ChoiceRule(normalize_name(value), about, choices=self.words)
-        return Rule(value, about, range=None if self.kind == "bool" else self.span)
+        return (_NumberRule if self.span == (-LARGEST, LARGEST) else Rule)(
+            value, about, range=None if self.kind == "bool" else self.span
+        )
+
+
+class _NumberRule(Rule):
+    @property
+    def _allowed(self) -> str:
+        return super()._allowed.replace(f" from {-LARGEST} to {LARGEST}", " of up to 12 digits")
 
 
 class _ChoiceRule(Rule):
@@ -130,7 +138,7 @@ class ColumnReader:
             cells = list(zip(self._sheet.rows, texts, strict=True))
             kind = self._kind(list(filter(None, texts)))
             are_all_meant = kind == "choice" and all(_folded(cell) in self._means for cell in texts if cell)
-            if self._own or are_all_meant or kind in ("number", "int", "float"):
+            if self._own or (self._means and (are_all_meant or kind in ("number", "int", "float"))):
                 meant = [(row, self._meant(row, cell)) for row, cell in cells]
                 kind = self._kind([cell for _, cell in meant if cell])
                 cells = meant if self._own or kind != "choice" else cells

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import operator
 from typing import Any
 
@@ -14,8 +15,12 @@ from numba.extending import intrinsic, models, overload, register_model
 
 from sim._engine.compile.layout import FieldLayout
 from sim._engine.compile.native.rows import WORD, Reference, RowType, load, make_row
-from sim._engine.compile.program import fingerprint
 from sim._errors import normalize_name, unknown
+
+
+def _serial(words: tuple[str, ...]) -> int:
+    """Types are told apart by their names, and thousands of words would be too long for one."""
+    return int.from_bytes(hashlib.sha256(repr(words).encode()).digest()[:8])
 
 
 class WordType(types.Type):
@@ -23,7 +28,7 @@ class WordType(types.Type):
 
     def __init__(self, words: tuple[str, ...]) -> None:
         self.words = words
-        super().__init__(f"word of the cards#{fingerprint(words)}")
+        super().__init__(f"a card's choice#{_serial(words)}")
 
 
 class TagsType(Reference):
@@ -31,7 +36,7 @@ class TagsType(Reference):
 
     def __init__(self, words: tuple[str, ...], column: str) -> None:
         self.words, self.column = words, column
-        super().__init__(f"tags {column}#{fingerprint(words)}")
+        super().__init__(f"tags {column}#{_serial(words)}")
 
 
 class NumbersType(Reference, types.IterableType):
@@ -118,54 +123,47 @@ _register_comparison(operator.eq, "==")
 _register_comparison(operator.ne, "!=")
 
 
+def _constant_tuple(function: Any, variable: Any) -> Any:
+    made = ir_utils.get_definition(function, variable)
+    if isinstance(made, ir.Expr) and made.op == "build_tuple":
+        return tuple(ir_utils.find_const(function, item) for item in made.items)
+    return ir_utils.find_const(function, variable)
+
+
 @rewrites.register_rewrite("before-inference")
-class _SpellOutWords(rewrites.Rewrite):
-    """For `kind[card] in ("a", "b")`. numba keeps the texts of a tuple in its type only if that is a global."""
+class _CompareOneByOne(rewrites.Rewrite):
+    """Turns `kind[card] in ("a", "b")` into a comparison with each text, since numba forgets a tuple's texts."""
 
     def match(self, function: Any, block: Any, typemap: Any, calltypes: Any) -> bool:
-        self._block, self._found = block, []
-        if hasattr(function.func_id.func, "has_vast_constants"):  # it is a game's
-            made = {step.target.name: step for step in block.find_insts(ir.Assign)}
-            for test in (each for each in block.find_exprs("binop") if each.fn is operator.contains):
-                texts = made.get(test.lhs.name)
+        self._block, self._found = block, {}
+        is_a_games = hasattr(function.func_id.func, "has_vast_constants")
+        for step in block.find_insts(ir.Assign) if is_a_games else ():
+            test = step.value
+            if isinstance(test, ir.Expr) and test.op == "binop" and test.fn is operator.contains:
+                texts = ir_utils.guard(_constant_tuple, function, test.lhs)
                 item = ir_utils.guard(ir_utils.get_definition, function, test.rhs)
-                is_item = getattr(item, "op", "") in ("getitem", "static_getitem")
-                if is_item and texts and isinstance(texts.value, ir.Const) and _are_texts(texts.value.value):
-                    self._found.append(texts)
+                are_texts = isinstance(texts, tuple) and texts and all(isinstance(each, str) for each in texts)
+                if are_texts and isinstance(item, ir.Expr) and item.op in ("getitem", "static_getitem"):
+                    self._found[id(step)] = texts
         return bool(self._found)
 
     def apply(self) -> Any:
-        for step in self._found:
-            step.value = ir.Global("words", step.value.value, step.loc)
+        body: list[Any] = []
+
+        def assigned(value: Any) -> Any:
+            body.append(ir.Assign(value, self._block.scope.redefine("$among", value.loc), value.loc))
+            return body[-1].target
+
+        for step in self._block.body:
+            if id(step) in self._found:
+                item, loc = step.value.rhs, step.loc
+                step.value = assigned(ir.Const(False, loc))
+                for text in self._found[id(step)]:
+                    is_it = assigned(ir.Expr.binop(operator.eq, item, assigned(ir.Const(text, loc)), loc))
+                    step.value = assigned(ir.Expr.binop(operator.or_, step.value, is_it, loc))
+            body.append(step)
+        self._block.body = body
         return self._block
-
-
-def _are_texts(value: object) -> bool:
-    return isinstance(value, tuple) and all(isinstance(each, str) for each in value)
-
-
-@infer_global(operator.contains)
-class _IsAmong(AbstractTemplate):
-    prefer_literal = True
-
-    def generic(self, args: Any, kws: Any) -> Any:
-        texts, word = args
-        if not isinstance(word, WordType) or not isinstance(texts, types.BaseTuple):
-            return None
-        if not all(isinstance(text, types.StringLiteral) for text in texts):
-            return None
-        for text in texts:
-            _index_among(word, text, "choice")
-        return signature(types.boolean, *args)
-
-
-@lower_builtin(operator.contains, types.Tuple, WordType)
-@lower_builtin(operator.contains, types.UniTuple, WordType)
-def _lower_is_among(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    found = cgutils.false_bit
-    for text in sig.args[0]:
-        found = builder.or_(found, builder.icmp_signed("==", args[1], WORD(_index_among(sig.args[1], text, "choice"))))
-    return found
 
 
 @infer_global(operator.contains)
