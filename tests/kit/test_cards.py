@@ -215,3 +215,8 @@ def test_any_text_is_read_or_refused(sheet):
         read += 1
         assert all(len(cards._column(name).values) == len(cards) for name in cards._column_names)
     assert read > 100
+
+
+def test_a_text_between_tabs_may_begin_with_a_quote(sheet):
+    cards = sheet('name\ttext\nA\t"Run!" she said.\nB\t"Never\nC\tsay never"\nD\t"a ""b"""\n')
+    assert values(cards, "text") == {"text": ['"Run!" she said.', '"Never', 'say never"', 'a "b"']}

@@ -82,7 +82,16 @@ def _delimited(text: str) -> Grid:
     hint = re.match(r'"?sep=(.)"?[,;\t]*\n', text, re.IGNORECASE)  # Excel's, which it does not show as a row
     text = text[hint.end() :] if hint else text
     mark = hint[1] if hint else max("\t;,", key=lambda each: _fit(text[:100_000], each))
+    if mark == "\t" and len({line.count(mark) for line in text.split("\n") if line}) == 1:
+        # Each line is a whole row. Many programs quote nothing in such a file, so a text may begin with a quote.
+        lines = enumerate(text.split("\n"), 1)
+        return Grid(list(_filled((n, list(map(_unquoted, line.split(mark)))) for n, line in lines if line)))
     return Grid(list(_filled(_records(text, mark))), has_decimal_commas=mark == ";")
+
+
+def _unquoted(cell: str) -> str:
+    quoted = re.fullmatch(r' *"((?:[^"]|"")*+)" *', cell)
+    return tidy(quoted[1].replace('""', '"') if quoted else cell)
 
 
 def _fit(text: str, mark: str) -> tuple[int, bool]:
