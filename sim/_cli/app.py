@@ -67,7 +67,7 @@ for name, study in STUDIES.items():
     app.command(name, cls=_Command, help=study.help, rich_help_panel=study.group)(studies.study_command(name, study))
 for group, commands in {
     FAIRNESS: [studies.report],
-    _ONE_GAME: [play.replay, play.referee],
+    _ONE_GAME: [play.play, play.replay, play.referee],
     _DRIFT: [gate.check],
     _AUTHOR: [browse.games, browse.rules, author.verify],
 }.items():

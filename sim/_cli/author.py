@@ -58,12 +58,12 @@ def verify(target: Target, as_json: AsJson = False, *, options: Options) -> None
     from sim._studies.commands import command
     from sim._studies.context import StudyContext
     from sim._studies.request import request
-    from sim._studies.verify import Problem, Review, verify
+    from sim._studies.verify import Problem, Review, verify, without_thought
 
     with contextlib.redirect_stdout(sys.stderr):
         asked = request(Call(target, options, from_shell=True)).unvaried()
         try:
-            context = StudyContext(asked.scenario, asked.execution)
+            context = StudyContext(without_thought(asked.scenario), asked.execution)
             with context.working():
                 review = verify(context)
         except OwnDice as error:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import contextlib
+import io
 import json
+import random
 import sys
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,6 +27,47 @@ def _context(target: str, options: Options, **own: Any) -> StudyContext:
     with contextlib.redirect_stdout(sys.stderr):
         asked = request(Call(target, options, from_shell=True), **own).unvaried()
     return StudyContext(asked.scenario, asked.execution)
+
+
+@shared_options("rules", "policies", "seed", "position", "day", "jobs")
+def play(
+    target: Target,
+    seat: Annotated[str, typer.Option(metavar="N", help="Your seat, counted from 1.")] = "1",
+    index: Annotated[
+        str | None, typer.Option(metavar="N", help="Which game's dice. In a terminal, each game is new without it.")
+    ] = None,
+    *,
+    options: Options,
+) -> None:
+    """Take a seat yourself, against the players that --policy gives."""
+    from sim._input.values import MAX_INDEX, whole_number
+    from sim._model.results import MAX_SEATS
+    from sim._studies.context import StudyContext
+    from sim._studies.request import request
+    from sim._studies.sitting import Left, Sitting, with_person
+
+    is_terminal = bool(sys.stdin and sys.stdin.isatty())
+    if isinstance(sys.stdin, io.TextIOWrapper):
+        sys.stdin.reconfigure(errors="replace")
+    with error_context("--seat"):
+        place = whole_number(seat, 1, MAX_SEATS) - 1
+    with error_context("--index"):
+        is_new = is_terminal and "seed" not in options
+        number = whole_number(index, 0, MAX_INDEX) if index is not None else random.randrange(10**6) * is_new
+
+    def read() -> str | None:
+        print("> ", end="", flush=True)
+        line = sys.stdin.readline() if sys.stdin else ""
+        if not (line and is_terminal):
+            print(printable(line.strip()))
+        return line.lstrip("\ufeff") if line else None
+
+    asked = request(Call(target, options, from_shell=True)).unvaried()
+    context = StudyContext(with_person(asked.scenario, place), asked.execution)
+    try:
+        Sitting(context, place, number, lambda line: print(printable(line)), read).play()
+    except Left as left:
+        print(left)
 
 
 @shared_options(*ONE_GAME, "games", "jobs", "no_jit")

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import hashlib
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,6 +16,7 @@ import numpy as np
 
 from sim._engine.compile.build import Build
 from sim._engine.compile.cards import unread_cells
+from sim._engine.compile.decisions import thinks
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute import sheet
 from sim._engine.execute.checkpoint import Checkpoint
@@ -24,6 +25,8 @@ from sim._engine.execute.runner import PlayFault, Progress, Runner
 from sim._engine.execute.sheet import ratios
 from sim._engine.execute.workers import PlainPython, Threads, Workers, compiled, usable_cores
 from sim._engine.faults import game_error_context
+from sim._engine.python.minds import Seating
+from sim._engine.python.secrets import refusal, unredealt_fields
 from sim._engine.python.tables import start_table
 from sim._errors import GameError, InputError
 from sim._files import MARK
@@ -40,12 +43,13 @@ from sim._stats.measures import measures, score_spread, versus_base
 from sim._studies.commands import format_axis, replay_command, replay_of
 from sim._studies.cross_check import DIFFERS, first_difference
 from sim._version import RESULTS_FORMAT, VERSION
-from sim.kit._policy import policy_about
+from sim.kit._policy import Random, policy_about
 
 if TYPE_CHECKING:
     from sim._engine.compile.native.machine_code import Kernel
 
 Result = TypeVar("Result", bound=StudyResult)
+_MOST_PROBED = 4  # sets of rules, in one study
 
 
 @dataclass(frozen=True)
@@ -65,12 +69,14 @@ class StudyContext:
         self.notes: list[str] = []
         self.before_play: Callable[[], None] = lambda: None
         self._execution = execution
+        self._probed: list[Mapping[str, Any]] = []
         own = dict.fromkeys(player.policy for player in (*scenario.players, *also))
         with game_error_context():
             self.build = Build(scenario.game, [policy for policy in own if policy not in scenario.game.policies])
         if self.build.has_minds:
-            coach = Coach(self.build, lambda: self._kernel[0], execution.jobs or usable_cores(), execution.progress)
-            self.build.seating = coach.seating
+            threads = execution.jobs or usable_cores()
+            self._coach = Coach(self.build, lambda: self._kernel[0], threads, execution.progress)
+            self.build.seating = self._seating
         for name in unread_cells(self.build.layout, scenario.game, (*scenario.given_rules, *scenario.vary)):
             self.note(f"Play does not read the column {name.rpartition('.')[2]}, so {name} changes nothing in it.")
         self.runner = Runner(self.build, self._start_workers, execution.progress)
@@ -82,6 +88,37 @@ class StudyContext:
     def _kernel(self) -> tuple[Kernel, bool]:
         with self.progress.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
             return compiled(self.build, announce)
+
+    def of(self, scenario: Scenario) -> StudyContext:
+        """A further context of the same study. `search` and `learned` slow down all who are compiled with them."""
+        other = StudyContext(scenario, self._execution)
+        other.notes, other.before_play, other.runner.checkpoint = self.notes, self.before_play, self.runner.checkpoint
+        return other
+
+    def seat_players(self, config: VariantConfig) -> Seating | None:
+        """For one game in plain Python, where `search` and `learned` still think in compiled code."""
+        if not self.build.has_minds:
+            return None
+        with contextlib.closing(self.progress):
+            self._refuse_cheating([config])
+            if self._kernel[1]:
+                with contextlib.suppress(PlayFault):  # the game itself shows a fault best
+                    self._cross_check(self._kernel[0], replace(config, players=(PolicySpec(Random),)))
+                self.__dict__["_kernel"] = self._kernel[0], False
+            return self._seating(config, self.scenario.seed)
+
+    def _seating(self, config: VariantConfig, seed: int) -> Seating:
+        self._refuse_cheating([config])
+        return self._coach.seating(config, seed)
+
+    def _refuse_cheating(self, configs: Sequence[VariantConfig]) -> None:
+        """A rule may bring in a secret, so the first and the last variants are probed."""
+        looking = [config for config in configs if any(thinks(player.policy) for player in config.players)]
+        for config in [*looking[:1], *looking[-1:], *looking] if self.build.has_minds else ():
+            if len(self._probed) < _MOST_PROBED and config.rules not in self._probed:
+                if fields := unredealt_fields(self.scenario.game, config.rules):
+                    raise GameError(refusal(self.scenario.game, fields))
+                self._probed.append(config.rules)
 
     def _start_workers(self, first: VariantConfig) -> Workers:
         self.before_play()
@@ -112,7 +149,7 @@ class StudyContext:
             return f"play game {index} in plain Python, with jit=False and games={index + 1}"
         return replay_of(self.scenario, config, index)
 
-    @contextmanager
+    @contextlib.contextmanager
     def working(self) -> Iterator[None]:
         try:
             yield
@@ -133,6 +170,7 @@ class StudyContext:
         self.progress.warn(message)
 
     def play(self, configs: Sequence[VariantConfig], games: int, **how: Any) -> list[Tally]:
+        self._refuse_cheating(configs)
         tallies = self.runner.play(configs, self.scenario.seed, games, **how)
         for warning in [each for each in self.build.warnings if each not in self.notes]:
             self.note(warning)

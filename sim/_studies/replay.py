@@ -4,20 +4,25 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import msgspec
 
 from sim._engine.faults import game_error_context
 from sim._engine.kernel import loop
+from sim._engine.python.asking import legal_answers
 from sim._engine.python.checked_play import CheckedPlay
 from sim._engine.python.plain import PlainStruct
-from sim._engine.python.replay import play_plainly
+from sim._engine.python.replay import PlayedGame, play_plainly
 from sim._formatting import format_rules
 from sim._input.position import texts_of
 from sim._model.about import About
 from sim._model.measure import counter_measure
+from sim._studies.choices import Choice, choice_made
 from sim._studies.context import StudyContext
 from sim._studies.grid import grid
+from sim.kit._answers import listed_answers
+from sim.kit._policy import Unscripted
 
 
 class ReplayResult(msgspec.Struct, omit_defaults=True):
@@ -31,6 +36,7 @@ class ReplayResult(msgspec.Struct, omit_defaults=True):
     winning_teams: list[str] | None = None
     won: bool | None = None  # in a co-operative game
     lost: bool | None = None  # in a game that can be lost by all
+    decisions: list[Choice] = []  # of the players without a script
 
 
 class RefereeResult(msgspec.Struct, omit_defaults=True):
@@ -44,7 +50,8 @@ class RefereeResult(msgspec.Struct, omit_defaults=True):
 def replay(context: StudyContext, index: int, tell: Callable[[str], None], checked: bool = True) -> ReplayResult:
     """Tells game `index` line by line, and returns how it ended."""
     scenario, game = context.scenario, context.scenario.game
-    about, config = context.build.about, grid(scenario)[0].config
+    build, config = context.build, grid(scenario)[0].config
+    about, seating, choices = build.about, context.seat_players(config), list[Choice]()
     changed = {name: value for name, value in config.rules.items() if value != game._rule(name).default}
     before_play: list[str] | None = []
 
@@ -72,13 +79,37 @@ def replay(context: StudyContext, index: int, tell: Callable[[str], None], check
             tell("")
             tell(f"{game.round_name.capitalize()} {g.round}")
 
+    def tell_choices(g: PlainStruct) -> None:
+        ask = g._ask
+
+        def told(decision: str, seat: int, details: tuple[Any, ...]) -> Any:
+            answer, question, entry = ask(decision, seat, details), build.questions[decision], g._seats[seat]._entry
+            legal = Unscripted in config.players[entry].policy.__mro__ and legal_answers(question, g, seat, details)
+            if legal and len(listed_answers(legal, 2)) > 1:
+                network = seating.brains[entry].network if seating else None
+                choice = choice_made(build, question, g, seat, answer, network)
+                choices.append(choice)
+                values = f" ({choice.values})" if choice.options else ""
+                hear(f"> {g.names[seat]}, {decision}: {choice.name}{values}")
+            return answer
+
+        g.__dict__["_ask"] = told
+
     with game_error_context():
         play = CheckedPlay(context.build).play if checked else functools.partial(play_plainly, context.build)
-        outcome = play(config, scenario.seed, index, hear=hear, watch=watch)
+        outcome = play(config, scenario.seed, index, hear=hear, watch=watch, dress=tell_choices)
+    introduce(outcome.table)
+    result = tell_ending(about, outcome, index, tell)
+    result.decisions = choices
+    for warning in context.build.warnings:
+        context.note(warning)
+    return result
+
+
+def tell_ending(about: About, outcome: PlayedGame, index: int, tell: Callable[[str], None]) -> ReplayResult:
     g = outcome.table
-    introduce(g)
-    teams = [about.teams[g._side(seat)] for seat in range(config.seats)] if about.teams else []
-    together = about.is_cooperative(config.seats)
+    teams = [about.teams[g._side(seat)] for seat in range(g.rules.players)] if about.teams else []
+    together = about.is_cooperative(g.rules.players)
     result = ReplayResult(
         index=index,
         winners=[seat + 1 for seat in outcome.winners],
@@ -93,11 +124,9 @@ def replay(context: StudyContext, index: int, tell: Callable[[str], None], check
     )
     verdict = _verdict(result, g.names) if g.over else "Unfinished"
     tell("")
-    tell(f"{verdict} after {outcome.rounds} {game.round_name}{'s' * (outcome.rounds != 1)}.")
+    tell(f"{verdict} after {outcome.rounds} {about.round_name}{'s' * (outcome.rounds != 1)}.")
     for line in _details(result, g.names, about):
         tell(line)
-    for warning in context.build.warnings:
-        context.note(warning)
     return result
 
 

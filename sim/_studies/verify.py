@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import random
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,6 +11,8 @@ from typing import Any
 
 import msgspec
 
+from sim._engine.compile.build import Build
+from sim._engine.compile.decisions import thinks
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute.runner import PlayFault
 from sim._engine.faults import game_error_context
@@ -17,9 +20,11 @@ from sim._engine.kernel.columns import COLUMN
 from sim._engine.python.checked_play import CheckedPlay, EndlessTurn, LineBudgetSpent
 from sim._engine.python.plain import PlainStruct
 from sim._engine.python.replay import PlayedGame
+from sim._engine.python.secrets import check_redeal, refusal, unredealt_fields
 from sim._errors import GameError, InputError
 from sim._formatting import format_value
 from sim._input.catalogue import find_policies, policy_label, split_policy, with_distinct_labels
+from sim._input.scenario import Scenario
 from sim._studies.budget import turns_in
 from sim._studies.commands import command, replay_of
 from sim._studies.context import StudyContext
@@ -27,13 +32,14 @@ from sim._studies.cross_check import DIFFERS, agree
 from sim._studies.grid import grid
 from sim._studies.space import span_of
 from sim.kit import Rule
-from sim.kit._policy import parameters
+from sim.kit._policy import Random, parameters
 
 _VARIANTS = 60
 _PLAIN_LINES = 8000  # for each variant; enough for several small games, or the start of a large one
 _COMPILED_TURNS = 300_000  # for each variant
 _GAMES_FOR_AN_EFFECT = 200
 _LONGER = 20
+_REDEALS = 12  # in one game
 
 
 class Problem(msgspec.Struct):
@@ -76,6 +82,8 @@ def _examine(context: StudyContext, review: Review) -> None:
         ended = [
             _play_checked(context, review, config, _PLAIN_LINES * (20 if config is given else 1)) for config in configs
         ]
+    if not review.faults:
+        _check_secrets(context, review, given)
     if review.faults:  # compiled play would meet them again, and cannot be stopped in a loop
         return
     context.progress.stage("Playing compiled")
@@ -87,6 +95,51 @@ def _examine(context: StudyContext, review: Review) -> None:
         _find_idle_rules(context, review, lot, configs)
     except PlayFault as fault:
         review.fault(str(fault), replay_of(context.scenario, fault.config, fault.index))
+
+
+def without_thought(scenario: Scenario) -> Scenario:
+    """`search` and `learned` give legal answers as `random` does, which finds the same faults far sooner."""
+    players = [PolicySpec(Random, {}, "random") if thinks(each.policy) else each for each in scenario.players]
+    return replace(scenario, players=with_distinct_labels(scenario.game, players))
+
+
+def _check_secrets(context: StudyContext, review: Review, given: VariantConfig) -> None:
+    """A game that has scripts and no `redeal` may never be meant for other players."""
+    game = context.scenario.game
+    if not (game.redeal or game.policies == (Random,)) or not context.build.has_legal_answers:
+        return
+    if fields := unredealt_fields(game, given.rules):
+        line = command(
+            "replay", replace(context.scenario, players=find_policies(game, ["search"]), names_policies=True)
+        )
+        (review.faults if game.redeal else review.warnings).append(Problem(refusal(game, fields), line))
+
+
+def _play_redealing(build: Build, config: VariantConfig, seed: int, index: int) -> PlayedGame:
+    """`redeal` is tried on copies of the table: at the first questions and turns, and then ever more rarely."""
+    if not build.game.redeal:
+        return CheckedPlay(build).play(config, seed, index)
+    moments = itertools.count()
+
+    def try_redeal(g: PlainStruct, seat: int, between_turns: bool) -> None:
+        if (number := next(moments)) < _REDEALS or number % _REDEALS == 0:
+            check_redeal(build, g, seat, number, between_turns=between_turns)
+
+    def watch(g: PlainStruct, moment: int) -> None:
+        seats = [seat for seat in range(config.seats) if not g.out[seat]]
+        if seats and not g.over:
+            try_redeal(g, seats[(g.round + index) % len(seats)], True)
+
+    def at_questions(g: PlainStruct) -> None:
+        ask = g._ask
+
+        def asked(decision: str, seat: int, details: tuple[Any, ...]) -> Any:
+            try_redeal(g, seat, False)
+            return ask(decision, seat, details)
+
+        g.__dict__["_ask"] = asked
+
+    return CheckedPlay(build).play(config, seed, index, watch=watch, dress=at_questions)
 
 
 def _random_value(rule: Rule, lot: random.Random) -> Any:
@@ -143,7 +196,7 @@ def _play_checked(context: StudyContext, review: Review, config: VariantConfig, 
         with game_error_context(), contextlib.suppress(LineBudgetSpent):
             while len(outcomes) < 20:
                 outcome = checked_play.play(config, seed, len(outcomes), watch=stop_in_time)
-                if _ending(CheckedPlay(context.build).play(config, seed, len(outcomes))) != _ending(outcome):
+                if _ending(_play_redealing(context.build, config, seed, len(outcomes))) != _ending(outcome):
                     raise GameError(
                         "the result differs between two plays of one seed: something outside the table is remembered,"
                         " or drawn without the kit's dice"

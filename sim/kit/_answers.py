@@ -100,6 +100,12 @@ def random_answer(source: Any, answers: Answers) -> int:
             return whole(answers.items[drawn - in_range - in_bits])
 
 
+def listed_answers(answers: Answers, most: int) -> list[int]:
+    """The first so many, each once."""
+    ranged = range(answers.low, answers.high + 1)[:most]
+    return list(dict.fromkeys([*ranged, *members(answers.bits), *answers.items]))[:most]
+
+
 def in_words(answers: Answers) -> str:
     """As a message lists them."""
     low, high = answers.low, answers.high

@@ -48,6 +48,7 @@ class Build:
             if self.decisions.setdefault(question.__name__, question) is not question:
                 raise GameError(f"{place_of(question)}: two decisions are called {question.__name__}; rename one")
         self.questions = {name: Question(number, asked) for number, (name, asked) in enumerate(self.decisions.items())}
+        self.narrates = any("say" in function.__code__.co_names for function in reached)
         self._has_knock_outs = any("out" in function.__code__.co_names for function in reached)
         # What is doubtful in the game's code but no fault, each with its place, as play or the compiler meets it.
         self.warnings: dict[str, None] = {}
@@ -65,6 +66,11 @@ class Build:
         if game.cards and cards:
             self.sheet_words, self.about.cards = sheet_words(game.cards, cards), stored_cards(game.cards, cards)
         self.columns = Columns(self.about)
+
+    @property
+    def has_legal_answers(self) -> bool:
+        """Whether there are decisions, and a player without a script can make them all."""
+        return bool(self.questions) and all(question.legal_answers for question in self.questions.values())
 
     def engine(self, as_table: Any, watch: Callable[..., None] | None = None) -> dict[str, Any]:
         """The functions of `loop` and `block`, with this game in their blanks."""

@@ -31,7 +31,7 @@ def answer(
         assert legal
         is_open = thinks(build.policies[g._seats[seat]._policy])
         given = 0 if is_open else random_answer(g._seats[seat], legal)
-        return _consulted(build, question, g, seat, details, legal, None if is_open else given)
+        return consulted(build, question, g, seat, details, legal, None if is_open else given)
     given = method(policy_in(build, g, seat), public, *details)
     if legal is None:
         return given
@@ -41,10 +41,10 @@ def answer(
             f"{method.__qualname__} ({place_of(method)}) answered {shown(given)} for {g.names[seat]};"
             f" the legal answers are {in_words(legal)}"
         )
-    return _consulted(build, question, g, seat, details, legal, int(like(legal.example, given)))
+    return consulted(build, question, g, seat, details, legal, int(like(legal.example, given)))
 
 
-def _consulted(
+def consulted(
     build: Build,
     question: Question,
     g: PlainStruct,

@@ -49,7 +49,13 @@ class CheckedPlay:
         *,
         hear: Callable[[str], None] | None = None,
         watch: Callable[[PlainStruct, int], None] | None = None,
+        dress: Callable[[PlainStruct], None] | None = None,
     ) -> PlayedGame:
+        def guard(g: PlainStruct) -> None:
+            self._guard(g)
+            if dress:
+                dress(g)
+
         def inspect(g: PlainStruct, moment: int) -> None:
             self._turn_ends_by = self.lines + MOST_LINES_A_TURN
             if moment == loop.TURN_ENDED and self._build.game.invariants:
@@ -68,7 +74,7 @@ class CheckedPlay:
         sys.settrace(earlier or self._on_call)  # a debugger goes first
         try:
             return play_plainly(
-                self._build, config, seed, index, hear=hear, watch=inspect, dress=self._guard, start=self._start[1]
+                self._build, config, seed, index, hear=hear, watch=inspect, dress=guard, start=self._start[1]
             )
         except _TooManyLines as error:
             remedy = "Give the loop an end that it always reaches. If it is only long, --no-jit replays it to its end."

@@ -29,8 +29,12 @@ class Memory:
         self.floats = words.view(np.float64)
         self.texts: dict[Any, Any] = {}  # rules that are texts, and set cells of columns that play does not read
         self.locked = False
+        # Is told of each word before it is read, and with True after it is written.
+        self.spy: Callable[[int, bool], None] | None = None
 
     def read(self, slot: FieldLayout, at: int) -> Any:
+        if self.spy:
+            self.spy(at, False)
         if slot.kind == "int":
             return self.words.item(at)
         if slot.kind == "bool":
@@ -58,6 +62,8 @@ class Memory:
             self.words[at] = slot.choices.index(value)
         else:
             self.texts[at] = value
+        if self.spy:
+            self.spy(at, True)
 
     def check_writable(self, slot: FieldLayout, label: str) -> None:
         if slot.part or (slot.fixed and self.locked):
@@ -83,17 +89,26 @@ class PlainRow:
         return (self[index] for index in range(len(self)))
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> np.ndarray:
+        self._tell_spy(slice(None), False)
+        return np.array(self._array(), dtype=dtype, copy=copy)
+
+    def _array(self) -> np.ndarray:
         words = self._memory.floats if self._slot.kind == "float" else self._memory.words
         strides = [8 * stride for stride in self._strides]
         writeable = not (self._slot.fixed and self._memory.locked)
-        view = np.lib.stride_tricks.as_strided(words[self._at :], self._lengths, strides, writeable=writeable)
-        return np.array(view, dtype=dtype, copy=copy)
+        return np.lib.stride_tricks.as_strided(words[self._at :], self._lengths, strides, writeable=writeable)
+
+    def _tell_spy(self, index: Any, is_write: bool) -> None:
+        if self._memory.spy:
+            places = self._at + np.tensordot(self._strides, np.indices(self._lengths), 1)
+            for at in places[index].ravel().tolist():
+                self._memory.spy(at, is_write)
 
     def __repr__(self) -> str:
         return repr(list(self))
 
     def _checked(self) -> CheckedArray:
-        view = np.asarray(self).view(CheckedArray)
+        view = self._array().view(CheckedArray)
         view.on_dropped = functools.partial(self._memory.warn, dropped_fractions(self._label.partition("[")[0]))
         return view
 
@@ -104,6 +119,7 @@ class PlainRow:
 
     def __getitem__(self, index: Any) -> Any:
         if _has_slice(index):
+            self._tell_spy(index, False)
             return self._checked()[index]
         if isinstance(index, tuple):
             return self[index[0]][index[1:] if len(index) > 2 else index[1]]
@@ -118,6 +134,7 @@ class PlainRow:
         if _has_slice(index):
             self._memory.check_writable(self._slot, self._label)
             self._checked()[index] = value
+            self._tell_spy(index, True)
         elif isinstance(index, tuple):
             self[index[0]][index[1:] if len(index) > 2 else index[1]] = value
         elif len(self._lengths) > 1:

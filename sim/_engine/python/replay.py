@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,10 @@ from sim._engine.python.tables import copy_table, plain_engine, start_table
 from sim._model.measure import counter_measure
 from sim.kit._luck import wrap
 from sim.kit._play import listener
+
+# The game's own code for setting up, the start of a round or one seat's turn, to be played on any table.
+Step = Callable[[PlainStruct], None]
+Around = Callable[[PlainStruct, Step], AbstractContextManager[None]]
 
 
 @dataclass(frozen=True)
@@ -49,9 +54,14 @@ def play_plainly(
     watch: Callable[[PlainStruct, int], None] | None = None,
     dress: Callable[[PlainStruct], None] | None = None,
     start: PlainStruct | None = None,
+    around: Around | None = None,
 ) -> PlayedGame:
     """Game `index` of a run. `hear` gets what the game says; `watch` sees the table at each of `loop`'s moments."""
     engine = plain_engine(build, watch)
+    game = build.game
+    for blank, hook in {"setup": game.setup, "play_round": game.round, "play_turn": game.turn}.items():
+        if around and hook:
+            engine[blank] = _surrounded(engine[blank], hook, around)
     start = start or start_table(build, config)
     g = copy_table(build, start)
     if build.has_minds:
@@ -77,6 +87,14 @@ def play_plainly(
         _counted(build, g),
         scores,
     )
+
+
+def _surrounded(played: Callable[..., None], hook: Callable[..., None], around: Around) -> Callable[..., None]:
+    def surrounded(g: PlainStruct, *seat: Any) -> None:
+        with around(g, lambda table: hook(table, *seat)):
+            played(g, *seat)
+
+    return surrounded
 
 
 def _counted(build: Build, g: PlainStruct) -> dict[str, int]:
