@@ -191,6 +191,11 @@ def counters_and_rows(scratch: Path) -> None:
         file.unlink()
 
 
+def piles(scratch: Path) -> None:
+    rates = (our_rate(str(file), None) for file in (HERE.parent / "examples" / "guilds.py", HERE / "guilds_by_hand.py"))
+    compare("guilds with piles, against hands kept in a grid", *rates, "games", 1 / 1.3)
+
+
 PARTS = {
     "c": against_c,
     "policies": policies,
@@ -198,6 +203,7 @@ PARTS = {
     "threads": two_threads,
     "waits": waits_and_memory,
     "rows": counters_and_rows,
+    "piles": piles,
 }
 
 

@@ -6,12 +6,12 @@ merchants hold more cards to choose from, and a thief's 1 beats every other card
 Try:  sim run examples/guilds.py    sim sweep examples/guilds.py --vary merchant_cards=0..4
 """
 
-from sim.kit import Deck, Field, Game, Policy, Rule, best_by_lot, decision, one_of, pick, say
+from sim.kit import Field, Game, Pile, Policy, Rule, among, best_by_lot, decision, pick, say
 
 FACTIONS = ["knights", "merchants", "thieves"]
 KNIGHTS, MERCHANTS, THIEVES = range(3)
 HIGHEST = 9
-MOST_CARDS = 10
+CARDS = list(range(1, HIGHEST + 1)) * 5
 
 RULES = {
     "players": Rule(3, "at the table", range=(2, 4)),
@@ -22,18 +22,10 @@ RULES = {
 }
 
 
-def card_at(g, seat, place):
-    return f"a {g.hand[seat, place]}"
-
-
-@decision(names=card_at, sealed=True)
-def choose_card(g, seat, hand):
-    """Which card to play, as an index of `hand`."""
-    return one_of(len(hand))
-
-
-def cards_held(g, seat):
-    return g.rules.hand_size + (g.rules.merchant_cards if g.faction[seat] == MERCHANTS else 0)
+@decision(sealed=True)
+def choose_card(g, seat):
+    """Which card to play."""
+    return among(g.hand[seat])
 
 
 def strength(g, seat, card):
@@ -45,34 +37,25 @@ def strength(g, seat, card):
 def deal(g):
     for seat in range(g.rules.players):
         g.faction[seat] = pick(g, len(FACTIONS))
-        for place in range(cards_held(g, seat)):
-            g.hand[seat, place] = g.deck.draw()
+        g.deck.deal(g.hand[seat], g.rules.hand_size + g.rules.merchant_cards * (g.faction[seat] == MERCHANTS))
         say(f"{g.names[seat]} leads the {FACTIONS[g.faction[seat]]}.")
-
-
-def redeal(g, seat):
-    """For all that `seat` knows, the rivals' cards might as well be in the deck."""
-    rivals = [other for other in range(g.rules.players) if other != seat]
-    for rival in rivals:
-        for place in range(cards_held(g, rival)):
-            g.deck.add(g.hand[rival, place], 1)
-    for rival in rivals:
-        for place in range(cards_held(g, rival)):
-            g.hand[rival, place] = g.deck.draw()
 
 
 def trick(g):
     for seat in range(g.rules.players):
-        # Hands are hidden, so a policy knows only the one that is passed to it.
-        place = choose_card(g, seat, g.hand[seat, : cards_held(g, seat)])
-        card = g.hand[seat, place]
+        g.played[seat] = choose_card(g, seat)
+    for seat in range(g.rules.players):
+        card = g.played[seat]
         say(f"{g.names[seat]} plays a {card}.")
-        g.played[seat] = strength(g, seat, card)
-        g.deck.discard(card)
-        g.hand[seat, place] = g.deck.draw()
-    taker = best_by_lot(g, g.played)
+        g.strength[seat] = strength(g, seat, card)
+        g.hand[seat].move(card, g.discards)
+        if not g.deck:
+            g.discards.move_all(g.deck)
+            g.deck.shuffle()
+        g.deck.deal(g.hand[seat])
+    taker = best_by_lot(g, g.strength)
     g.taken[taker] += 1
-    g.count.trumped += g.played[taker] > 2 * HIGHEST + 1
+    g.count.trumped += g.strength[taker] > 2 * HIGHEST + 1
     say(f"{g.names[taker]} takes the trick.")
 
 
@@ -85,22 +68,15 @@ class Patient(Policy):
 
     good_enough = Rule(7, "the lowest card that it tries to win with", range=(1, 10))
 
-    def choose_card(self, g, hand):
-        best = worst = 0
-        for place in range(len(hand)):
-            if strength(g, self.seat, hand[place]) > strength(g, self.seat, hand[best]):
-                best = place
-            if strength(g, self.seat, hand[place]) < strength(g, self.seat, hand[worst]):
-                worst = place
+    def choose_card(self, g):
+        best = worst = g.hand[self.seat].top()
+        for card in g.hand[self.seat]:
+            if strength(g, self.seat, card) > strength(g, self.seat, best):
+                best = card
+            if strength(g, self.seat, card) < strength(g, self.seat, worst):
+                worst = card
         ending = g.rules.tricks - g.round < 2
-        return best if ending or strength(g, self.seat, hand[best]) >= 2 * self.good_enough else worst
-
-
-class Random(Policy):
-    """Plays any card."""
-
-    def choose_card(self, g, hand):
-        return pick(self, len(hand))
+        return best if ending or strength(g, self.seat, best) >= 2 * self.good_enough else worst
 
 
 game = Game(
@@ -108,17 +84,18 @@ game = Game(
     "A trick game between unequal factions.",
     rules=RULES,
     state={
-        "deck": Deck(list(range(1, HIGHEST + 1)) * 5),
-        "hand": Field(0, "players", MOST_CARDS, hidden=True),
+        "deck": Pile(CARDS, seen_by="nobody", room=len(CARDS)),
+        "discards": Pile(room=len(CARDS)),
+        "hand": Pile(per_player=True, seen_by="owner", room=10),
         "played": Field(0, "players", hidden=True),
+        "strength": Field(0, "players"),
         "faction": Field(0, "players"),
         "taken": Field(0, "players"),
     },
     counters={"trumped": "tricks taken by a thief's 1"},
     win_rates_by={"faction": FACTIONS},
-    policies=[Patient, Random],
+    policies=[Patient],
     setup=deal,
-    redeal=redeal,
     round=trick,
     standing=standing,
     lasts="tricks",

@@ -5,6 +5,7 @@ OVERFLOW = "a number here is too large, or infinite: whole numbers end at about 
 NOT_A_NUMBER = "the result here is not a number, as with the root of a negative number or 0 / 0"
 NEGATIVE_POWER = "a whole number to a negative power is a fraction"
 NEGATIVE_SHIFT = "a shift is by a negative number of places"
+PEEK = "which only its owner may; of a rival's pile, a policy may read len(...)"
 REMEDIES = {
     OVERFLOW: "Cap the value with min(...), or narrow the range of the rule that makes it grow.",
     NOT_A_NUMBER: "Guard the calculation, as in max(0, x) ** 0.5.",

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sim._errors import BrokenRule, InputError, error_context, lookup, normalize_name
+from sim._errors import BrokenRule, GameError, InputError, error_context, lookup, normalize_name
 from sim._input.text import parse_toml
 from sim._reading import read_text
 from sim.kit import Deck, Entry, Field, Game, Table, Texts
+from sim.kit._piles import numbered
 from sim.kit._rule import checked_values
 
 
@@ -67,6 +69,7 @@ def place(game: Game, position: Position, g: Table, next_round: int | None = Non
         if next_round:
             g.notes["round_given"] = True
         _place_turn(game, g, top, seats, next_round)
+        _place_piles(game, g, top, seats)
         try:
             if game.position:
                 game.position(g, top, seats)
@@ -155,3 +158,38 @@ def _place_deck(deck: Any, name: str, top: Entry) -> None:
         deck.add(card)
     for card in discards:
         deck.discard(card)
+
+
+def _place_piles(game: Game, g: Table, top: Entry, seats: Sequence[Entry]) -> None:
+    """A pile that is not listed has its starting cards, less those that are listed elsewhere: a seat's own go first."""
+    taken: Counter[int] = Counter()
+    for seat, entry in enumerate(seats):
+        own = {name: getattr(g, name)[seat] for name, pile in game._piles.items() if pile._per_player}
+        taken += _fill_piles(game, own, entry, Counter())
+    _fill_piles(
+        game, {name: getattr(g, name) for name, pile in game._piles.items() if not pile._per_player}, top, taken
+    )
+
+
+def _fill_piles(game: Game, piles: dict[str, Any], entry: Entry, taken: Counter[int]) -> Counter[int]:
+    """Gives the listed cards that none of these piles started with."""
+    given = {name: entry._take(name) for name in piles}
+    for name, listed in given.items():
+        if listed is not None:
+            with error_context(f"{entry._place}{name}"):
+                if not isinstance(listed, list | dict):
+                    raise InputError("give a list of cards in [ ], or each card's copies in { }")
+                try:
+                    cards = numbered(listed, game.cards, game._kinds_of_card)
+                except GameError as error:
+                    raise InputError(str(error)) from None
+                taken.update(cards)
+                taken.subtract(piles[name])
+                piles[name]._fill(cards)
+                piles[name]._loose *= piles[name]._is_face_down()
+    for pile in (piles[name] for name in piles if given[name] is None):
+        for card in pile:
+            if taken[card] > 0:
+                pile.remove(card)
+                taken[card] -= 1
+    return +taken

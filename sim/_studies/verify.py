@@ -18,6 +18,7 @@ from sim._engine.execute.runner import PlayFault
 from sim._engine.faults import game_error_context
 from sim._engine.kernel.columns import COLUMN
 from sim._engine.python.checked_play import CheckedPlay, EndlessTurn, LineBudgetSpent
+from sim._engine.python.piles import require_same_cards
 from sim._engine.python.plain import PlainStruct
 from sim._engine.python.replay import PlayedGame
 from sim._engine.python.secrets import check_redeal, refusal, unredealt_fields
@@ -188,7 +189,10 @@ def _play_checked(context: StudyContext, review: Review, config: VariantConfig, 
     checked_play, seed = CheckedPlay(context.build), context.scenario.seed
     outcomes: list[PlayedGame] = []
 
+    cards: dict[int, Any] = {}
+
     def stop_in_time(g: PlainStruct, moment: int) -> None:
+        require_same_cards(context.scenario.game, g, cards, len(outcomes))
         if checked_play.lines > lines:
             raise LineBudgetSpent
 

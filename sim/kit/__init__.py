@@ -9,6 +9,7 @@ from sim.kit._bits import bit, bit_count, has, lowest_bit, members, nth_bit, wit
 from sim.kit._cards.cards import Cards
 from sim.kit._game import Game, Texts
 from sim.kit._luck import best_by_lot, between, chance, fraction, pick, roll, shuffle, weighted
+from sim.kit._piles import Pile
 from sim.kit._play import finish, knock_out, lose, require, say, win
 from sim.kit._policy import Policy, decision
 from sim.kit._position import Entry
@@ -46,7 +47,7 @@ __all__ = [
 ]
 # Names that came after the first release. A game may have its own, such as `collections.Counter`.
 __all__ += ["Counter", "State", "bit", "has", "lose", "members", "with_bit", "without_bit"]
-__all__ += ["Cards"]
+__all__ += ["Cards", "Pile"]
 __all__ += ["among", "among_or_none", "one_of", "span", "yes_no"]
 
 if not _typing.TYPE_CHECKING:

@@ -7,7 +7,7 @@ from sim.kit._bits import bit_count, has, members, nth_bit
 from sim.kit._luck import pick, whole
 
 NO_ANSWER = "there is no legal answer here; ask only when there is one, or allow none with among_or_none"
-NOT_A_SET = "among(...) takes a set of bits, or a list, tuple or row of whole numbers"
+NOT_A_SET = "among(...) takes a set of bits, a pile, or a list, tuple or row of whole numbers"
 
 
 class Answers(NamedTuple):
@@ -37,7 +37,7 @@ def span(low: int, high: int) -> Answers:
 
 
 def among(things: Any) -> Answers:
-    """A member of a set of bits, or of a list."""
+    """A member of a set of bits, of a list or of a pile."""
     return Answers(0, -1, bits_in(things), items_in(things), 0, False)
 
 
@@ -53,12 +53,16 @@ DECLARING = (yes_no, one_of, span, among, among_or_none)
 
 
 def bits_in(things: Any) -> int:
+    if hasattr(type(things), "_answers"):
+        return things._answers[0]
     return 0 if hasattr(things, "__len__") else whole(things)
 
 
 def items_in(things: Any) -> Any:
     if isinstance(things, set | frozenset | dict | str):
         raise TypeError(NOT_A_SET)
+    if hasattr(type(things), "_answers"):
+        return things._answers[1]
     return [whole(item) for item in things] if hasattr(things, "__len__") else []
 
 

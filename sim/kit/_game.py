@@ -13,6 +13,7 @@ from typing import Any
 from sim._errors import GameError, InputError, error_context, lookup, normalize_name
 from sim.kit._cards.cards import Cards
 from sim.kit._declared import PARTS, Declared, declarations, part_of
+from sim.kit._piles import Pile, kinds_of_card
 from sim.kit._policy import Policy, Random, policy_name
 from sim.kit._position import Entry
 from sim.kit._rule import Rule
@@ -92,7 +93,7 @@ class Game:
             raise GameError('lasts= is the name of a rule, as in lasts="days"; give the number in that rule')
         self._read_classes()
         _check_table("rules", self.rules, Rule, "Rule(...)")
-        _check_table("state", self.state, Field | Deck | Luck, "Field(...), Deck(...) or Luck()")
+        _check_table("state", self.state, Field | Pile | Deck | Luck, "Field(...), Pile(...), Deck(...) or Luck()")
         _check_table("board", self.board, Field, "Field(...)")
         _check_table("counters", self.counters, str | Counter, "a line that says what it counts")
         rows = {name: getattr(counter, "by", None) for name, counter in self.counters.items()}
@@ -100,6 +101,8 @@ class Game:
         self.counters = {name: getattr(counter, "about", counter) for name, counter in self.counters.items()}
         self._complete_rules()
         self._check_names()
+        self._piles = {name: kept for name, kept in self.state.items() if isinstance(kept, Pile)}
+        self._kinds_of_card = kinds_of_card(self._piles, self.cards)
         self._check_outcome()
         self._check_hooks()
         self.standing = self.standing or self.score

@@ -59,8 +59,8 @@ class Table(_Unchecked):
 class State:
     """The base of a class that declares a game's table, so that an editor and a type checker know each name in `g`.
 
-    Its attributes are `Field`s, `Deck`s and `Luck`s. `rules`, `board` and `count` are each an object of a plain class,
-    whose attributes are `Rule`s, `Field`s and `Counter`s.
+    Its attributes are `Field`s, `Pile`s, `Deck`s and `Luck`s. `rules`, `board` and `count` are each an object of a
+    plain class, whose attributes are `Rule`s, `Field`s and `Counter`s.
     """
 
     rules: Any

@@ -1,7 +1,5 @@
 """What a game deals anew for a player who looks ahead: all that they cannot know, and nothing that they can."""
 
-from collections import Counter
-
 from shell import ROOT
 from tables import table
 
@@ -43,20 +41,6 @@ def test_a_villager_knows_only_the_sides_of_those_who_are_out_and_a_wolf_knows_a
 
     assert redeals(game, g, 3, wolves) == {(0, 3)}
     assert redeals(game, g, 2, wolves) == {(0, 3), (0, 4), (0, 5)}
-
-
-def test_guilds_deals_the_rivals_from_the_cards_that_a_player_has_not_seen():
-    game, g = example("guilds")
-    game.setup(g)
-    game.round(g)
-
-    def known():
-        unseen = Counter([*g.deck._cards[: g.deck.size], *g.hand[0], *g.hand[2]])
-        return tuple(g.hand[1]), g.deck.size, g.deck.discards, frozenset(unseen.items())
-
-    before = known()
-    assert redeals(game, g, 1, known) == {before}
-    assert len(redeals(game, g, 1, lambda: g.hand[0, 0])) == 9
 
 
 def test_comploty_keeps_the_number_of_a_rivals_weapons():

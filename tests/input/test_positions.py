@@ -51,7 +51,7 @@ def test_an_inconsistent_position_is_refused(folder, text, message):
 
 
 def test_grids_and_decks_are_read_by_their_fields_names():
-    guilds = find_game(str(ROOT / "examples" / "guilds.py"))
+    guilds = find_game(str(ROOT / "benchmarks" / "guilds_by_hand.py"))
     hand = [5] + [0] * 9
     g = table(guilds, f"deck = [4]\ndeck_discards = [6, 6]\n[[seat]]\nhand = {hand}\n[[seat]]\ntaken = 3")
     assert (list(g.hand[0]), list(g.taken)) == (hand, [0, 3])

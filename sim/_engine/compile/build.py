@@ -8,12 +8,13 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from sim import kit
-from sim._engine.compile import generated
+from sim._engine.compile import generated, piles
 from sim._engine.compile.cards import cards_struct, columns_read, sheet_words, stored_cards
 from sim._engine.compile.decisions import Question, dispatch, require_answers, thinks
 from sim._engine.compile.layout import Struct, lay_out
 from sim._engine.compile.policies import completed, place_of
 from sim._engine.compile.program import Primitive, Program, Snapshot, reachable
+from sim._engine.compile.stocks import require_stocks
 from sim._engine.config import VariantConfig
 from sim._engine.kernel import block, consulting, details, loop, views
 from sim._engine.kernel.columns import Columns
@@ -59,6 +60,9 @@ class Build:
         self.seating: Callable[[VariantConfig, int], Any] = lambda config, seed: None
         self.policies = [completed(policy, game.policies[0], self.decisions) for policy in self.declared]
         require_answers(self.questions.values(), self.policies)
+        if self.has_minds:
+            require_stocks(game._piles)
+        self.owners_piles = piles.owners_piles(game)
         cards = cards_struct(game.cards, columns_read(game, extra)) if game.cards else None
         self.layout = lay_out(game, self.policies, list(self.decisions), cards, self.has_minds)
         self.layout.table.methods = generated.table_methods(game)
@@ -107,7 +111,8 @@ class Build:
     def _generated(self) -> dict[str, FunctionType]:
         game = self.game
         functions = (
-            generated.seed_streams(self.layout.streams),
+            generated.seed_streams(self.layout),
+            *(write(game) for write in (piles.redeal_piles, piles.count_owned)),
             generated.record_game(game, self.columns),
             *(write(game) for write in (generated.score, generated.track, generated.match_ups)),
         )
@@ -117,7 +122,8 @@ class Build:
     def program(self) -> Program:
         stand_ins: dict[Any, Any] = {function: Primitive(function.__name__) for function in _PRIMITIVES}
         stand_ins |= {
-            question.asked: dispatch(question, self.policies, self.layout) for question in self.questions.values()
+            question.asked: dispatch(question, self.policies, self.layout, self.game)
+            for question in self.questions.values()
         }
         engine = self.engine(as_table=Primitive("as_table"))
         serve = engine["serve"] if self.has_minds else None

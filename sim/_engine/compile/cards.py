@@ -18,6 +18,7 @@ from sim._errors import GameError, InputError, normalize_name, unknown, warn
 from sim._model.cards import StoredCards
 from sim.kit import Cards, Game, Policy
 from sim.kit._cards.columns import MAX_LISTED, Column
+from sim.kit._piles import quantity_column
 from sim.kit._policy import attributes_of, is_decision
 
 _MOST_STORED_WORDS = 50  # a column of more different texts that play does not read is taken for free text
@@ -43,7 +44,7 @@ def columns_read(game: Game, policies: Iterable[type[Policy]] = ()) -> list[str]
         functions += _reached([game.prepare]).functions.values()
     codes = {code: list(_steps(code)) for function in functions for code in _with_inner(function.code)}
     is_handed_on = any(_is_cards(a) and not _is_attribute(b) for steps in codes.values() for a, b in pairwise(steps))
-    read = {"count"}
+    read = {"count", *(quantity_column(pile, cards) for pile in game._piles.values())}
     for code, steps in codes.items():
         for at, step in enumerate(steps):
             if _is_attribute(step) and _is_cards(steps[at - 1]) and steps[at - 2].argval == "g":

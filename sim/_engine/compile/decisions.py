@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from types import FunctionType
 from typing import Any
 
+from sim._engine.compile import piles
 from sim._engine.compile.generated import generated
 from sim._engine.compile.layout import Layout
 from sim._engine.compile.policies import place_of
 from sim._engine.compile.program import reachable
 from sim._engine.kernel import questions, views
-from sim._engine.thinking.records import REAL
+from sim._engine.thinking.records import CHECKED_REPLAY, REAL, REPLAY
 from sim._errors import BrokenRule, GameError
-from sim.kit import Policy, _answers, _luck
+from sim.kit import Game, Policy, _answers, _luck
 from sim.kit._policy import Learned, Search, policy_name
 
 
@@ -71,23 +72,36 @@ def require_answers(asked: Iterable[Question], policies: Sequence[type[Policy]])
             )
 
 
-def dispatch(question: Question, policies: Sequence[type[Policy]], layout: Layout) -> FunctionType:
+def dispatch(question: Question, policies: Sequence[type[Policy]], layout: Layout, game: Game) -> FunctionType:
     """A chain of `if`s over the policies, so that each answer can be inlined where it is asked."""
     parameters = list(inspect.signature(question.asked).parameters)
     g, seat, *details = parameters
     scope: dict[str, Any] = {f"_{function.__name__}": function for function in _HELPERS}
     scope |= {"_legal_answers": question.legal_answers, "_REAL": REAL}
+    scope["_show_piles"] = piles.show_piles(game)
+    seen = f"_show_piles(_table, {seat}, 1, _table)" if piles.owners_piles(game) else "_table"
     groups: dict[str, list[int]] = {}
     for number, (policy, view) in enumerate(zip(policies, layout.seat_views, strict=True)):
         answer = "" if thinks(policy) else f"_like(_legal.example, _random_answer(_table._seats[{seat}], _legal))"
         if method := getattr(policy, question.name, None):
             name = next((name for name, other in scope.items() if other is method), f"_answer{number}")
             scope[name] = method
-            answer = f"{name}({', '.join([f'_table.{view}[{seat}]', '_public_view(_table)', *details])})"
+            answer = f"{name}({', '.join([f'_table.{view}[{seat}]', f'_public_view({seen})', *details])})"
+            answer = answer if seen == "_table" else f"_show_piles(_table, {seat}, -1, {answer})"
             answer = f"_checked(_legal, _like(_legal.example, {answer}))" if question.legal_answers else answer
         groups.setdefault(answer, []).append(number)
     tests = {answer: " or ".join(f"_policy == {n}" for n in numbers) for answer, numbers in groups.items() if answer}
     lines = [f"_table = _whole_table({g})"]
+    if "" in groups and question.sealed and any(pile._seen_by == "owner" for pile in game._piles.values()):
+        # In a trial, a rival chooses from a hand that is dealt anew, and keeps that hand until the answer is used.
+        scope |= {"_redeal_piles": piles.redeal_piles(game), "_keep_hands": piles.keep_hands(game)}
+        lines += [
+            "_mind = _mind_of(_table)",
+            f"if _mind.mode == _REAL: _mind.sealed_hands |= 1 << {seat}",
+            f"elif (_mind.mode == {REPLAY} or _mind.mode == {CHECKED_REPLAY}) and {seat} != _mind.chooser:",
+            "    if _mind.redraws and not _mind.redeals_early: _redeal_piles(_table, _mind.chooser, _mind)",
+            f"    _keep_hands(_table, {seat})",
+        ]
     if question.legal_answers:
         lines.append(f"_legal = _legal_answers({', '.join(['_table', seat, *details])})")
     if "" in groups:

@@ -45,6 +45,11 @@ _IN_COMPILING = (
         "a value here can be None, since a function ends without `return`",
         _RETURN_ALWAYS,
     ),
+    (
+        r"Unknown attribute '(\w+)' of type row (\w+) of g\.",
+        "there is no .{0} on g.{1}, which is one pile for each player",
+        "Say whose, as in g.hand[seat].",
+    ),
     (r"Unknown attribute '(\w+)' of type row", "a row has no .{}", "Use sum(row) or max(row), or row[:] for an array."),
     (r"Unknown attribute '(\w+)' of type ([^\s(]+)", "there is no .{} on a {} in compiled play", _PLAIN_ONLY),
     (r">>> (?:static_)?[gs]etitem\((row \w+)[^\n]*float", "an index of {} is a fraction", "Divide with //, not /."),

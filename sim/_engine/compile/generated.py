@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from types import FunctionType
 from typing import Any
 
+from sim._engine.compile.layout import Layout
 from sim._engine.kernel import details, loop
 from sim._engine.kernel.columns import Columns
 from sim._model.measure import counter_measure, group_measure, seats_column, side_column, team_measure
@@ -29,8 +30,14 @@ def table_methods(game: Game) -> dict[str, FunctionType]:
     }
 
 
-def seed_streams(streams: Sequence[str]) -> FunctionType:
-    lines = [f"g.{name}._luck = advance(luck, {number}, STRIDE)" for number, name in enumerate(streams, 1)]
+def seed_streams(layout: Layout) -> FunctionType:
+    lines = []
+    for number, name in enumerate(layout.streams, 1):
+        if layout.table.slots[name].sizes:
+            lines.append("for seat in range(g.rules.players):")
+            lines.append(f"    g.{name}[seat]._luck = advance(luck, {number} + {len(layout.streams)} * seat, STRIDE)")
+        else:
+            lines.append(f"g.{name}._luck = advance(luck, {number}, STRIDE)")
     scope = {"advance": _luck.advance, "STRIDE": loop.STREAM_STRIDE}
     return generated("seed_streams(g, luck)", ["g._luck = luck", *lines], scope)
 

@@ -13,8 +13,9 @@ from dataclasses import dataclass, field, replace
 from types import FunctionType
 from typing import Any
 
+from sim._engine.compile.stocks import counted_by, has_own_decks
 from sim._errors import GameError
-from sim.kit import Deck, Field, Game, Luck, Policy, Rule
+from sim.kit import Deck, Field, Game, Luck, Pile, Policy, Rule
 from sim.kit._policy import attributes_of, parameters
 from sim.kit._state import MAX_WORDS
 
@@ -67,6 +68,7 @@ class Struct:
     words: int = 0
     changing_words: int | None = None  # those that a new game resets, if not all
     journal_at: int = 0  # if compiled play lists its writes: so many words after the table's start
+    readers: dict[str, str] = field(default_factory=dict)  # of a pile's `_listed` and `_counted`: all, owner or nobody
 
     def add(self, name: str, slot: FieldLayout) -> None:
         self.slots[name] = replace(slot, at=self.words)
@@ -85,6 +87,16 @@ class Struct:
             return f"reads {self.label}.{name}, which is hidden; {remedy}"
         return ""
 
+    def pile_secret(self, name: str) -> str:
+        """Why no policy may use this method or view of a pile; empty if one may."""
+        name = {"count": "_counted", "top": "_listed"}.get(name, name)
+        if name not in self.readers:
+            return f"uses {name} on {self.label}, but may only look at a pile"
+        if self.readers[name] == "nobody":
+            allowed = "len(...)" if self.readers["_counted"] == "nobody" else "len(...), count(card) and `in`"
+            return f"looks into {self.label}, which is face down; it may use {allowed}"
+        return ""
+
     def add_struct(self, name: str, part: Struct, *sizes: Size) -> None:
         self.add(name, FieldLayout("part", sizes=sizes, part=part))
 
@@ -94,6 +106,11 @@ class Layout:
     table: Struct
     seat_views: tuple[str, ...]  # for each policy, the slot that shows the seats as that policy sees itself
     streams: tuple[str, ...]  # the fields that are sources of chance
+
+    def stream_words(self, name: str) -> range:
+        """A row of piles has a stream for each seat."""
+        slot = self.table.slots[name]
+        return range(slot.at, slot.at + slot.words, slot.item_words)
 
 
 def lay_out(
@@ -132,8 +149,10 @@ def lay_out(
     size = sizes_from(0)
     own = {"round": Field(0), "over": Field(False), "out": Field(False, "players"), "_won": Field(False, "players")}
     own |= {"_standing": Field(0.0, "players")} if has_minds else {}
+    if has_minds and has_own_decks(game._piles):
+        own["_owned"] = Field(0, "players", game._kinds_of_card)
     for name, kept in {"_luck": Field(0), "_first_seat": Field(0), "_lost": Field(False), **own, **game.state}.items():
-        table.add(name, _state_slot(name, kept, size))
+        table.add(name, _pile_slot(name, game, size) if isinstance(kept, Pile) else _state_slot(name, kept, size))
     counters = Struct("g.count")
     for name in game.counters:
         by = game._counter_rows.get(name)
@@ -146,7 +165,9 @@ def lay_out(
         raise GameError(f"the state holds {table.words:,} numbers at the largest rules; the limit is {MAX_WORDS:,}")
     if has_minds:
         _keep_journal(table, 1 << (table.words + 8).bit_length())
-    return Layout(table, views, tuple(name for name, kept in game.state.items() if not isinstance(kept, Field)))
+    unshuffled = {name for name, pile in game._piles.items() if pile._seen_by != "nobody"}
+    streams = (name for name, kept in game.state.items() if not isinstance(kept, Field) and name not in unshuffled)
+    return Layout(table, views, tuple(streams))
 
 
 def _keep_journal(part: Struct, journal_at: int) -> None:
@@ -195,6 +216,29 @@ def _state_slot(name: str, kept: Field | Deck | Luck, size: Callable[[int | str]
         part.add("_pile", FieldLayout("int", sizes=room))
         part.methods = attributes_of(Deck, FunctionType)
     return FieldLayout("part", part=part, hidden=True)
+
+
+def _pile_slot(name: str, game: Game, size: Callable[[int | str], Size]) -> FieldLayout:
+    pile = game._piles[name]
+    is_face_down = pile._seen_by == "nobody"
+    part = Struct(f"g.{name}", readers={"_listed": pile._seen_by, "_counted": counted_by(game._piles)[name]})
+    part.add("_luck", FieldLayout("int"))
+    part.add("_size", FieldLayout("int", span=(0, pile._room)))
+    for word in ("_held", "_loose", "_lookers", "_kept", "_shown"):
+        part.add(word, FieldLayout("int"))
+    part.add("_counts", FieldLayout("int", sizes=(Size(game._kinds_of_card),), hidden=True))
+    part.add("_cards", FieldLayout("int", sizes=(Size(pile._room),), hidden=True))
+    part.methods = {key: each for key, each in vars(Pile).items() if isinstance(each, FunctionType) and key[1] != "_"}
+    part.methods |= {"_is_face_down": _yes, "top": Pile._look} if is_face_down else {"_is_face_down": _no}
+    return FieldLayout("part", sizes=(size("players"),) * pile._per_player, part=part)
+
+
+def _yes(pile: Any) -> bool:
+    return True
+
+
+def _no(pile: Any) -> bool:
+    return False
 
 
 def _add_seats(

@@ -29,6 +29,8 @@ own_setup: Any = None
 own_round: Any = None
 own_turn: Any = None
 own_redeal: Any = None
+redeal_piles: Any = None
+count_owned: Any = None
 score_of: Any = None
 
 
@@ -84,6 +86,7 @@ def serve(g: Table, request: int) -> None:
     elif request == APPRAISE:
         appraise(g, mind, False)
     else:
+        redeal_piles(g, mind.chooser, g)
         own_redeal(g, mind.chooser)
 
 
@@ -114,6 +117,7 @@ def play_trial(g: Table, mind: Mind) -> None:
 
 def appraise(g: Table, mind: Mind, has_ended: bool) -> None:
     """A seat's lead is its standing, less what lies halfway between its best rival's and its rivals' mean."""
+    count_owned(g)
     players, stakes = g.rules.players, 0.0
     for seat in range(players):
         g._standing[seat] = 0.0 if g.out[seat] else float(checked_standing(g, seat))

@@ -40,6 +40,8 @@ def tell(g: Any, event: int) -> None:
 
 def numbers_in(detail: Any) -> list[Any]:
     """One number, or those of a flat row; none of anything else. Fractions are counted in 128ths."""
+    if hasattr(type(detail), "_answers"):  # a pile
+        return []
     items = list(detail) if hasattr(detail, "__len__") and not isinstance(detail, str | set | dict) else [detail]
     kinds = {float if isinstance(item, float | np.floating) else type(item) for item in items}
     is_flat = len(kinds) == 1 and all(isinstance(item, numbers.Real | np.bool_) for item in items)

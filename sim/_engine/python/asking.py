@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import numbers
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -32,7 +34,8 @@ def answer(
         is_open = thinks(build.policies[g._seats[seat]._policy])
         given = 0 if is_open else random_answer(g._seats[seat], legal)
         return consulted(build, question, g, seat, details, legal, None if is_open else given)
-    given = method(policy_in(build, g, seat), public, *details)
+    with _showing_piles(build, g, seat):
+        given = method(policy_in(build, g, seat), public, *details)
     if legal is None:
         return given
     is_of_its_kind = legal.example is False or isinstance(given, numbers.Integral | np.bool_)
@@ -42,6 +45,18 @@ def answer(
             f" the legal answers are {in_words(legal)}"
         )
     return consulted(build, question, g, seat, details, legal, int(like(legal.example, given)))
+
+
+@contextmanager
+def _showing_piles(build: Build, g: PlainStruct, seat: int) -> Iterator[None]:
+    own = [getattr(g, name)[seat] for name in build.owners_piles]
+    for pile in own:
+        pile._shown += 1
+    try:
+        yield
+    finally:
+        for pile in own:
+            pile._shown -= 1
 
 
 def consulted(

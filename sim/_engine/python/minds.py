@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sim._engine.compile.build import Build, thinking_program
-from sim._engine.compile.layout import record_struct
+from sim._engine.compile.layout import FieldLayout, record_struct
 from sim._engine.kernel.views import open_minds
 from sim._engine.python.plain import Memory, PlainStruct
 from sim._engine.thinking import records
@@ -44,6 +44,13 @@ class Shape:
     arrays: Mapping[str, np.ndarray]
 
 
+def pile_words(slot: FieldLayout, name: str) -> np.ndarray:
+    """Where one field of a pile lies in the table: a row for each seat, or one for the table's pile."""
+    assert slot.part
+    inner = slot.part.slots[name]
+    return np.arange(slot.at, slot.at + slot.words, slot.item_words)[:, None] + inner.at + np.arange(inner.words)
+
+
 def shape_of(build: Build) -> Shape:
     game, table = build.game, build.layout.table
     first = table.words - (table.changing_words or 0)
@@ -51,16 +58,20 @@ def shape_of(build: Build) -> Shape:
     for name, slot in table.slots.items():
         if slot.at >= first and not name.startswith("_") and name != "count":
             sight[slot.at : slot.at + slot.words] = SECRET if slot.hidden else PUBLIC
+    hidden_piles = [name for name, pile in game._piles.items() if pile._seen_by != "all"]
+    for slot in (table.slots[name] for name in hidden_piles):
+        sight[slot.at : slot.at + slot.words] = SECRET
+        sight[pile_words(slot, "_size")] = PUBLIC
     lucks = [name for name in build.layout.streams if isinstance(kept := game.state[name], Luck) and kept.hidden]
     names = ["_luck", *(name for name in build.layout.streams if name not in lucks), *lucks]
-    if len(names) > records.MOST_STREAMS:
-        raise GameError(f"search and learned play games of up to {records.MOST_STREAMS - 1} Decks and Lucks")
-    streams = np.array([table.slots[name].at for name in names])
+    streams = np.array([at for name in names for at in build.layout.stream_words(name)])
+    if len(streams) > records.MOST_STREAMS:
+        raise GameError(f"search and learned play games of up to {records.MOST_STREAMS - 1} decks and Lucks")
     sight[streams] = NEITHER
     numbers = {
         "aims_at_score": game.aim == "score",
         "has_standing": game.standing is not None,
-        "has_redeal": game.redeal is not None,
+        "has_redeal": game.redeal is not None or bool(hidden_piles),
         "words": table.slots["_seats"].at,
         "first_changing": first,
         "journal_at": table.journal_at,

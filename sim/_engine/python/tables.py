@@ -15,6 +15,7 @@ from sim._engine.faults import caller, warning
 from sim._engine.python.arithmetic import strictly
 from sim._engine.python.asking import answer, policy_in
 from sim._engine.python.cards import PlainCards
+from sim._engine.python.piles import add_piles, fill_piles
 from sim._engine.python.plain import Memory, PlainStruct, PublicStruct
 from sim._errors import GameError, shown
 from sim.kit._policy import parameters
@@ -38,6 +39,7 @@ def new_table(build: Build, words: np.ndarray | None = None) -> PlainStruct:
         g.__dict__["cards"] = public.__dict__["cards"] = PlainCards(
             memory, build.layout.table.slots["cards"], build.game
         )
+    add_piles(build.game, g, public)
     return g
 
 
@@ -60,6 +62,7 @@ def start_table(build: Build, config: VariantConfig) -> PlainStruct:
     if build.game.cards:
         g.cards._fill(build.sheet_words, cells)
     g._set_starts()
+    fill_piles(build.game, g)
     g.names.extend(_seat_names(config.seats))
     for seat in range(config.seats):
         entry = config.lineup.entry_at(seat)
@@ -72,7 +75,7 @@ def start_table(build: Build, config: VariantConfig) -> PlainStruct:
             setattr(me, name, player.values.get(name, rule.default))
     if build.game.prepare:
         build.game.prepare(g)
-        if any(source._luck for source in (g, *(getattr(g, name) for name in build.layout.streams))):
+        if g._luck or any(g._memory.words[build.layout.stream_words(name)].any() for name in build.layout.streams):
             problem = (
                 "prepare draws dice or cards, so every game gets the same draw. For a new one each game, use setup=."
             )

@@ -81,6 +81,7 @@ class Mind:
     are_chances: bool  # the values are chances of being chosen
     redraws: bool
     redeals_early: bool
+    sealed_hands: int  # the seats with a hidden pile that met a sealed question in this turn, even a forced one
     tried: int
     cursor: int
     has_arrived: bool

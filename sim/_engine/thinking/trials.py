@@ -63,7 +63,7 @@ def begin_turn(mind: Mind) -> None:
     copy_written(mind, mind.real, mind.real, mind.turn_start)
     copy_written(mind, mind.real, mind.real, mind.trial)
     mind.real[mind.journal_at] = 0
-    mind.recorded = mind.sealed_by = 0
+    mind.recorded = mind.sealed_by = mind.sealed_hands = 0
     mind.turns += 1
 
 
@@ -86,7 +86,8 @@ def begin_trials(mind: Mind) -> None:
         mind.values[index], mind.trial_counts[index] = 0.0, 0
     # The rules may have read a secret into a variable before they ask, so it is redealt as early as can be.
     mind.redeals_early = mind.has_redeal and not has_changed(mind, mind.turn_start, mind.real, SECRET)
-    mind.redraws = mind.redeals_early or mind.hidden_streams > 0 or (mind.sealed_by & ~(1 << mind.seat)) != 0
+    sealed_by_rivals = (mind.sealed_by | mind.sealed_hands) & ~(1 << mind.seat)
+    mind.redraws = mind.redeals_early or mind.hidden_streams > 0 or sealed_by_rivals != 0
 
 
 def has_changed(mind: Mind, table: Any, journaled: Any, sight: int) -> bool:

@@ -44,12 +44,16 @@ class StructType(Reference):
         if whole:
             self._inner = {name: each.public if each.part.has_secrets else each for name, each in whole._inner.items()}
         else:
-            self._inner = {name: StructType(slot.part, method_type) for name, slot in part.slots.items() if slot.part}
+            self._inner = {
+                name: (PileType if slot.part.readers else StructType)(slot.part, method_type)
+                for name, slot in part.slots.items()
+                if slot.part
+            }
         super().__init__(f"{part.label}#{next(_serials)}")
 
     @functools.cached_property
     def public(self) -> StructType:
-        return StructType(self.part, self.method_type, self)
+        return type(self)(self.part, self.method_type, self)
 
     def field_type(self, name: str) -> Any:
         slot = self.part.slots[name]
@@ -63,12 +67,26 @@ class StructType(Reference):
         return RowType(item, _strides(slot), name, slot.fixed, self.part.journal_at) if slot.sizes else item
 
 
+class PileType(StructType, types.IterableType):
+    """`piles.py` says what can be done with it."""
+
+    def require_allowed(self, name: str) -> None:
+        if self.whole and (secret := self.part.pile_secret(name)):
+            raise errors.TypingError(f"«a policy {secret}»")
+
+    @property
+    def iterator_type(self) -> Any:
+        self.require_allowed("_listed")
+        return RowType(types.int64, (1,), "_cards", True).iterator_type
+
+
 def _strides(slot: FieldLayout) -> tuple[int, ...]:
     rooms = [size.room for size in reversed(slot.sizes[1:])]
     return tuple(reversed(list(itertools.accumulate(rooms, operator.mul, initial=slot.item_words))))
 
 
 @register_model(StructType)
+@register_model(PileType)
 class AddressModel(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
         super().__init__(manager, numba_type, WORD.as_pointer())

@@ -12,6 +12,8 @@ from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic
 
 from sim._engine.compile.native.members import MEMBERS
+from sim._engine.compile.native.parts import PileType
+from sim._engine.compile.native.piles import pile_bits, pile_items
 from sim._engine.compile.native.rows import WORD, RowType, make_row
 from sim.kit._answers import NOT_A_SET
 from sim.kit._bits import NO_MEMBER
@@ -182,6 +184,8 @@ _NO_ITEMS = RowType(types.int64, (1,), "answers", True)
 
 @intrinsic
 def bits_in(typing: Any, things: Any) -> Any:
+    if isinstance(things, PileType):
+        return pile_bits(things)
     if isinstance(things, types.Number | types.Boolean):
         return _on_words(_same, things)
     return types.int64(things), lambda context, builder, sig, args: WORD(0)
@@ -189,6 +193,8 @@ def bits_in(typing: Any, things: Any) -> Any:
 
 @intrinsic
 def items_in(typing: Any, things: Any) -> Any:
+    if isinstance(things, PileType):
+        return pile_items(things)
     if isinstance(things, types.Number | types.Boolean) or things == types.Tuple(()):
         return _NO_ITEMS(things), lambda context, builder, sig, args: make_row(
             builder, WORD.as_pointer()(None), [WORD(0)]

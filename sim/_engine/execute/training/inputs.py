@@ -10,7 +10,7 @@ import numpy as np
 
 from sim._engine.compile.build import Build
 from sim._engine.compile.layout import FieldLayout
-from sim._engine.python.minds import record_dtype
+from sim._engine.python.minds import pile_words, record_dtype
 from sim._engine.thinking import records
 from sim._engine.thinking.records import DECISION_INPUTS, FIRST_DECISION, FIRST_DETAIL, LEAD, OWN_ANSWER, REWARDS
 
@@ -26,16 +26,28 @@ class TableField:
     words: np.ndarray
     is_owned: bool
     slot: FieldLayout
+    is_known: bool = False  # to its owner, though hidden; of other hidden fields, the census tells
 
 
 def table_fields(build: Build) -> Iterator[tuple[str, TableField]]:
     table = build.layout.table
     for name, slot in table.slots.items():
-        if not slot.fixed and not slot.part and (not name.startswith("_") or name == "_standing") and name != "over":
+        if (
+            not slot.fixed
+            and not slot.part
+            and (not name.startswith("_") or name in ("_standing", "_owned"))
+            and name != "over"
+        ):
             words = slot.at + np.arange(slot.words).reshape([size.room for size in slot.sizes])
             axes = [axis for axis, size in enumerate(slot.sizes) if size.rule == "players"]
             words = np.moveaxis(words, axes[0], 0) if axes else words[None]
             yield name, TableField(words.reshape(len(words), -1), bool(axes), slot)
+        elif slot.part and slot.part.readers:
+            is_owned, reader = bool(slot.sizes), slot.part.readers["_counted"]
+            yield f"{name}.size", TableField(pile_words(slot, "_size"), is_owned, FieldLayout("int"))
+            if reader != "nobody":
+                counts = FieldLayout("int", hidden=reader == "owner")
+                yield f"{name}.counts", TableField(pile_words(slot, "_counts"), is_owned, counts, is_known=True)
 
 
 def new_census(build: Build) -> dict[str, np.ndarray]:
@@ -97,7 +109,11 @@ def survey(build: Build, counted: Mapping[str, np.ndarray], start: np.ndarray, e
         seen = census[field.words]
         # A seat knows its own row of a hidden field if the others' rows are drawn anew for it, and its own never.
         is_known = field.is_owned and seen["redrawn_for_others"].any() and not seen["redrawn_for_owner"].any()
-        if seen["count"].any() and (is_known or not field.slot.hidden) and (sees_standing or name != "_standing"):
+        if (
+            seen["count"].any()
+            and (is_known or field.is_known or not field.slot.hidden)
+            and (sees_standing or name != "_standing")
+        ):
             starts = start.view(np.float64 if field.slot.kind == "float" else np.int64)[field.words[seen["count"] > 0]]
             readings[name] = _reading(seen, starts, field.slot.kind != "float")
     for number in np.flatnonzero(others["count"]).tolist():
