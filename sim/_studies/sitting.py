@@ -18,6 +18,7 @@ from sim._engine.config import PolicySpec
 from sim._engine.faults import game_error_context
 from sim._engine.kernel import loop
 from sim._engine.python.asking import consulted, legal_answers
+from sim._engine.python.piles import PlainPile, shown_piles
 from sim._engine.python.plain import PlainStruct
 from sim._engine.python.replay import Step, play_plainly
 from sim._engine.python.secrets import unredealt_fields
@@ -165,6 +166,10 @@ class Sitting:
         self._show_lines(g)
         if not self._build.narrates:
             self._show_table(g)
+        else:
+            hands = [name for name, pile in self._game._piles.items() if pile._seen_by == "owner"]
+            for name in hands:
+                self._paragraph(f"Your {name}: {getattr(g, name)[self._seat]}")
         names = list(inspect.signature(question.asked).parameters)[2:]
         told = ", ".join(f"{name}={_in_words(detail)}" for name, detail in zip(names, details, strict=False))
         self._tell(f"Your decision: {decision}" + f" ({told})" * bool(told))
@@ -209,11 +214,14 @@ class Sitting:
         labels = {**game.win_rates_by, **game.teams}
         items = [f"{name}={_in_words(getattr(shown, name), labels.get(name))}" for name in names]
         items += [f"your {name}={_in_words(getattr(shown, name)[self._seat], labels.get(name))}" for name in own]
+        items += shown_piles(game, shown, self._seat)
         if items:
             self._tell("\n".join(["The table:", *_packed(items)]))
 
 
 def _in_words(value: Any, labels: Any = None) -> str:
+    if isinstance(value, PlainPile):
+        return f"[{value}]"
     if hasattr(value, "__len__") and not isinstance(value, str):
         items = list(value)
         more = ["..."] * (len(items) > _MOST_NUMBERS)

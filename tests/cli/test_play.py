@@ -113,6 +113,16 @@ def test_a_card_that_was_played_is_no_secret():
     assert seen[1].count("plays a") == 3
 
 
+def test_a_person_sees_their_own_hand_and_no_card_that_a_rival_draws(folder):
+    source = (EXAMPLES / "guilds.py").read_text("utf-8")
+    telling = 'say(f"{g.names[seat]} holds {g.hand[seat]}.")\n        say(f"{g.names[seat]} leads'
+    (folder / "telling.py").write_text(source.replace('say(f"{g.names[seat]} leads', telling), "utf-8")
+    seen = played("telling.py", ["table"], seat=1)
+    assert [f"Seat {seat} holds" in seen for seat in (1, 2, 3)] == [False, True, False]
+    assert "your hand=[2 × 1, 8]" in seen
+    assert "Seat 1's hand=[3 face down]" in seen
+
+
 def test_only_a_wolf_sees_the_sides():
     tables = [played(EXAMPLES / "werewolf.py", ["table"], seat=seat).split("\n>\n")[1] for seat in range(7)]
     assert sum("your side=village" in table and "wolves" not in table for table in tables) == 5

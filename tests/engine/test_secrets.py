@@ -107,7 +107,6 @@ def test_other_hidden_fields_need_none(play):
         ("comploty", ["hands", "attacks_held"]),
         (ROOT / "examples" / "kuhn.py", ["card"]),
         (ROOT / "examples" / "werewolf.py", ["side"]),
-        (ROOT / "examples" / "guilds.py", ["hand"]),
     ],
 )
 def test_each_game_redeals_its_secrets(source, secrets):

@@ -62,6 +62,7 @@ class Build:
         require_answers(self.questions.values(), self.policies)
         if self.has_minds:
             require_stocks(game._piles)
+        self.redeal_piles = piles.redeal_piles(game)
         self.owners_piles = piles.owners_piles(game)
         cards = cards_struct(game.cards, columns_read(game, extra)) if game.cards else None
         self.layout = lay_out(game, self.policies, list(self.decisions), cards, self.has_minds)
@@ -112,7 +113,8 @@ class Build:
         game = self.game
         functions = (
             generated.seed_streams(self.layout),
-            *(write(game) for write in (piles.redeal_piles, piles.count_owned)),
+            self.redeal_piles,
+            piles.count_owned(game),
             generated.record_game(game, self.columns),
             *(write(game) for write in (generated.score, generated.track, generated.match_ups)),
         )

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sim._engine.compile.build import Build, thinking_program
-from sim._engine.compile.layout import FieldLayout, record_struct
+from sim._engine.compile.layout import record_struct
 from sim._engine.kernel.views import open_minds
+from sim._engine.python.piles import pile_words
 from sim._engine.python.plain import Memory, PlainStruct
 from sim._engine.thinking import records
 from sim._engine.thinking.records import JOURNAL, NEITHER, PUBLIC, SECRET, TAPE_EVENTS, TAPE_POINTS, WIDTH
@@ -42,13 +43,6 @@ class Shape:
     fingerprint: str
     numbers: Mapping[str, int]
     arrays: Mapping[str, np.ndarray]
-
-
-def pile_words(slot: FieldLayout, name: str) -> np.ndarray:
-    """Where one field of a pile lies in the table: a row for each seat, or one for the table's pile."""
-    assert slot.part
-    inner = slot.part.slots[name]
-    return np.arange(slot.at, slot.at + slot.words, slot.item_words)[:, None] + inner.at + np.arange(inner.words)
 
 
 def shape_of(build: Build) -> Shape:

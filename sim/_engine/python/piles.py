@@ -8,7 +8,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from sim._engine.compile.layout import FieldLayout
+import numpy as np
+
+from sim._engine.compile.layout import FieldLayout, Struct
 from sim._engine.errors import PEEK, Peek
 from sim._engine.python.cards import Cells
 from sim._engine.python.plain import Memory, PlainStruct
@@ -90,7 +92,7 @@ class PlainPile(PlainStruct):
 
     def __repr__(self) -> str:
         """For `say`. The order of a face-down pile is not told."""
-        return in_words(self._game, sorted(self) if self._is_face_down() else self) or "nothing"
+        return in_words(self._game, sorted(self) if self._is_face_down() or self._loose else self) or "nothing"
 
     def _fill(self, cards: list[int]) -> None:
         room = len(self._cards)
@@ -165,6 +167,33 @@ def add_piles(game: Game, g: PlainStruct, public: PlainStruct) -> None:
 
     for name in game._piles:
         add(name, g._part.slots[name])
+
+
+def pile_words(slot: FieldLayout, name: str) -> np.ndarray:
+    """Where one field of a pile lies in the table: a row for each seat, or one for the table's pile."""
+    assert slot.part
+    inner = slot.part.slots[name]
+    return np.arange(slot.at, slot.at + slot.words, slot.item_words)[:, None] + inner.at + np.arange(inner.words)
+
+
+def hidden_words(game: Game, table: Struct, seat: int) -> tuple[list[int], list[int]]:
+    """Of the hidden piles: the words that `seat` sees, and those of the cards that they do not."""
+    seen, unseen = list[int](), list[int]()
+    for name, pile in game._piles.items():
+        seen += pile_words(table.slots[name], "_size").ravel().tolist()
+        for owner, words in enumerate(pile_words(table.slots[name], "_cards") if pile._seen_by != "all" else ()):
+            (seen if pile._seen_by == "owner" and owner == seat else unseen).extend(words.tolist())
+    return seen, unseen
+
+
+def shown_piles(game: Game, g: Table, seat: int) -> Iterator[str]:
+    """Each pile, as `seat` sees it."""
+    for name, declared in game._piles.items():
+        for owner, pile in enumerate(piles_called(game, g, name)):
+            is_own = declared._per_player and owner == seat
+            whose = "your " if is_own else f"{g.names[owner]}'s " * declared._per_player
+            is_seen = declared._seen_by == "all" or (is_own and declared._seen_by == "owner")
+            yield f"{whose}{name}=[{pile if is_seen or not pile else f'{len(pile)} face down'}]"
 
 
 def piles_called(game: Game, g: Table, name: str) -> list[PlainPile]:

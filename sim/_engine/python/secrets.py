@@ -42,7 +42,7 @@ def hidden_fields(game: Game) -> list[str]:
 
 def open_fields(game: Game) -> list[str]:
     own = [name for name, kept in game.state.items() if isinstance(kept, Field) and not kept.hidden]
-    return ["round", "over", "out", *own]
+    return ["round", "over", "out", *own, *(name for name, pile in game._piles.items() if pile._seen_by == "all")]
 
 
 def words_of(build: Build, names: list[str]) -> np.ndarray:
@@ -54,6 +54,7 @@ def redealt(build: Build, g: PlainStruct, seat: int, number: int, written: set[i
     copy = copy_table(build, g)
     for at in stream_words(build):
         copy._memory.words[at] = mix(mix(number) + at)
+    build.redeal_piles(copy, seat, copy)
     if written is not None:
         copy._memory.spy = lambda at, is_write: written.add(at) if is_write else None
     if build.game.redeal:
@@ -73,7 +74,7 @@ def check_redeal(build: Build, g: PlainStruct, seat: int, number: int, *, betwee
         if (copy._memory.words != g._memory.words)[field_words(build, name)].any():
             raise GameError(
                 f"{place_of(game.redeal)}: redeal changed g.{name}, which every player can see."
-                " It may change only hidden fields and decks."
+                " It may change only hidden fields, piles and decks."
             )
     if between_turns and game.invariants:
         try:

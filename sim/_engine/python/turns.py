@@ -38,9 +38,9 @@ def asked_now(build: Build, g: PlainStruct, decision: str, seat: int, details: t
 
 def stream_words(build: Build) -> dict[int, bool]:
     """Where each source of chance is kept, and whether it is a hidden `Luck`."""
-    slots, state = build.layout.table.slots, build.game.state
-    hidden = {slots[name].at: getattr(state[name], "hidden", False) for name in build.layout.streams}
-    return {slots["_luck"].at: False} | hidden
+    layout, state = build.layout, build.game.state
+    hidden = {at: getattr(state[name], "hidden", False) for name in layout.streams for at in layout.stream_words(name)}
+    return {layout.table.slots["_luck"].at: False} | hidden
 
 
 class Rerun(NamedTuple):

@@ -12,6 +12,7 @@ import numpy as np
 
 from sim._engine.compile.build import Build
 from sim._engine.python.asking import legal_answers
+from sim._engine.python.piles import hidden_words
 from sim._engine.python.plain import PlainStruct
 from sim._engine.python.secrets import field_words, hidden_fields, open_fields, redealt, words_of
 from sim._engine.python.tables import copy_table
@@ -32,13 +33,16 @@ class Viewpoint:
         self._streams = stream_words(build)
         self._open, self._hidden = words_of(build, open_fields(game)), words_of(build, hidden_fields(game))
         self._exposed = words_of(build, list(exposed))
+        self._seen_cards, self._unseen_cards = (
+            np.array(each, int) for each in hidden_words(game, build.layout.table, seat)
+        )
         self._own_rows: dict[str, np.ndarray] = {}
         for name in hidden_fields(game) if game.redeal else ():
             if game.state[name].sizes[:1] == ("players",) and name not in exposed:
                 rows = np.reshape(field_words(build, name), (build.layout.table.slots[name].sizes[0].room, -1))
                 self._own_rows[name] = rows[seat]
         is_sealed = any(question.sealed for question in build.questions.values())
-        self.has_secrets = bool(len(self._hidden)) or is_sealed or any(self._streams.values())
+        self.has_secrets = bool(len(self._hidden) + len(self._unseen_cards)) or is_sealed or any(self._streams.values())
         self._unsealed: tuple[Turn, PlainStruct] | None = None
         self._alternatives: dict[int, list[int]] = {}  # for a rival's sealed answer, by its number in the turn
 
@@ -73,6 +77,7 @@ class Viewpoint:
         game, own = self._build.game, [name for name, row in self._own_rows.items() if not unknown[row].any()]
         sides = [name for name in own if name in game.teams and not unknown[field_words(self._build, name)].any()]
         whole = [name for name in open_fields(game) if name in game.state or (name == "out" and any(shown.out))]
+        whole = [name for name in whole if name not in game._piles]
         return shown, whole + sides, [name for name in own if name not in sides]
 
     def telling(self, turn: Turn, g: PlainStruct, lines: Sequence[str]) -> set[str]:
@@ -100,7 +105,9 @@ class Viewpoint:
         for other in (*self._with_other_hidden_luck(turn), *self._with_other_sealed_answers(turn)):
             if (other.words == words)[self._open].all():
                 yield other
-        seen = np.concatenate([self._open, *(row for row in self._own_rows.values() if not unknown[row].any())])
+        own = (row for row in self._own_rows.values() if not unknown[row].any())
+        seen = np.concatenate([self._open, self._seen_cards, *own])
+        unknown[self._unseen_cards] = True
         for maybe in self._with_other_cards(turn) if unknown.any() else ():
             if maybe and (maybe.words == words)[seen].all() and (maybe.words != words)[unknown].any():
                 yield maybe
@@ -126,6 +133,10 @@ class Viewpoint:
             value = start.item(at)
             others = {value - 1, value + 1} if at in self._exposed else {words.item(at) for words in redeals} - {value}
             yield from (turn.rerun(self._seat, words={at: other}) for other in sorted(others)[:: len(others) // 4 + 1])
+        for number in range(_SAMPLES if is_dealt and len(self._unseen_cards) else 0):
+            words = redealt(self._build, turn.start, self._seat, number)._memory.words
+            changed = (at for at in np.flatnonzero(words != start).tolist() if at not in self._streams)
+            yield turn.rerun(self._seat, words={at: words.item(at) for at in changed})
         yield from self._with_other_draws(turn, hidden=False)
         for number in range(_SAMPLES * bool(turn.draws)):
             yield turn.rerun(self._seat, words={at: mix(mix(number) + at) for at in self._streams})

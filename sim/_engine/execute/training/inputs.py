@@ -10,7 +10,8 @@ import numpy as np
 
 from sim._engine.compile.build import Build
 from sim._engine.compile.layout import FieldLayout
-from sim._engine.python.minds import pile_words, record_dtype
+from sim._engine.python.minds import record_dtype
+from sim._engine.python.piles import pile_words
 from sim._engine.thinking import records
 from sim._engine.thinking.records import DECISION_INPUTS, FIRST_DECISION, FIRST_DETAIL, LEAD, OWN_ANSWER, REWARDS
 
