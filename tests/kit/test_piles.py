@@ -11,11 +11,13 @@ from tables import answer, table
 import sim
 from sim._engine.compile.build import Build
 from sim._engine.compile.piles import redeal_piles
-from sim._engine.compile.stocks import counted_by, stocks
+from sim._engine.compile.stocks import counted_by, require_stocks, stocks
+from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute.training.inputs import table_fields
+from sim._engine.python.tables import start_table
 from sim._input.catalogue import find_game
 from sim.kit import Cards, Game, Pile, Rule
-from sim.kit._policy import Learned
+from sim.kit._policy import Learned, Random
 
 HARBOUR = find_game(str(ROOT / "examples" / "harbour.py"))
 GUILDS = find_game(str(ROOT / "examples" / "guilds.py"))
@@ -131,6 +133,24 @@ def test_a_position_lists_piles_by_name_and_takes_their_cards_from_the_others():
         table(HARBOUR, '[[seat]]\n[[seat]]\nhand = ["Mil"]')
 
 
+def test_the_copies_in_a_pile_are_rules_that_change_no_code():
+    def game_with(copies):
+        cards = Cards([{"name": "Mill", "count": copies, "start": 1}, {"name": "Hut", "count": 1, "start": 2}])
+        return game_of(cards, supply=Pile(cards), hand=hands("start"))
+
+    def start(**cells):
+        game = game_with(2)
+        config = VariantConfig(game._full_rules({f"mill.{key}": n for key, n in cells.items()}), (PolicySpec(Random),))
+        g = start_table(Build(game), config)
+        return list(g.supply), list(g.hand[2])
+
+    assert Build(game_with(2)).program.fingerprint == Build(game_with(900)).program.fingerprint
+    assert start() == ([0, 0, 1], [0, 1, 1])
+    assert start(count=0, start=2) == ([1], [0, 0, 1, 1])
+    with pytest.raises(sim.InputError, match="would start with 10,001 cards, but has room for 1,000"):
+        start(count=10_000)
+
+
 def test_a_turn_of_the_deck_builder():
     g = table(HARBOUR, '[[seat]]\nhand = ["Diver", "Penny", "Hut"]\ndeck = ["Crown"]\n[[seat]]')
     answer(g, plays=lambda seat: DIVER if DIVER in g.hand[0] else -1, keeps=True, buys=MILL)
@@ -154,6 +174,7 @@ def turn(g, seat):
         g.count.total += card + g.deck.top(seat) + g.row[0] + (card in g.row) + max(g.row)
     {last}
 class Cheat(Policy):
+    rival = Rule(0, range=(0, 1))
     def guess(self, g):
         mine = g.hand[self.seat]
         return mine[int({look}) % len(mine)]
@@ -172,22 +193,23 @@ def peek(folder, look="0", last="pass"):
 @pytest.mark.parametrize(
     ("look", "message", "jit"),
     [
-        ("sum(g.hand[1 - self.seat])", r"looks into g.hand\[1\], which only its owner may", True),
         ("3 in g.deck", "looks into g.deck, which is face down", True),
-        ("g.row.draw()", "uses draw on g.row, but may only look", True),
+        ("g.row.draw()", "uses draw on g.row, but may only look", False),
         *((f"g.hand[1]{way}", "only its owner may", False) for way in (".count(3)", "[0]", ".top()")),
         ("g.deck.top(0)", "looks into g.deck, which is face down", False),
         ("g.hand[1]._cards[0]", "may only look", False),
     ],
 )
 def test_a_policy_is_kept_from_what_it_cannot_see(folder, look, message, jit):
-    with pytest.raises(sim.InputError, match=f"line 17: the policy Cheat .*{message}"):
+    with pytest.raises(sim.InputError, match=f"line 18: the policy Cheat .*{message}"):
         sim.run(peek(folder, look), games=1, jit=jit)
 
 
 def test_a_policy_sees_its_own_hand_open_piles_and_all_sizes(folder):
-    game = peek(folder, "sum(mine) + mine.top() + mine.count(3) + (5 in g.row) + len(g.deck) + len(g.hand[0])")
+    game = peek(folder, "sum(g.hand[self.seat ^ self.rival]) + mine.top() + mine.count(3) + (5 in g.row) + len(g.deck)")
     assert sim.run(game, games=30).variants == sim.run(game, games=30, jit=False).variants
+    with pytest.raises(sim.InputError, match=r"the policy Cheat looks into g.hand\[1\], which only its owner may"):
+        sim.run(game, policies=["cheat:rival=1"], games=1)
 
 
 def test_verify_finds_a_card_that_vanishes(folder):
@@ -232,7 +254,8 @@ def test_who_knows_what_follows_from_the_declarations():
     assert stocks(builder) == {"deck": "deck", "hand": "deck", "market": "market"}
     assert counted_by(builder) == {"deck": "owner", "hand": "owner", "market": "all"}
     assert counted_by({"deck": market, "hand": hands()}) == {"deck": "nobody", "hand": "owner"}
-    assert stocks({"one": market, "other": face_down([3]), "hand": hands()})["hand"] is None
+    with pytest.raises(sim.InputError, match=r'the pile hand cannot be told from\. Give it mixed_with="one"'):
+        require_stocks({"one": market, "other": face_down([3]), "hand": hands()})
 
 
 def test_the_net_reads_counts_and_sizes_and_never_an_order():
@@ -280,11 +303,10 @@ game = Game("guessing", rules={"players": Rule(2, range=(2, 2)), "days": Rule(1,
 """
 
 
-@pytest.mark.parametrize("policy", ["search:effort=100", "learned:effort=5"])
-def test_a_player_who_looks_ahead_knows_their_own_hand_alone(folder, policy):
+def test_a_player_who_looks_ahead_knows_their_own_hand_alone(folder):
     """Of six cards, each player keeps one of two. Knowing those two, a guess at another is right one time in four."""
     (folder / "guessing.py").write_text(GUESSING)
-    results = sim.run("guessing.py", policies=[policy], games=1500, jobs=1)
+    results = sim.run("guessing.py", policies=["search:effort=100", "learned:effort=5"], games=1500, jobs=1)
     measures = measures_of(results)
     assert measures["hits_own"]["mean"] > 1.9
     assert 0.14 < measures["hits_deck"]["mean"] < 0.45

@@ -11,7 +11,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from sim._errors import GameError, InputError, error_context, normalize_name, shown, unknown
 from sim._formatting import format_value
@@ -62,6 +62,10 @@ class Cards:
         self._columns: dict[tuple[str, str], Column] = {}
         self._warned: set[str] = set()
         self._column("count")
+
+    if TYPE_CHECKING:
+
+        def __get__(self, holder: object, owner: type) -> Any: ...  # as `g.cards`, whose columns only the sheet knows
 
     def __len__(self) -> int:
         return len(self._names)
