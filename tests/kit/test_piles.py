@@ -272,6 +272,9 @@ from sim.kit import *
 @decision(sealed=True)
 def gives_back(g, seat):
     return among(g.hand[seat])
+@decision(sealed=True)
+def foresees(g, seat):
+    return one_of(6)
 @decision
 def own(g, seat):
     return one_of(6)
@@ -282,6 +285,7 @@ def round(g):
     for seat in range(2):
         g.deck.deal(g.hand[seat], 2)
     given = gives_back(g, 0), gives_back(g, 1)
+    note(g, 1, 3, foresees(g, 1) == given[0])
     for seat in range(2):
         g.hand[seat].move(given[seat], g.deck)
     g.deck.shuffle()
@@ -297,7 +301,7 @@ def turn(g, seat):
         note(g, seat, 2, other(g, seat) == g.deck.draw())
 game = Game("guessing", rules={"players": Rule(2, range=(2, 2)), "days": Rule(1, range=(1, 1))}, lasts="days",
             turn=turn, round=round, score=lambda g, seat: g.points[seat], aim="score",
-            counters={"hits": Counter("right guesses", by=["own", "rival", "deck"])},
+            counters={"hits": Counter("right guesses", by=["own", "rival", "deck", "sealed"])},
             state={"deck": Pile(range(6), seen_by="nobody"), "hand": Pile(per_player=True, seen_by="owner"),
                    "points": Field(0, "players")})
 """
@@ -309,5 +313,5 @@ def test_a_player_who_looks_ahead_knows_their_own_hand_alone(folder):
     results = sim.run("guessing.py", policies=["search:effort=100", "learned:effort=5"], games=1500, jobs=1)
     measures = measures_of(results)
     assert measures["hits_own"]["mean"] > 1.9
-    assert 0.14 < measures["hits_deck"]["mean"] < 0.45
-    assert 0.14 < measures["hits_rival"]["mean"] < 0.45
+    for secret in ("rival", "deck", "sealed"):
+        assert 0.14 < measures[f"hits_{secret}"]["mean"] < 0.4

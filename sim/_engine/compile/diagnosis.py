@@ -47,7 +47,7 @@ _IN_COMPILING = (
     ),
     (
         r"Unknown attribute '(\w+)' of type row (\w+) of g\.",
-        "there is no .{0} on g.{1}, which is one pile for each player",
+        "g.{1} is one pile for each player",
         "Say whose, as in g.hand[seat].",
     ),
     (r"Unknown attribute '(\w+)' of type row", "a row has no .{}", "Use sum(row) or max(row), or row[:] for an array."),
