@@ -85,7 +85,7 @@ def tournament_claims(context: StudyContext) -> Claims:
 
 
 def exploit_claims(context: StudyContext) -> Claims:
-    found = exploit(context, [], 3)
+    found = exploit(context, [], 3, training=0)
     truth = held(found.policy) / (held(found.policy) + 3 * held(found.usual.policy))
     yield "`win`", found.win, truth
     yield "`gain`", found.gain, truth - 1 / 4

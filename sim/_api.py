@@ -58,8 +58,9 @@ def sweep(target: Target, vary: Mapping[str, Any] | None = None, **options: Unpa
         result="sim._model.studies.tournament:TournamentResult",
         report="sim._report.tournament:STUDY",
         group=STRATEGY,
-        help="Rank the policies (scripted players) by playing them against each other.\n\n"
-        "It ranks each --policy given. With fewer than two, the game's own take part as well.",
+        help="Rank the policies (the ways to play) by playing them against each other.\n\n"
+        "It ranks each --policy given. With fewer than two, the game's own take part as well: random, search"
+        " and learned, if it has none.",
     )
 )
 def tournament(target: Target, **options: Unpack[Options]) -> Results:
@@ -84,14 +85,28 @@ def tournament(target: Target, **options: Unpack[Options]) -> Results:
                 True,
             ),
             _TRIALS,
+            Flag(
+                "training",
+                "--training",
+                "PERCENT",
+                "How long to train a player against the table: 100 by default, and 0 for not at all.",
+            ),
         ],
     )
 )
 def exploit(
-    target: Target, *, candidates: Sequence[Any] = (), trials: int | None = None, **options: Unpack[Options]
+    target: Target,
+    *,
+    candidates: Sequence[Any] = (),
+    trials: int | None = None,
+    training: int | None = None,
+    **options: Unpack[Options],
 ) -> Results:
-    """Search the game's policies, or `candidates`, for what wins most against `policies`. Gives `policy` and `win`."""
-    return _run("exploit", target, options, candidates=candidates, trials=trials)
+    """Search the game's policies, or `candidates`, for what wins most against `policies`. Gives `policy` and `win`.
+
+    It also trains a player against them, for `training` percent of the usual time. Gives `unscripted`.
+    """
+    return _run("exploit", target, options, candidates=candidates, trials=trials, training=training)
 
 
 @register(

@@ -22,6 +22,7 @@ from sim._registry import STUDIES
 from sim._results import Results, load
 from sim._studies.context import StudyContext
 from sim._studies.request import Plan, Request
+from sim._studies.retraining import second_training
 from sim._studies.sweep import CutShort
 
 
@@ -45,6 +46,8 @@ def run_study(name: str, call: Call, **own: Any) -> Results:
             )
         try:
             result = plan.play(context, **arguments)
+            if context.build.has_minds:
+                result.retraining = second_training(context, plan.retrains(context, result))
         except KeyboardInterrupt as cut:
             if out:
                 cut.add_note(f"What was played is kept in {out}; the same command with --resume goes on from there.")

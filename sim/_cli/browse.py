@@ -55,12 +55,13 @@ def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
     """List a game's rules, policies and counters."""
     from sim._engine.compile.build import Build
     from sim._formatting import format_value
-    from sim._input.declared import declared
+    from sim._input.declared import declared, unscripted
     from sim._input.scenario import open_scenario
 
     with contextlib.redirect_stdout(sys.stderr):
         scenario = open_scenario(target, {"rules": options.get("rules")}, as_flags=True)
-    game = declared(scenario.game, scenario.given_rules)
+    game, build = declared(scenario.game, scenario.given_rules), Build(scenario.game, [])
+    game |= {"unscripted": unscripted(scenario.game)} if build.has_legal_answers else {}
     if as_json:
         print(json.dumps(game, indent=1))
         return
@@ -74,10 +75,10 @@ def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
     if "cards" in game:
         _print_list(f"Cards, from {game['cards']['source']}", _cards(game["cards"]))
     rows = []
-    for policy in game["policies"]:
+    for policy in [*game["policies"], *game.get("unscripted", [])]:
         rows.append((policy["name"], policy["about"] + " The default." * policy["default"]))
         rows += [(f"  {each['name']}", line(each)) for each in policy["parameters"]]
-    if len(rows) > 1 or Build(scenario.game, []).about.has_decisions:
+    if len(rows) > 1 or build.about.has_decisions:
         _print_list("Policies", rows)
     players = next(rule["value"] for rule in game["rules"] if rule["name"] == "players")
     if outcomes := list(_outcomes(game, players)):

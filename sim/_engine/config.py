@@ -9,6 +9,10 @@ from typing import Any
 from sim._errors import InputError
 from sim._model.lineup import Lineup
 from sim.kit import Policy, Table
+from sim.kit._policy import Learned, Search, parameters
+
+# The time of a turn, in those of a script. They are rough, but the same on every machine.
+_LEARNED_COST, _TRIAL_COST = 30, 1.5
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,12 @@ class PolicySpec:
     policy: type[Policy]
     values: Mapping[str, Any] = field(default_factory=dict)
     label: str = ""
+
+    @property
+    def cost(self) -> float:
+        if self.policy is Search:
+            return _TRIAL_COST * self.values.get("effort", parameters(Search)["effort"].default)
+        return _LEARNED_COST if self.policy is Learned else 1
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,11 @@ class VariantConfig:
     @property
     def shuffle_seats(self) -> bool:
         return len(self.players) > 1 and not self.fixed_seats and self.position is None
+
+    @property
+    def cost(self) -> float:
+        """About how many times slower than scripts this table plays."""
+        return sum(player.cost for player in self.lineup.by_seat) / self.seats
 
     @property
     def lineup(self) -> Lineup[PolicySpec]:

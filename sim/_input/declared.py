@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from sim._engine.compile.cards import columns_read
-from sim.kit import Cards, Game, Rule
+from sim._input.catalogue import UNSCRIPTED
+from sim.kit import Cards, Game, Policy, Rule
 from sim.kit._policy import parameters, policy_about, policy_name
 
 
@@ -19,15 +20,7 @@ def declared(game: Game, values: Mapping[str, Any] | None = None) -> dict[str, A
             {**_rule(name, rule, values or {}), "origin": "assumed" if rule.assumed else "published"}
             for name, rule in {**game.rules, **{name: game._rule(name) for name in values or {}}}.items()
         ],
-        "policies": [
-            {
-                "name": policy_name(policy),
-                "about": policy_about(policy),
-                "default": policy is game.policies[0],
-                "parameters": [_rule(name, rule, {}) for name, rule in parameters(policy).items()],
-            }
-            for policy in game.policies
-        ],
+        "policies": [_policy(game, policy) for policy in game.policies],
         "counters": dict(game.counters),
         **_outcomes(game),
         **({"cards": _cards(game.cards, columns_read(game))} if game.cards else {}),
@@ -44,6 +37,21 @@ def _cards(cards: Cards, read: list[str]) -> dict[str, Any]:
             for name, each in columns.items()
         ],
         "skipped_rows": [{"row": row, "text": text} for row, text in cards._sheet.skipped],
+    }
+
+
+def unscripted(game: Game) -> list[dict[str, Any]]:
+    """The players that need no script, but for those whose names the game's own policies have."""
+    taken = set(map(policy_name, game.policies))
+    return [_policy(game, policy) for name, policy in UNSCRIPTED.items() if name not in taken]
+
+
+def _policy(game: Game, policy: type[Policy]) -> dict[str, Any]:
+    return {
+        "name": policy_name(policy),
+        "about": policy_about(policy),
+        "default": policy is game.policies[0],
+        "parameters": [_rule(name, rule, {}) for name, rule in parameters(policy).items()],
     }
 
 

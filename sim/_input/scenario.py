@@ -21,7 +21,7 @@ from sim._input.text import parse_toml
 from sim._model.studies.tune import Goal
 from sim._reading import read_text
 from sim.kit import Game, Rule, Table
-from sim.kit._policy import policy_name
+from sim.kit._policy import Learned, policy_name
 from sim.kit._rule import exact_number, number_hint
 
 FORMAT = 1
@@ -64,6 +64,11 @@ class Scenario:
     @property
     def given_rules(self) -> dict[str, Any]:
         return {**(self.position.rules if self.position else {}), **self.rules}
+
+    @property
+    def trains(self) -> bool:
+        """Whether each new set of rules costs seconds of training."""
+        return any(player.policy is Learned for player in self.players)
 
     def config(self, changes: Mapping[str, Any] | None = None, players: Sequence[PolicySpec] = ()) -> VariantConfig:
         """The variant with these rules changed, and perhaps another line-up. Refused if the game forbids it."""

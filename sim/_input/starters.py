@@ -19,7 +19,7 @@ from sim._errors import InputError, normalize_name, shown
 from sim._input.catalogue import ENTRY_POINTS, is_python_file
 from sim._input.scenario import Scenario
 from sim.kit import Field, Rule
-from sim.kit._policy import attributes_of, policy_name
+from sim.kit._policy import Random, attributes_of, policy_name
 
 
 def starting_game(name: str) -> str:
@@ -32,9 +32,12 @@ def starting_game(name: str) -> str:
 
 def starting_policy(scenario: Scenario) -> str:
     game = scenario.game
-    decisions = Build(game).decisions
+    build = Build(game)
+    decisions = build.decisions
     if not decisions:
         raise InputError(f"{game.name} asks no decisions, so a policy has nothing to do")
+    if game.policies == (Random,):
+        return _first_script(build)
     usual, other = game.policies[0], game.policies[-1]
     # Another policy's answers can be borrowed only if they need nothing of their own on `self`.
     borrows = (
@@ -72,6 +75,38 @@ def starting_policy(scenario: Scenario) -> str:
         ]
         lines += ["        if chance(self, self.whim):", f"            return Other.{name}({arguments})"] * borrows
         lines.append(f"        return Usual.{name}({arguments})")
+    return "\n".join(lines) + "\n"
+
+
+def _first_script(build: Build) -> str:
+    """For a game that has no policy to derive from."""
+    lines = [
+        '"""A script of your own. Try: sim run GAME --policy mine.py --policy learned',
+        "",
+        "`sim exploit GAME --candidate mine.py` searches its parameters.",
+        '"""',
+        "",
+        "from sim.kit import Policy, Rule",
+        "",
+        "",
+        "class Mine(Policy):",
+        '    """Say here, in plain words, how it plays."""',
+        "",
+        "    # A parameter: read it as self.whim, and set it with --policy mine.py:whim=0.2",
+        '    whim = Rule(0.1, "yours to use", range=(0, 1))',
+        "",
+        "    # `self.seat` is where it sits, and `self` is its own dice.",
+        "    # Take the # away from a method and return a legal answer. The other decisions are made at random.",
+    ]
+    for name, question in build.decisions.items():
+        arguments = ", ".join(["self", "g", *list(inspect.signature(question).parameters)[2:]])
+        names = vars(question)["names"]
+        told = (inspect.getdoc(question) or "").splitlines()
+        told += (
+            [", ".join(f"{at} is {each!r}" for at, each in enumerate(names[:8]))] if isinstance(names, tuple) else []
+        )
+        lines += ["", f"    # def {name}({arguments}):", *(f"    #     # {line}".rstrip() for line in told)]
+        lines.append("    #     return ...")
     return "\n".join(lines) + "\n"
 
 

@@ -8,11 +8,20 @@ from typing import Annotated, Any
 import msgspec
 
 from sim._model.about import About
+from sim._model.interval import Interval
 from sim._model.lineup import Lineup
 from sim._model.measure import SEAT, Measure, counter, measures_of
 
 MAX_SEATS = 16
 Positive = Annotated[int, msgspec.Meta(ge=1)]
+
+
+class Retraining(msgspec.Struct):
+    """The main figures with `learned` trained from the next seed, less those of the study."""
+
+    policies: Annotated[list[str], msgspec.Meta(min_length=1)]
+    games: Positive
+    differences: dict[str, Interval]
 
 
 class StudyResult(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -39,6 +48,7 @@ class StudyResult(msgspec.Struct, kw_only=True, omit_defaults=True):
     about: About
     inputs: dict[str, Any] = {}
     interrupted: bool = False
+    retraining: Retraining | None = None
 
     def as_dict(self) -> dict[str, Any]:
         """What users get, with the answer before the long description of the game."""

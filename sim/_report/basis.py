@@ -8,11 +8,12 @@ from sim._files import MARK
 from sim._model.results import StudyResult
 from sim._report.document import Command, ReportTable, Section
 from sim._report.figures import counted, listed
+from sim._report.players import second_training
 
 
 def warnings(result: StudyResult) -> list[str]:
     cut_short = "The study was interrupted: these are the games played so far." if result.interrupted else ""
-    return list(filter(None, [cut_short, *result.notes, result.about.caveat]))
+    return list(filter(None, [cut_short, *result.notes, second_training(result), result.about.caveat]))
 
 
 def basis(

@@ -12,6 +12,7 @@ from sim._studies.context import StudyContext
 
 # About a minute on two cores, for a game whose turns are as costly as the costliest built-in one's.
 TURNS = 400_000_000
+DEFAULT_GAMES = 100_000
 _PILOT_GAMES = 50
 _FEWEST_GAMES, _MOST_GAMES = 100, 2_000_000
 # Stages of a study play games this far apart, so that each has fresh ones.
@@ -20,10 +21,16 @@ _STOPPED = "The search stopped early, as its games were long. With --games it pl
 
 
 def turns_in(configs: Sequence[VariantConfig], tallies: Sequence[Tally]) -> int:
-    """A game's set-up and tally count as four turns."""
+    """A game's set-up and tally count as four turns, and a turn of a slow player as many."""
     return sum(
-        t.product(COLUMN.length) * config.seats + 4 * t.games for config, t in zip(configs, tallies, strict=True)
+        round((tally.product(COLUMN.length) * config.seats + 4 * tally.games) * config.cost)
+        for config, tally in zip(configs, tallies, strict=True)
     )
+
+
+def usual_games(configs: Sequence[VariantConfig]) -> int:
+    """For one variant, if `--games` does not say. Slow players get fewer, in about three times a script's time."""
+    return round_up(min(DEFAULT_GAMES, max(_FEWEST_GAMES, 3 * DEFAULT_GAMES / max(config.cost for config in configs))))
 
 
 def is_spent(context: StudyContext, turns: int) -> bool:

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import hashlib
 import os
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -50,6 +51,8 @@ if TYPE_CHECKING:
 
 Result = TypeVar("Result", bound=StudyResult)
 _MOST_PROBED = 4  # sets of rules, in one study
+_ONLY_RANDOM = "The players chose at random. For players who try to win, add --policy learned."
+_WITH_OWN_PLAYERS = ("tournament", "exploit")
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class StudyContext:
         self.before_play: Callable[[], None] = lambda: None
         self._execution = execution
         self._probed: list[Mapping[str, Any]] = []
+        self._trained, self._expected, self._has_forecast = set[str](), 0, False
         own = dict.fromkeys(player.policy for player in (*scenario.players, *also))
         with game_error_context():
             self.build = Build(scenario.game, [policy for policy in own if policy not in scenario.game.policies])
@@ -109,7 +113,22 @@ class StudyContext:
 
     def _seating(self, config: VariantConfig, seed: int) -> Seating:
         self._refuse_cheating([config])
-        return self._coach.seating(config, seed)
+        began, seating = time.monotonic(), self._coach.seating(config, seed)
+        if self.scenario.trains and (rules := repr(config.rules)) not in self._trained:
+            self._trained.add(rules)
+            # The first variant's time is mostly the training that all share.
+            minutes = (time.monotonic() - began) * (self._expected - len(self._trained)) / 60 * (len(self._trained) > 1)
+            if minutes >= 1 and not self._has_forecast:
+                self._has_forecast = True
+                self.progress.warn(
+                    f"learned adapts to each of up to {self._expected:,} variants, which will take about"
+                    f" {minutes:.0f} min. Fewer variants, or --policy learned:effort=20, would be quicker."
+                )
+        return seating
+
+    def expect_variants(self, count: int) -> None:
+        """So that a user can be told early if training for them all will take long."""
+        self._expected = max(self._expected, count)
 
     def _refuse_cheating(self, configs: Sequence[VariantConfig]) -> None:
         """A rule may bring in a secret, so the first and the last variants are probed."""
@@ -171,6 +190,7 @@ class StudyContext:
 
     def play(self, configs: Sequence[VariantConfig], games: int, **how: Any) -> list[Tally]:
         self._refuse_cheating(configs)
+        self.expect_variants(len(configs))
         tallies = self.runner.play(configs, self.scenario.seed, games, **how)
         for warning in [each for each in self.build.warnings if each not in self.notes]:
             self.note(warning)
@@ -240,6 +260,9 @@ class StudyContext:
         scenario, game = self.scenario, self.scenario.game
         start = start_table(self.build, sample) if scenario.position else None
         cells = {name: game._rule(name) for name in (*scenario.given_rules, *scenario.vary) if name not in game.rules}
+        is_implied = game.policies == (Random,) and not scenario.names_policies and self.build.about.has_decisions
+        if is_implied and study not in _WITH_OWN_PLAYERS and _ONLY_RANDOM not in self.notes:
+            self.notes.append(_ONLY_RANDOM)
         return {
             "format": RESULTS_FORMAT,
             "generator": MARK,

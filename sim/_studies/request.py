@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from sim._engine.config import PolicySpec
+from sim._engine.config import PolicySpec, VariantConfig
 from sim._errors import InputError, error_context, unknown
 from sim._input.scenario import Scenario, open_scenario, option_label
 from sim._input.values import MAX_JOBS, whole_number
@@ -16,6 +16,7 @@ from sim._options import Call, Options
 from sim._progress import ProgressBar
 from sim._studies.context import ExecutionOptions
 from sim._studies.per_game import PerGame
+from sim._studies.retraining import base_table
 
 _SCENARIO_KEYS = ("rules", "policies", "games", "seed", "fixed_seats", "precision", "orders", "day", "title")
 
@@ -51,6 +52,8 @@ class Plan:
     also: Sequence[PolicySpec] = ()  # further policies that it may seat
     writes: Mapping[str, Callable[[Any, Path], str]] = field(default_factory=dict)  # files of its own, from its result
     per_game: PerGame | None = None
+    # The table at which a second training of `learned` is measured, given the context and the result.
+    retrains: Callable[[Any, Any], VariantConfig | None] = base_table
 
 
 def request(call: Call, *, without: Collection[str] = ("precision", "per_game"), **own: Any) -> Request:

@@ -50,7 +50,9 @@ def sensitivity(context: StudyContext, assumed: bool, vary_is_factors: bool, sam
     if len(compared) > MAX_COMPARED:
         raise InputError(f"sensitivity compares at most {MAX_COMPARED} variants, and [vary] has {len(compared):,}")
     problem = {"num_vars": len(factors), "names": list(factors), "bounds": [[0, 1]] * len(factors)}
-    blocks = _draw(context, problem, factors, compared, samples or (_USUAL_SAMPLES // (1 if len(factors) <= 8 else 2)))
+    usual = MIN_SAMPLES if scenario.trains else _USUAL_SAMPLES // (1 if len(factors) <= 8 else 2)
+    blocks = _draw(context, problem, factors, compared, samples or usual)
+    context.expect_variants(len({repr(rules) for block in blocks for rules in block}) + len(blocks) * len(compared))
     thin = [name for name, span in factors.items() if span.count > len(blocks)]
     if thin and len(blocks) < _USUAL_SAMPLES:
         context.note(

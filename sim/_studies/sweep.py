@@ -17,6 +17,7 @@ from sim._model.tally import Tally
 from sim._options import Call
 from sim._registry import study_name
 from sim._stats.distributions import length_summary
+from sim._studies.budget import usual_games
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
 from sim._studies.details import details_of
@@ -24,7 +25,6 @@ from sim._studies.grid import Variant, grid, grid_size
 from sim._studies.per_game import PerGame
 from sim._studies.request import Plan, Request, request
 
-DEFAULT_GAMES = 100_000
 DEFAULT_CAP = 100_000_000
 _FIRST_LOOK = 1000
 _MOST_IN_DETAIL = 50  # in a larger sweep, only the base has scores' histograms, curves and match-ups
@@ -60,7 +60,9 @@ def _planned(asked: Request, play: Callable[[StudyContext], RunResult]) -> Plan:
 
 
 def _cap(scenario: Scenario) -> int:
-    return scenario.games or (DEFAULT_CAP if scenario.precision else DEFAULT_GAMES)
+    if scenario.games or scenario.precision:
+        return scenario.games or DEFAULT_CAP
+    return usual_games([variant.config for variant in grid(scenario)])
 
 
 def run(context: StudyContext) -> RunResult:

@@ -9,9 +9,10 @@ from dataclasses import replace
 from statistics import fmean, mean
 from typing import Any
 
-from sim._engine.config import PolicySpec
+from sim._engine.config import PolicySpec, VariantConfig
 from sim._errors import InputError
 from sim._input.catalogue import find_policies, with_distinct_labels
+from sim._input.scenario import Scenario
 from sim._model.aim import Aim
 from sim._model.interval import Z95, Interval
 from sim._model.measure import UNFINISHED, policy_measure
@@ -23,7 +24,7 @@ from sim._studies.commands import command
 from sim._studies.context import StudyContext
 from sim._studies.grid import grid
 from sim._studies.request import Plan, request
-from sim.kit._policy import policy_about
+from sim.kit._policy import Learned, Random, policy_about
 
 MAX_ENTRANTS = 24
 # A lead of less than this part of the aim's yardstick is no win.
@@ -32,7 +33,27 @@ Table = tuple[int, int, int]  # the policy that is measured, its rival, and the 
 
 
 def plan(call: Call) -> Plan:
-    return Plan(request(call).unvaried(), tournament)
+    asked = request(call).unvaried()
+    return Plan(asked, tournament, also=_unscripted(asked.scenario), retrains=_learned_against_the_best)
+
+
+def _unscripted(scenario: Scenario) -> tuple[PolicySpec, ...]:
+    """Those that stand in for the policies of a game that has none."""
+    given = [player for player in scenario.players if scenario.names_policies]
+    if scenario.game.policies != (Random,) or len({player.label for player in given}) >= 2:
+        return ()
+    wanted = find_policies(scenario.game, ["search", "learned"])
+    return tuple(each for each in wanted if all(each.policy is not player.policy for player in given))
+
+
+def _learned_against_the_best(context: StudyContext, result: TournamentResult) -> VariantConfig | None:
+    by_label = {player.label: player for player in _entrants(context)}
+    ranked = [by_label[each.policy] for each in result.ranking]
+    for learned in (player for player in ranked if player.policy is Learned):
+        rival = next(player for player in ranked if player is not learned)
+        is_alone = result.about.is_cooperative(result.players)
+        return context.scenario.config(players=[learned] if is_alone else [learned, rival])
+    return None
 
 
 def tournament(context: StudyContext) -> TournamentResult:
@@ -152,7 +173,8 @@ def _entrants(context: StudyContext) -> tuple[PolicySpec, ...]:
     scenario = context.scenario
     given = {player.label: player for player in scenario.players if scenario.names_policies}
     if len(given) < 2:
-        everyone = [*find_policies(scenario.game, scenario.game.policies), *given.values()]
+        unscripted = _unscripted(scenario) if context.build.about.has_decisions else ()
+        everyone = [*find_policies(scenario.game, scenario.game.policies), *unscripted, *given.values()]
         given = {player.label: player for player in with_distinct_labels(scenario.game, everyone)}
     if len(given) < 2 and not context.build.about.has_decisions:
         raise InputError(f"{scenario.game.name} has no decisions, so there are no ways to play it to compare")

@@ -30,7 +30,7 @@ from sim._studies.grid import Variant, grid_size
 from sim._studies.request import Plan, request
 from sim._studies.space import new_search
 
-DEFAULT_TRIALS = 200
+DEFAULT_TRIALS, _TRIALS_WITH_TRAINING = 200, 30
 # One scale for all goals: a point of a share counts as much as 5% of any other measure.
 SHARE_UNIT, RELATIVE_UNIT = 0.01, 0.05
 _UNFINISHED_AT_MOST = _MORE_LOST = 0.05
@@ -95,7 +95,8 @@ def plan(call: Call, vary: Any, goals: Any, trials: object, max_changes: object)
             goals = split_goals(goals)
     asked = request(call, vary=vary, goals=goals)
     arguments = {
-        "trials": asked.count("trials", trials, 1, 5000) or DEFAULT_TRIALS,
+        "trials": asked.count("trials", trials, 1, 5000)
+        or (_TRIALS_WITH_TRAINING if asked.scenario.trains else DEFAULT_TRIALS),
         "max_changes": asked.count("max_changes", max_changes, 1, 100),
     }
     tuned = {TUNED: lambda found, folder: tuned_scenario(asked.scenario, found.varied, found.command, folder)}
@@ -112,6 +113,7 @@ def tune(context: StudyContext, trials: int, max_changes: int | None) -> TuneRes
     objective = _Objective(context, _named(context, allowed))
     asked = list(objective.goals)
     tried = len(allowed) if whole else trials
+    context.expect_variants(tried)
     games = affordable_games(
         context, [each.config for each in allowed[:: -(-len(allowed) // 8)]], tried + 14 * _FINAL_FACTOR
     )

@@ -77,10 +77,18 @@ def test_the_starting_files_run_as_printed(folder):
     (folder / "race.py").write_text(sim_command("new", "game", "race").stdout, "utf-16")  # as PowerShell saves it
     (folder / "mine.py").write_text(sim_command("new", "policy", "race.py").stdout)
     (folder / "s.toml").write_text(sim_command("new", "scenario", "race.py").stdout)
-    means = means_of(sim_json("run", "s.toml", "--policy", "mine.py:whim=1", "--policy", "sensible"))
-    assert means["win_policy1"] < means["win_policy2"]
-    found = sim.exploit("race.py", candidates=["mine.py:near=3"], games=2000, trials=20)
-    assert float(found.policy.partition("whim=")[2]) < 0.3
+    assert sim.run("s.toml", policies=["mine.py"], games=5, jit=False).notes == []
+    assert "--policy learned" in sim.run("race.py", games=5, jit=False).notes[0]
+    script = (
+        (folder / "mine.py")
+        .read_text()
+        .replace("# def", "def")
+        .replace("#     return ...", "    return self.whim > 0.5")
+    )
+    (folder / "mine.py").write_text(script)
+    # A sprint that never fails gains twice as much as a walk.
+    found = sim.exploit("race.py", candidates=["mine.py"], rules={"fall_chance": 0}, games=200, trials=20)
+    assert float(found.policy.partition("whim=")[2]) > 0.5
 
 
 @pytest.mark.parametrize("game", NAMES)

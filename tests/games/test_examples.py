@@ -148,5 +148,5 @@ def test_exploit_finds_a_third_of_a_chip_against_always_betting():
     best_first = max(first_players_chips(way, ALWAYS_BET) for way in EVERY_WAY)
     best_second = -min(first_players_chips(ALWAYS_BET, way) for way in EVERY_WAY)
     assert best_first == best_second == THIRD
-    found = sim.exploit(EXAMPLES / "kuhn.py", policies=["always_bet"], games=20_000)["score"]
+    found = sim.exploit(EXAMPLES / "kuhn.py", training=0, policies=["always_bet"], games=20_000)["score"]
     assert found["mean"] == pytest.approx(1 / 3, abs=0.03)

@@ -70,7 +70,7 @@ def interrupt(monkeypatch):
     "study",
     [
         lambda **how: sim.sweep("pig", {"goal": "20..60"}, precision=0.01, **how)["variants"],
-        lambda **how: sim.exploit("pig", policies=["hold:at=10"], games=500, trials=12, **how)["finalists"],
+        lambda **how: sim.exploit("pig", training=0, policies=["hold:at=10"], games=500, trials=12, **how)["finalists"],
     ],
 )
 def test_any_study_resumes_without_playing_again_what_it_kept(folder, interrupt, monkeypatch, study):

@@ -87,10 +87,10 @@ def test_kuhn_poker_is_judged_by_chips():
     assert (best["policy"], best["beats"], bettor["beats"], league["fair"]) == ("balanced", ["always_bet"], [], 0)
     assert holds(bettor["score"], -1 / 9)
     assert bettor["win"]["low"] > 0.5
-    found = sim.exploit(KUHN, games=2000, trials=12)
+    found = sim.exploit(KUHN, training=0, games=2000, trials=12)
     assert found["gain"]["low"] <= 0
     assert "Nothing that was tried breaks the game" in said(found)
-    assert sim.exploit(KUHN, policies=["always_bet"], games=2000, trials=12)["gain"]["low"] > 0.1
+    assert sim.exploit(KUHN, training=0, policies=["always_bet"], games=2000, trials=12)["gain"]["low"] > 0.1
 
 
 def test_precision_and_the_default_goal_go_by_score():
@@ -110,7 +110,7 @@ def test_a_cooperative_tournament_compares_whole_tables(players, keen, keen_newc
     assert (best["policy"], best["beats"]) == ("keen", ["idle"])
     assert holds(best["win"], keen) and holds(best["as_newcomer"], keen_newcomer) and holds(worst["win"], 1 / 5)
     assert "fair" not in said(league)
-    assert holds(sim.exploit(ROPE, rules={"players": players}, games=200)["gain"], keen - 1 / 5)
+    assert holds(sim.exploit(ROPE, training=0, rules={"players": players}, games=200)["gain"], keen - 1 / 5)
 
 
 def test_tune_sets_the_difficulty():

@@ -29,7 +29,7 @@ def test_tune_does_not_even_the_seats_by_letting_one_policy_always_win():
 
 
 def test_exploit_finds_the_best_reply_in_pig():
-    found = sim.exploit("pig", policies=["hold:at=10"], games=10_000, trials=60)
+    found = sim.exploit("pig", training=0, policies=["hold:at=10"], games=10_000, trials=60)
     again = means_of(sim.run("pig", policies=[found.policy, "hold:at=10"], games=1_000_000, seed=2))
     assert [found.win["mean"], again["win_policy1"]] == pytest.approx([0.6959] * 2, abs=0.005)
 
@@ -72,13 +72,13 @@ def test_a_newcomer_is_measured_alone_at_a_table_of_another_kind():
 
 def test_exploit_reports_fresh_games_and_not_the_luck_of_the_search():
     # Against random signs every strategy wins half, however well one of them did in its few games.
-    found = sim.exploit(duel.game, policies=["random"], games=20, seed=3)
+    found = sim.exploit(duel.game, training=0, policies=["random"], games=20, seed=3)
     assert max(trial["win"] for trial in found.trials) > found.win["high"] > 0.5 > found.win["low"]
     assert not any(finding.startswith("It breaks") for finding in found.findings)
 
 
 def test_exploit_says_when_a_table_is_broken():
-    found = sim.exploit(duel.game, games=50, trials=20)
+    found = sim.exploit(duel.game, training=0, games=50, trials=20)
     assert (found.policy, found.win["mean"]) == (f"fixed:shows={duel.PAPER}", 1)
     assert found.findings[1].startswith("It breaks the game")
 
@@ -132,7 +132,7 @@ def test_sensitivity_says_how_often_a_comparison_keeps_its_sign():
     "line",
     [
         "tournament pig --set players=3 --games 500",
-        "exploit pig --games 200 --trials 15",
+        "exploit pig --games 200 --trials 15 --training 0",
         "tune pig --vary goal=20..200 --vary sides=4..9 --goal length=6 --goal seat_gap<=0.05:2 --games 99 --trials 15",
         "sensitivity pig --vary goal=20..60 --vary sides=4..9 --games 50 --samples 16",
     ],
@@ -159,7 +159,7 @@ def test_each_search_writes_a_report_and_gives_one_answer_for_one_seed(folder, l
             lambda: sim.tune("pig", {"max_rounds": [1, 2]}, {"comeback": 0.3}, games=20),
             "comeback could not be measured",
         ),
-        (lambda: sim.exploit("pig", policies=["hold", "random"]), "one seat stays free"),
+        (lambda: sim.exploit("pig", training=0, policies=["hold", "random"]), "one seat stays free"),
         (lambda: sim.tournament("pig", fixed_seats=True), "deals the seats"),
         (lambda: sim.sensitivity("pig", assumed=True), "no assumed rule"),
     ],

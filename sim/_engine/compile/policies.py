@@ -12,7 +12,7 @@ from sim._engine.compile.narration import names_in
 from sim._engine.compile.program import reachable
 from sim._errors import GameError, unknown
 from sim.kit import Field, Policy
-from sim.kit._policy import Unscripted, attributes_of, parameters
+from sim.kit._policy import Random, Unscripted, attributes_of, parameters
 
 Decisions = Mapping[str, FunctionType]
 
@@ -35,7 +35,7 @@ def completed(policy: type[Policy], default: type[Policy], decisions: Decisions)
             f"{place_of(question)}: the default policy {policy.__name__} does not answer this decision;"
             f" give it {_header(question)}"
         )
-    if missing and len(missing) == len(decisions):
+    if missing and len(missing) == len(decisions) and default is not Random:
         raise GameError(f"the policy {policy.__name__} answers no decision; they are {', '.join(decisions)}")
     if missing:
         policy = type(policy.__name__, (default,), {**attributes_of(policy, object), "__doc__": policy.__doc__})

@@ -210,7 +210,8 @@ class Runner:
         waiting = sorted((group.sent, at) for at, group in enumerate(groups) if group.sent < group.template.games)
         flying: dict[Future[TaskResult], tuple[_Group, Task]] = {}
         began = time.perf_counter()
-        look_at = began + _STUCK_SECONDS
+        patience = _STUCK_SECONDS * max(1, *(config.cost / 10 for group in groups for config in group.configs))
+        look_at = began + patience
         seen: dict[Future[TaskResult], tuple[int, int]] = {}
         try:
             while waiting or flying:
@@ -231,7 +232,7 @@ class Runner:
                     self.progress.advance(task.games * len(group.tallies))
                 if time.perf_counter() > look_at:
                     earlier, seen = seen, {future: place for future in flying if (place := workers.playing(future))}
-                    look_at = time.perf_counter() + _STUCK_SECONDS
+                    look_at = time.perf_counter() + patience
                     for future, (row, index) in list(seen.items() & earlier.items())[:1]:
                         look_at = math.inf
                         self.when_stuck(flying[future][0].configs[row], index)
