@@ -49,7 +49,7 @@ def run_study(name: str, call: Call, **own: Any) -> Results:
             if context.build.has_minds:
                 result.retraining = second_training(context, plan.retrains(context, result))
         except KeyboardInterrupt as cut:
-            if out:
+            if out and out.exists():  # training comes before the folder
                 cut.add_note(f"What was played is kept in {out}; the same command with --resume goes on from there.")
             if out and isinstance(cut, CutShort):
                 context.before_play()

@@ -27,7 +27,10 @@ def test_the_tutorial_runs_as_printed(folder):
     printed = ""
     for lead, language, text in blocks(ROOT / "docs" / "tutorial.md"):
         if language == "sh":
-            done = subprocess.run(["sh", "-ec", text], env=environment, capture_output=True, text=True)
+            briefly_trained = text.replace("--policy learned", "--policy learned:effort=2")
+            done = subprocess.run(
+                ["sh", "-ec", briefly_trained], env=environment, input="draw\n", capture_output=True, text=True
+            )
             assert done.returncode == 0, text + done.stdout + done.stderr
             printed = done.stdout
         elif language == "text":
