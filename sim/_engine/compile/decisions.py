@@ -107,7 +107,8 @@ def dispatch(question: Question, policies: Sequence[type[Policy]], layout: Layou
     if "" in groups:
         lines += [
             "_mind = _mind_of(_table)",
-            "if _needs_no_thought(_mind, _legal): return _like(_legal.example, _quick_answer(_table, _mind, _legal))",
+            f"if _needs_no_thought(_mind, {question.number}, {seat}, _legal):",
+            "    return _like(_legal.example, _quick_answer(_table, _mind, _legal))",
             f"_policy, _given = _table._seats[{seat}]._policy if _mind.mode == _REAL else -1, 0",
             *(f"if {test}: _given = _whole({answer})" for answer, test in tests.items()),
             "_mind.detail_count = 0",

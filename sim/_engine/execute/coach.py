@@ -68,7 +68,11 @@ class Coach:
     def _brain(self, player: PolicySpec, config: VariantConfig, seed: int) -> Brain:
         if player.policy is Search:
             return Brain(SEARCH, _value(player, "effort"))
-        return Brain(LEARNED, 0, self._pupil(player, config, seed).network) if player.policy is Learned else Brain()
+        return (
+            Brain(LEARNED, 0, self._pupil(player, config, seed).network)
+            if issubclass(player.policy, Learned)
+            else Brain()
+        )
 
     def _pupil(self, player: PolicySpec, config: VariantConfig, seed: int) -> Pupil:
         seed, effort = mix(mix(seed) + _value(player, "seed")), _value(player, "effort") / 100

@@ -48,7 +48,6 @@ def told_step(g: Table, turn: int) -> None:
     mind.turn = turn
     tell(g, TURN_BEGINS)
     step(g, turn)
-    mind.has_ended = g.over
     tell(g, TURN_ENDS)
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from sim._engine.kernel.views import mind_of, numbers_in, tell
 from sim._engine.thinking.records import (
     CHECKED_REPLAY,
+    HINDSIGHT,
     MOST_DETAILS,
     MOST_OPTIONS,
     QUESTION,
@@ -31,8 +32,15 @@ def is_forced(legal: Answers) -> bool:
     return max(0, legal.high - legal.low + 1) + bit_count(legal.bits) + len(legal.items) == 1
 
 
-def needs_no_thought(mind: Mind, legal: Answers) -> bool:
+def needs_no_thought(mind: Mind, decision: int, seat: int, legal: Answers) -> bool:
     """Whether `quick_answer` will do, which most questions of a trial need alone."""
+    if mind.mode == HINDSIGHT and mind.cursor < mind.recorded:
+        at = mind.cursor
+        is_as_recorded = mind.askers[at] == seat and mind.decisions[at] == decision and allows(legal, mind.answers[at])
+        if is_as_recorded and (
+            at <= mind.reviewed or mind.sealed[decision] & mind.sealed[mind.decisions[mind.reviewed]]
+        ):
+            return True
     return mind.mode >= ROLLOUT or mind.mode == REPLAY or (mind.mode != REAL and is_forced(legal))
 
 
@@ -82,14 +90,15 @@ def add_option(mind: Mind, answer: int) -> None:
 
 
 def list_options(mind: Mind, legal: Answers) -> None:
-    """A wide span is thinned to amounts that grow by a quarter or a half, and any other range to even steps."""
+    """A wide span is thinned to amounts that go 1, 2, 3, 4, 6, 8, 12 and so on, and any other range to even steps."""
     mind.count, width = 0, legal.high - legal.low
-    if legal.are_amounts and width > WIDEST_SPAN:
-        above, step, steps_an_octave = 0, 1, 4 if width <= 256 else 2
+    mind.are_amounts, mind.is_thinned = legal.are_amounts, legal.are_amounts and width > WIDEST_SPAN
+    if mind.is_thinned:
+        above, step = 0, 1
         while above < width:
             add_option(mind, legal.low + above)
             above += step
-            step *= 1 + (above == 2 * steps_an_octave * step)
+            step *= 1 + (above == 4 * step)
         add_option(mind, legal.high)
     else:
         for answer in range(legal.low, legal.high + 1, 1 if width < MOST_OPTIONS else width // MOST_OPTIONS + 1):

@@ -192,8 +192,12 @@ def _workspace(seating: Seating) -> dict[str, Any]:
         "edge_room": edges,
         "seen": aligned(seating.players * words + 8),
         "sums": aligned(seating.players * WIDTH, np.float32),
-        "stamps": aligned(words),
+        "stamps": aligned(words + 1),
         "changed": aligned(words + 1),
+        "place_room": words + 1,
+        "places": aligned(seating.players * (words + 1)),
+        "place_changes": aligned(words + 1),
+        "changed_places": aligned(2 * words + 2),
     }
     if seating.learner:
         rows = len(seating.learner.arrays["squares"])
@@ -203,6 +207,7 @@ def _workspace(seating: Seating) -> dict[str, Any]:
             "points": np.empty(TAPE_POINTS, record_dtype(records.Point)),
             "activations": np.empty(TAPE_POINTS * WIDTH, np.float32),
             "gradients": aligned(rows * WIDTH, np.float32),
+            "reviewed_answers": aligned(records.MOST_REVIEWS * records.MOST_OPTIONS),
             "touched": aligned(rows + 1),
             "is_touched": aligned(rows),
         }

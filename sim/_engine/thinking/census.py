@@ -1,6 +1,6 @@
 """Watches a few games, to learn which numbers change, how far, and which of them a seat can know."""
 
-from sim._engine.thinking.machine import census_at, decision_census_at
+from sim._engine.thinking.machine import census_at, decision_census_at, differing
 from sim._engine.thinking.numbers import draw, fresh_luck, number_in
 from sim._engine.thinking.records import (
     DECISION_INPUTS,
@@ -17,13 +17,17 @@ from sim._engine.thinking.records import (
 )
 from sim._engine.thinking.trials import (
     appraise,
+    begin_trials,
     draw_sample,
     play_trial,
     standing_value,
     undo_trial,
 )
+from sim.kit import members
 
 UNCHECKED = True  # see `kernel/markers.py`
+
+MANY_TRIALS = 100  # of one decision; further ones grow ever rarer
 
 
 def count(census: Census, number: float) -> None:
@@ -40,20 +44,28 @@ def count_word(mind: Mind, index: int, word: int) -> None:
     if word != last and word != 0 and last != 0:
         census.steps += 1
         census.bit_steps += (word & last) == word or (word & last) == last
+    if word != census.usual and mind.recorded:
+        seat = mind.askers[mind.recorded - 1]
+        census.changes += 1
+        census.as_seat += word == seat
+        census.as_seat_from_one += word == seat + 1
+        census.as_member += word & ~last == 1 << seat
+        census.flips += word & ~last != 0
     mind.last_seen[index] = word
 
 
 def count_table(mind: Mind) -> None:
     appraise(mind, mind.real)
-    for index in range(mind.first_changing, mind.words):
-        if mind.real[index] != mind.last_seen[index]:
-            count_word(mind, index, mind.real[index])
+    for first in range(mind.first_changing, mind.words, 8):
+        for member in members(differing(mind.real, first, mind.last_seen, first)):
+            if first + member < mind.words:
+                count_word(mind, first + member, mind.real[first + member])
     for stream in range(mind.stream_count):
         drew = mind.real[mind.streams[stream]] != mind.turn_start[mind.streams[stream]]
         census_at(mind.census, mind.words + DRAWS).steps += drew
     for seat in range(mind.players):
         count(census_at(mind.census, mind.words + LEAD), mind.leads[seat])
-    mind.work += (mind.words - mind.first_changing) // 4
+    mind.work += (mind.words - mind.first_changing) // 8 + 40
 
 
 def count_ending(mind: Mind) -> None:
@@ -73,7 +85,8 @@ def count_question(mind: Mind) -> None:
 def count_secrets(mind: Mind) -> None:
     """Overwrites the question in hand."""
     census = decision_census_at(mind.decision_census, mind.decisions[mind.recorded])
-    if not mind.has_redeal and not mind.redraws:
+    begin_trials(mind)
+    if not (mind.has_redeal or mind.redraws) or draw(mind, census.count + 1) > MANY_TRIALS:
         return
     mind.most_steps = mind.most_turns = 0
     one, other = mind.candidates[draw(mind, mind.candidate_count)], mind.candidates[draw(mind, mind.candidate_count)]
@@ -97,6 +110,7 @@ def count_redrawn(mind: Mind) -> None:
     lead = mind.leads[mind.chooser]
     appraise(mind, mind.trial)
     census_at(mind.census, mind.words + LEAD).redrawn_for_owner += lead != mind.leads[mind.chooser]
+    mind.work += (mind.words - mind.first_changing) // 4
     for index in range(mind.first_changing, mind.words):
         if mind.sight[index] == SECRET and mind.trial[index] != mind.real[index]:
             census = census_at(mind.census, index)

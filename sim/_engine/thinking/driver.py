@@ -1,14 +1,16 @@
 """The one function that a game calls: at each question, and as games and turns begin and end."""
 
 from sim._engine.thinking.census import count_ending, count_question, count_redrawn, count_secrets, count_table
-from sim._engine.thinking.learned import choose, observe
+from sim._engine.thinking.direct import answer_in_hindsight, review
+from sim._engine.thinking.learned import choose, is_learning, observe
 from sim._engine.thinking.learning import learn, tape_is_filling
-from sim._engine.thinking.machine import copy_words, mind_at
+from sim._engine.thinking.machine import copy_words, mind_at, point_at
 from sim._engine.thinking.net import forget, value_trial
 from sim._engine.thinking.numbers import draw
 from sim._engine.thinking.records import (
     CHECKED_REPLAY,
     GAME_BEGINS,
+    HINDSIGHT,
     JOURNAL,
     LEARNED,
     MOST_ANSWERS,
@@ -23,7 +25,8 @@ from sim._engine.thinking.records import (
     Mind,
 )
 from sim._engine.thinking.search import descend, search
-from sim._engine.thinking.trials import appraise, arrive, begin_trials, begin_turn, replay_checked, signature
+from sim._engine.thinking.trials import appraise, arrive, begin_turn, keep_options, replay_checked, signature
+from sim.kit import members
 
 UNCHECKED = True  # see `kernel/markers.py`
 
@@ -48,6 +51,8 @@ def think(address: int, event: int) -> None:
 def answer_in_trial(mind: Mind) -> None:
     if mind.mode == TREE:
         descend(mind)
+    elif mind.mode == HINDSIGHT:
+        answer_in_hindsight(mind)
     elif mind.mode == REPLAY or mind.mode == CHECKED_REPLAY:
         if mind.mode == REPLAY:
             arrive(mind)
@@ -58,7 +63,7 @@ def answer_in_trial(mind: Mind) -> None:
     else:
         appraise(mind, mind.trial)
         if mind.kinds[mind.entries[mind.chooser]] == LEARNED:
-            value_trial(mind, True)
+            value_trial(mind, mind.recorded + 1, True, False)
         mind.mode = STOPPED
 
 
@@ -72,15 +77,15 @@ def answer(mind: Mind) -> None:
     mind.askers[at], mind.decisions[at], mind.signatures[at] = seat, decision, signature(mind)
     is_sealed = mind.sealed[decision] != 0
     watch(mind, is_sealed)
+    if not is_answered or mind.census:
+        keep_options(mind)
     if is_answered or mind.count == 1:
         given = given if is_answered else mind.options[0]
-        if mind.census:
-            begin_trials(mind)
     elif mind.kinds[entry] == SEARCH:
         given = mind.candidates[search(mind, mind.efforts[entry])]
     else:
         given = mind.candidates[choose(mind, not is_sealed)]
-    if mind.census and mind.candidate_count:
+    if mind.census:
         count_secrets(mind)
     mind.answer = mind.answers[at] = given
     mind.sealed_by |= is_sealed << seat
@@ -92,24 +97,37 @@ def watch(mind: Mind, is_sealed: bool) -> None:
     if mind.census:
         count_question(mind)
     reads_all = is_sealed and mind.sealed_by == 0
-    if mind.learner and tape_is_filling(mind) and (reads_all or not mind.sealed_by):
+    if mind.learner and tape_is_filling(mind) and not mind.sealed_by and not mind.review_count:
         learn(mind, False)
     if reads_all:
         # Sealed answers are chosen from the table as it was before the first, wherever the rules keep them.
         for seat in range(mind.players):
             if mind.kinds[mind.entries[seat]] == LEARNED:
-                observe(mind, seat, True, True)
+                observe(mind, seat, True, True, is_learning(mind, seat))
     elif mind.awaited >= 0 and (mind.awaited != mind.seat or is_sealed):
-        observe(mind, mind.awaited, True, True)
+        observe(mind, mind.awaited, True, True, True)
     mind.awaited = -1
 
 
 def end_turn(mind: Mind) -> None:
     if mind.census:
         count_table(mind)
-    if mind.awaited >= 0 and not mind.has_ended:
-        observe(mind, mind.awaited, False, True)
-    mind.awaited = -1
+    if mind.learner:
+        # Each seat learns what the table is worth just after its answers.
+        for seat in members(mind.sealed_by | (1 << mind.awaited if mind.awaited >= 0 else 0) | reviewers(mind)):
+            if is_learning(mind, seat):
+                observe(mind, seat, False, True, True)
+        for index in range(mind.review_count):
+            review(mind, index)
+        mind.last_direct_count = mind.direct_count or mind.last_direct_count
+        mind.awaited, mind.review_count, mind.direct_count = -1, 0, 0
+
+
+def reviewers(mind: Mind) -> int:
+    seats = 0
+    for index in range(mind.review_count):
+        seats |= 1 << point_at(mind.points, mind.reviews[index]).seat
+    return seats
 
 
 def begin_game(mind: Mind) -> None:

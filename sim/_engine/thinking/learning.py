@@ -7,9 +7,8 @@ tape is read backwards with a running total of the later points' gradients.
 
 import math
 
-from sim._engine.thinking.machine import Lanes, load_row, model_at, point_at, spread, store_row, total, where_positive
-from sim._engine.thinking.net import LEAK, final_value, forget
-from sim._engine.thinking.numbers import log
+from sim._engine.thinking.machine import Lanes, load_row, model_at, point_at, spread, store_row, total
+from sim._engine.thinking.net import LEAK, activated, final_value, forget, slopes
 from sim._engine.thinking.records import (
     LEARNED,
     LEARNT_LANES_ROW,
@@ -57,49 +56,44 @@ def learn(mind: Mind, has_ended: bool) -> None:
             forget(mind, seat)
 
 
-def learn_point(mind: Mind, model: Model, point: Point, activations: Lanes) -> None:
-    seat = point.seat
-    trace = 1.0 if point.turn == mind.next_turns[seat] and point.end > point.first_option else model.trace
+def learn_point(mind: Mind, model: Model, point: Point, sums: Lanes) -> None:
+    seat, activations = point.seat, activated(model, sums)
+    trace = 1.0 if point.turn == mind.next_turns[seat] else model.trace
     if mind.returns[seat] == math.inf:
         target = point.value
     else:
-        target = mind.next_values[seat] + trace * (mind.returns[seat] - mind.next_values[seat])
+        # The best option's value is free of the luck and the slips that led to the next point.
+        expected = mind.next_values[seat] if point.best == math.inf else point.best
+        target = expected + trace * (mind.returns[seat] - mind.next_values[seat])
     mind.returns[seat], mind.next_values[seat], mind.next_turns[seat] = target, point.value, point.turn
-    error = target - point.value
+    error = target - point.value if point.best == math.inf else (point.best - point.value) * model.fine
     add_gradient(mind, OUTPUT_ROW, activations * spread(error))
     gradient = load_row(model.weights, OUTPUT_ROW) * spread(error)
     if point.end > point.first_option:
-        gradient = gradient + learn_choice(mind, model, point, activations, error)
-    gradient = where_positive(activations, gradient, gradient * spread(LEAK)) * load_row(
-        model.weights, LEARNT_LANES_ROW
-    )
+        gradient = gradient + learn_choice(mind, model, point, activations)
+    gradient = gradient * (slopes(sums) + spread(LEAK)) * load_row(model.weights, LEARNT_LANES_ROW)
     add_events(mind, point.first_passing, point.first_option, gradient)
     later = load_row(mind.sums, seat) + gradient
     store_row(mind.sums, seat, later)
     add_events(mind, point.first_event, point.first_passing, later)
 
 
-def learn_choice(mind: Mind, model: Model, point: Point, activations: Lanes, advantage: float) -> Lanes:
+def learn_choice(mind: Mind, model: Model, point: Point, activations: Lanes) -> Lanes:
     """Returns the gradient of the hidden layer."""
-    entropy = 0.0
-    for event in range(point.first_option, point.end):
-        entropy -= mind.event_amounts[event] * log(mind.event_amounts[event])
     gradient = spread(0.0)
     for event in range(point.first_option, point.end):
-        row, chance = mind.event_rows[event], mind.event_amounts[event]
-        push = advantage * ((event == point.chosen) - chance) - model.temperature * chance * (log(chance) + entropy)
-        add_gradient(mind, row, activations * spread(push * model.policy_rate))
-        gradient = gradient + load_row(model.weights, row) * spread(push * model.policy_rate)
-    mind.work += 4 * (point.end - point.first_option)
-    return gradient
+        row, push = mind.event_rows[event], spread(mind.event_amounts[event])
+        add_gradient(mind, row, activations * push)
+        gradient = gradient + load_row(model.weights, row) * push
+    return gradient * spread(model.policy_rate)
 
 
 def take_step(mind: Mind, model: Model) -> None:
     for index in range(mind.touched_count):
         row = mind.touched[index]
         gradient = load_row(mind.gradients, row)
-        model.squares[row] += total(gradient * gradient)
-        step = model.rate / math.sqrt(model.squares[row])
+        model.squares[row] = model.squares[row] * model.memory + total(gradient * gradient)
+        step = model.rate * model.paces[row] / math.sqrt(model.squares[row] + model.floor)
         weights = load_row(model.weights, row)
         store_row(model.weights, row, weights + (gradient - weights * spread(model.decay)) * spread(step))
         store_row(mind.gradients, row, spread(0.0))

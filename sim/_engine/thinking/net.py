@@ -28,10 +28,13 @@ from sim._engine.thinking.records import (
     JOURNAL,
     LEAD,
     LEARNT_LANES_ROW,
+    NO_SEAT,
     OTHERS_ANSWER,
     OUTPUT_ROW,
     OWN_ANSWER,
     OWN_SEAT,
+    PLACE_ROWS,
+    SEAT_SET,
     SHARED,
     TAPE_EVENTS,
     TURN_OVER,
@@ -42,10 +45,11 @@ from sim._engine.thinking.records import (
 )
 from sim._engine.thinking.trials import appraise, written, written_word
 from sim.kit import bit_count, members
+from sim.kit._luck import advance, mix
 
 UNCHECKED = True  # see `kernel/markers.py`
 
-LEAK = 0.1
+LEAK, BEND = 0.05, 0.5
 REMEMBERED_ANSWERS = 6
 
 
@@ -71,11 +75,12 @@ def add_row(mind: Mind, weights: Any, sums: Lanes, row: int, amount: float) -> L
 
 
 def placed(code: Code, number: float) -> float:
-    return max(-1.0, min(2.0, (number - code.origin) * code.scale))
+    """From -0.5 to 0.5 over the usual range."""
+    return max(-1.5, min(1.5, (number - code.origin) * code.scale - 0.5))
 
 
 def add_knots(mind: Mind, weights: Any, sums: Lanes, row: int, knots: int, place: float, sign: float) -> Lanes:
-    between = max(0.0, min(0.99999, place)) * (knots - 1)
+    between = max(0.0, min(0.99999, place + 0.5)) * (knots - 1)
     knot = int(between)
     sums = add_row(mind, weights, sums, row + knot, sign * (knot + 1 - between))
     return add_row(mind, weights, sums, row + knot + 1, sign * (between - knot))
@@ -90,10 +95,51 @@ def bits_row(code: Code, word: int) -> int:
     return (word & 7) + 8 * min(bit_count(word >> 3), code.pooled // 8 - 1)
 
 
+def as_seen_by(mind: Mind, code: Code, viewer: int, word: int) -> int:
+    """With seats counted from the viewer's."""
+    if code.first_seat == SEAT_SET:
+        seats = word & (1 << mind.players) - 1
+        return (seats | seats << mind.players) >> viewer & (1 << mind.players) - 1
+    seat = word - code.first_seat
+    return code.first_seat + seats_on(mind, viewer, seat) if 0 <= seat < mind.players else word
+
+
+def coarse(code: Code, word: int) -> int:
+    if code.bits and code.first_seat != SEAT_SET:
+        return (word & 1) + 2 * min(bit_count(word), 3)
+    return max(-8, min(127, word))
+
+
+def change_place(mind: Mind, code: Code, change: int) -> None:
+    at = 2 * mind.changed_place_count
+    mind.changed_places[at], mind.changed_places[at + 1] = code.place, code.place_rows
+    mind.changed_place_count += mind.place_changes[code.place] == 0
+    mind.place_changes[code.place] = advance(mind.place_changes[code.place], change, 1)
+
+
+def add_places(mind: Mind, weights: Any, sums: Lanes, viewer: int, is_real: bool) -> Lanes:
+    """Fields of one length are taken for one board. All that they hold at one place has a row, wherever that is."""
+    for index in range(mind.changed_place_count):
+        place, rows = mind.changed_places[2 * index], mind.changed_places[2 * index + 1]
+        old = mind.places[viewer * mind.place_room + place]
+        new = advance(old, mind.place_changes[place], 1)
+        sums = add_row(mind, weights, sums, rows + (old & PLACE_ROWS - 1), -1.0)
+        sums = add_row(mind, weights, sums, rows + (new & PLACE_ROWS - 1), 1.0)
+        mind.place_changes[place] = 0
+        mind.places[viewer * mind.place_room + place] = new if is_real else old
+    mind.changed_place_count = 0
+    return sums
+
+
 def add_change(mind: Mind, weights: Any, sums: Lanes, code: Code, viewer: int, old: int, new: int) -> Lanes:
     owner = code.owner
     if code.is_private and owner != viewer:
         return sums
+    if code.first_seat != NO_SEAT:
+        old, new = as_seen_by(mind, code, viewer, old), as_seen_by(mind, code, viewer, new)
+    if code.place:
+        salt = code.salt + (seats_on(mind, viewer, owner) if owner >= 0 else 0)
+        change_place(mind, code, advance(mix(salt * 256 + coarse(code, new)), mix(salt * 256 + coarse(code, old)), -1))
     offset = code.stride * (seats_on(mind, viewer, owner) if owner >= 0 else viewer * (owner != SHARED))
     row, pool = code.row + offset, code.pool + offset
     if code.bits:
@@ -163,9 +209,16 @@ def add_moment(mind: Mind, model: Model, sums: Lanes, viewer: int, lead: float, 
     return sums
 
 
+def slopes(sums: Lanes) -> Lanes:
+    slope = sums * spread(BEND) + spread(0.5)
+    slope = where_positive(slope, slope, spread(0.0))
+    return where_positive(slope - spread(1.0), spread(1.0), slope)
+
+
 def activated(model: Model, sums: Lanes) -> Lanes:
-    """One lane is always 1, as the next layer's bias."""
-    lanes = where_positive(sums, sums, sums * spread(LEAK))
+    """A rectifier with a round corner, which makes values smooth. One lane is always 1, as the next layer's bias."""
+    slope, beyond = slopes(sums), sums - spread(0.5 / BEND)
+    lanes = slope * slope * spread(0.5 / BEND) + where_positive(beyond, beyond, spread(0.0)) + sums * spread(LEAK)
     return lanes * load_row(model.weights, LEARNT_LANES_ROW) + load_row(model.weights, CONSTANT_LANE_ROW)
 
 
@@ -186,6 +239,8 @@ def forget(mind: Mind, seat: int) -> None:
     model, first = model_of(mind, seat), mind.first_changing
     copy_words(mind.seen, seat * mind.words + first, model.usual, first, mind.words - first)
     store_row(mind.sums, seat, spread(0.0))
+    for place in range(model.place_count + 1):
+        mind.places[seat * mind.place_room + place] = 0
 
 
 def read_table(mind: Mind, seat: int) -> None:
@@ -203,30 +258,39 @@ def read_table(mind: Mind, seat: int) -> None:
         word = changed[index]
         sums = add_change(mind, model.weights, sums, code_at(model.codes, word), seat, seen[seen_at + word], real[word])
         seen[seen_at + word] = real[word]
-    store_row(mind.sums, seat, sums)
+    store_row(mind.sums, seat, add_places(mind, model.weights, sums, seat, True))
     mind.seen_leads[seat] = mind.leads[seat]
     mind.work += 4 * count + model.block_count // 2
 
 
-def value_trial(mind: Mind, is_asked: bool) -> None:
+def list_changes(mind: Mind, model: Model, journaled: Any, first: int, count: int) -> int:
+    """Adds to `changed` the inputs in which the trial differs from the real table, of those that a journal lists."""
+    real, trial, stamps, changed, stamp = mind.real, mind.trial, mind.stamps, mind.changed, mind.stamp
+    for index in range(first if journaled[mind.journal_at] <= JOURNAL else 0, written(mind, journaled)):
+        word = min(written_word(mind, journaled, index), mind.words)
+        changed[count] = word
+        count += (trial[word] != real[word]) & (stamps[word] != stamp) & (code_at(model.codes, word).row != 0)
+        stamps[word] = stamp
+    return count
+
+
+def value_trial(mind: Mind, answers: int, is_asked: bool, in_hindsight: bool) -> None:
     """Of the trial's table, which has been appraised, to the chooser."""
     seat = mind.chooser
-    model, real, trial, stamps, changed = model_of(mind, seat), mind.real, mind.trial, mind.stamps, mind.changed
+    model, real, trial, changed = model_of(mind, seat), mind.real, mind.trial, mind.changed
     if mind.has_ended:
         mind.value = final_value(mind, model, seat)
         return
     mind.stamp += 1
-    count, stamp = 0, mind.stamp
-    for index in range(mind.journal_mark if trial[mind.journal_at] <= JOURNAL else 0, written(mind, trial)):
-        word = written_word(mind, trial, index)
-        changed[count] = word
-        count += (trial[word] != real[word]) & (stamps[word] != stamp) & (code_at(model.codes, word).row != 0)
-        stamps[word] = stamp
+    mind.stamps[mind.words] = mind.stamp  # stands for the seats, which are no inputs
+    count = list_changes(mind, model, trial, mind.journal_mark, 0)
+    if in_hindsight:
+        count = list_changes(mind, model, real, 0, count)
     sums = load_row(mind.sums, seat)
     for index in range(count):
         word = changed[index]
         sums = add_change(mind, model.weights, sums, code_at(model.codes, word), seat, real[word], trial[word])
-    mind.answers[mind.recorded] = mind.tried
-    sums = add_moment(mind, model, sums, seat, mind.leads[seat], mind.recorded + 1, is_asked)
+    sums = add_places(mind, model.weights, sums, seat, False)
+    sums = add_moment(mind, model, sums, seat, mind.leads[seat], answers, is_asked)
     mind.value = value_of(model, activated(model, sums))
     mind.work += 4 * count + 24

@@ -1,6 +1,6 @@
 """Functions from + and * alone, whose results are the same on every machine; a library's `exp` is not."""
 
-from sim._engine.thinking.machine import as_float, bit_length
+from sim._engine.thinking.machine import as_float
 from sim._engine.thinking.records import Mind
 from sim.kit._luck import STEP, advance, mix, output, scale
 
@@ -13,15 +13,6 @@ def exp(x: float) -> float:
     for _ in range(6):
         result *= result
     return result
-
-
-def log(x: float) -> float:
-    """To about three digits, for `x` from 1e-9 to 1e9."""
-    number = int(x * 2**32) + 1
-    octaves = bit_length(number) - 1
-    part = number / (1 << octaves)
-    ratio = (part - 1) / (part + 1)
-    return (octaves - 32) * 0.6931471805599453 + ratio * (2 + ratio * ratio * 0.71)
 
 
 def logistic(x: float) -> float:

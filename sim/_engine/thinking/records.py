@@ -13,13 +13,14 @@ MOST_OPTIONS = 1024  # that a player weighs in one decision
 MOST_DETAILS = 64  # numbers that it takes from a decision's arguments
 MOST_ANSWERS = 1024  # in one turn; later ones are given at random
 MOST_DEPTH = 64
+MOST_REVIEWS = 8
 MOST_STREAMS = 256
 JOURNAL = 1024  # writes to a table that are listed; after more, all of it counts as written
 WIDTH = 32  # of the net's hidden layer
 TAPE_EVENTS, TAPE_POINTS = 2**19, 2**13
 
 # `Mind.mode`: what happens at a question. All but the first are parts of a trial.
-REAL, REPLAY, CHECKED_REPLAY, TREE, STOP_AT_QUESTION, ROLLOUT, STOPPED = range(7)
+REAL, REPLAY, CHECKED_REPLAY, HINDSIGHT, TREE, STOP_AT_QUESTION, ROLLOUT, STOPPED = range(8)
 # What a game tells the players.
 GAME_BEGINS, TURN_BEGINS, QUESTION, TURN_ENDS, GAME_ENDS = range(5)
 # What they ask of the game.
@@ -32,6 +33,9 @@ SCRIPT, SEARCH, LEARNED = range(3)
 NEITHER, PUBLIC, SECRET = range(3)
 # `Code.owner`, if no seat: all seats read the word alike, or each has its own weights for it.
 SHARED, PER_SEAT = -1, -2
+# `Code.first_seat`
+NO_SEAT, SEAT_SET = -1, -2
+PLACE_ROWS = 2048
 
 # What the net reads besides the table. These are numbered on from the table's words.
 OWN_SEAT, WHOSE_TURN, LEAD, TURN_OVER, FIRST_DECISION = range(5)
@@ -54,6 +58,8 @@ class Mind:
     seat: int
     count: int
     options: Annotated[Any, int, MOST_OPTIONS]
+    are_amounts: bool
+    is_thinned: bool
     detail_count: int
     details: Annotated[Any, int, MOST_DETAILS]
     answer: int
@@ -148,6 +154,11 @@ class Mind:
     stamps: Words
     stamp: int
     changed: Words
+    place_room: int
+    places: Words  # for each seat and place, a hash of all that is there
+    place_changes: Words
+    changed_places: Words  # pairs: a place, and its rows
+    changed_place_count: int
 
     # Training
     learner: int  # the address of the model that learns, or 0
@@ -166,6 +177,13 @@ class Mind:
     returns: Annotated[Any, float, MAX_SEATS]
     next_values: Annotated[Any, float, MAX_SEATS]
     next_turns: Annotated[Any, int, MAX_SEATS]
+    direct_count: int  # in this turn
+    last_direct_count: int
+    review_count: int
+    reviews: Annotated[Any, int, MOST_REVIEWS]  # the points of the direct decisions to learn from
+    reviewed_answers: Words
+    reviewed: int  # the answer that is being changed in hindsight
+    shares: Annotated[Any, float, MOST_OPTIONS]
     census: int  # the address of a `Census` for each input, or 0
     decision_census: int
     last_seen: Words
@@ -176,9 +194,11 @@ class Model:
 
     weights: Floats
     squares: Floats  # of each row's gradients so far
+    paces: Floats  # how fast each row learns
     codes: int  # the address of a `Code` for each input
     heads: int  # and of a `Head` for each decision
     usual: Words  # the table that all inputs are measured from
+    place_count: int
     block_count: int
     blocks: Words  # pairs: where eight words begin, and the set of those that are inputs
     is_score: bool
@@ -191,6 +211,9 @@ class Model:
     temperature: float
     trace: float
     decay: float
+    memory: float  # the share of `squares` that each step keeps
+    floor: float
+    fine: float
     shaping: float
     policy_rate: float
 
@@ -211,6 +234,10 @@ class Code:
     scale: float  # from 0 at `origin` to 1 at the end of the usual range
     pool: int  # the rows that all the items of its row share, or 0
     pooled: int
+    first_seat: int  # the value that stands for seat 0, if it holds a seat; SEAT_SET or NO_SEAT if not
+    place: int  # the place on the board that it says something of, from 1; 0 if none
+    place_rows: int  # the first of the rows for all that may be at such a place
+    salt: int
 
 
 class Head:
@@ -220,6 +247,7 @@ class Head:
     depends_on_secrets: bool
     row: int
     answer_rows: int
+    is_wide: bool
 
 
 class Point:
@@ -231,7 +259,8 @@ class Point:
     first_passing: int  # from here, the events hold for this moment alone
     first_option: int  # from here, they are the options of a direct decision
     end: int
-    chosen: int
+    answer_at: int
+    best: float  # the value of the best option, or infinity if none was valued
     value: float
 
 
@@ -247,6 +276,12 @@ class Census:
     squares: float
     steps: int  # from one number other than 0 to another
     bit_steps: int  # of those, how many only set bits or only cleared them
+    changes: int  # to other than the usual value; of those, how many named the seat that last answered:
+    as_seat: int
+    as_seat_from_one: int
+    flips: int
+    as_member: int
+    usual: int
     redrawn_for_owner: int
     redrawn_for_others: int
 

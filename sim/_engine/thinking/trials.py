@@ -77,16 +77,20 @@ def signature(mind: Mind) -> int:
     return hashed
 
 
-def begin_trials(mind: Mind) -> None:
-    """For the question in hand, whose options the trials' own questions will overwrite."""
+def keep_options(mind: Mind) -> None:
+    """Of the question in hand, which the trials' own questions will overwrite."""
     mind.chooser, mind.candidate_count = mind.seat, mind.count
     for index in range(mind.count):
         mind.candidates[index] = mind.options[index]
+
+
+def begin_trials(mind: Mind) -> None:
+    for index in range(mind.candidate_count):
         mind.ranking[index] = index
         mind.values[index], mind.trial_counts[index] = 0.0, 0
     # The rules may have read a secret into a variable before they ask, so it is redealt as early as can be.
     mind.redeals_early = mind.has_redeal and not has_changed(mind, mind.turn_start, mind.real, SECRET)
-    sealed_by_rivals = (mind.sealed_by | mind.sealed_hands) & ~(1 << mind.seat)
+    sealed_by_rivals = (mind.sealed_by | mind.sealed_hands) & ~(1 << mind.chooser)
     mind.redraws = mind.redeals_early or mind.hidden_streams > 0 or sealed_by_rivals != 0
 
 
@@ -165,7 +169,8 @@ def arrive(mind: Mind) -> None:
     for stream in range(mind.stream_count):
         mind.trial[mind.streams[stream]] = mind.seeds[stream]
     mind._luck = mind.key
-    mind.answer, mind.mode = mind.tried, mind.then_mode
+    mind.answer = mind.answers[mind.recorded] = mind.tried
+    mind.mode = mind.then_mode
 
 
 def is_rivals_secret(mind: Mind, decision: int, seat: int) -> bool:

@@ -13,7 +13,16 @@ from sim._engine.compile.layout import FieldLayout
 from sim._engine.python.minds import record_dtype
 from sim._engine.python.piles import pile_words
 from sim._engine.thinking import records
-from sim._engine.thinking.records import DECISION_INPUTS, FIRST_DECISION, FIRST_DETAIL, LEAD, OWN_ANSWER, REWARDS
+from sim._engine.thinking.records import (
+    DECISION_INPUTS,
+    FIRST_DECISION,
+    FIRST_DETAIL,
+    LEAD,
+    NO_SEAT,
+    OWN_ANSWER,
+    REWARDS,
+    SEAT_SET,
+)
 
 MOST_EXACT = 128  # values of a number that get a row each
 _BIT_STEPS = 0.9  # counting up or down only sets or only clears bits half of the time
@@ -57,6 +66,7 @@ def new_census(build: Build) -> dict[str, np.ndarray]:
     census["owner"] = -1
     for _, field in table_fields(build):
         census["is_float"][field.words] = field.slot.kind == "float"
+        census["usual"][field.words] = 0 if field.slot.kind == "float" else field.slot.start
         census["owner"][field.words] = np.arange(len(field.words))[:, None] if field.is_owned else -1
     decisions = np.zeros(len(build.questions), record_dtype(records.DecisionCensus))
     return {"census": census, "decision_census": decisions, "last_seen": np.zeros(inputs, np.int64)}
@@ -73,6 +83,7 @@ class Reading:
     is_whole: bool
     is_bits: bool
     items: frozenset[int]  # those that ever changed
+    first_seat: int = NO_SEAT
 
     @property
     def exact(self) -> int:
@@ -101,7 +112,9 @@ class Survey:
     has_luck: bool
 
 
-def survey(build: Build, counted: Mapping[str, np.ndarray], start: np.ndarray, earlier: Survey | None) -> Survey:
+def survey(
+    build: Build, counted: Mapping[str, np.ndarray], start: np.ndarray, players: int, earlier: Survey | None
+) -> Survey:
     census, decisions = counted["census"], counted["decision_census"]
     others = census[build.layout.table.slots["_seats"].at :]
     sees_standing = not others[LEAD]["redrawn_for_owner"]
@@ -117,6 +130,7 @@ def survey(build: Build, counted: Mapping[str, np.ndarray], start: np.ndarray, e
         ):
             starts = start.view(np.float64 if field.slot.kind == "float" else np.int64)[field.words[seen["count"] > 0]]
             readings[name] = _reading(seen, starts, field.slot.kind != "float")
+            readings[name] = _with_seats(readings[name], seen, players) if field.slot.kind == "int" else readings[name]
     for number in np.flatnonzero(others["count"]).tolist():
         if number != REWARDS and (sees_standing or number != LEAD):
             reading = _reading(others[None, [number]], np.zeros(0), number != LEAD)
@@ -124,6 +138,11 @@ def survey(build: Build, counted: Mapping[str, np.ndarray], start: np.ndarray, e
             readings[number] = replace(reading, is_bits=reading.is_bits and is_detail)
     direct = {question.number for question in build.questions.values() if question.sealed}
     direct |= set(np.flatnonzero(decisions["by_secrets"] > _BY_SECRETS * decisions["by_options"]).tolist())
+    import os
+
+    os.environ.get("V") and print(
+        [(q, round(d["by_secrets"] / (d["by_options"] + 1e-9), 2)) for q, d in zip(build.questions, decisions)]
+    )
     secretive = frozenset(np.flatnonzero(decisions["by_secrets"]).tolist())
     rewards = _reading(others[None, [REWARDS]], np.zeros(0), False)
     has_luck = bool(others[records.DRAWS]["steps"])
@@ -137,6 +156,21 @@ def survey(build: Build, counted: Mapping[str, np.ndarray], start: np.ndarray, e
     asked = {(key - FIRST_DECISION - OWN_ANSWER) // DECISION_INPUTS for key in earlier.readings if isinstance(key, int)}
     direct = set(earlier.direct) | (direct - asked)
     return Survey(readings, frozenset(direct), secretive | earlier.secretive, rewards.merged(earlier.rewards), has_luck)
+
+
+def _with_seats(reading: Reading, seen: np.ndarray, players: int) -> Reading:
+    """A field holds seats if it names the one that has just answered far more often than chance would."""
+
+    def names_answerer(matches: str, among: str) -> bool:
+        return players > 1 and seen[matches].sum() > max(20, seen[among].sum() * (0.4 + 0.6 / players))
+
+    if reading.low >= 0 and 2 ** (players - 1) <= reading.high < 2**players and names_answerer("as_member", "flips"):
+        return replace(reading, is_bits=True, first_seat=SEAT_SET, high=max(reading.high, 2**players - 1))
+    for first, matches in enumerate(("as_seat", "as_seat_from_one")):
+        is_in_range = first + players - 1 <= reading.high <= players + 1 and reading.low >= -2
+        if is_in_range and not 0 <= seen["usual"].flat[0] - first < players and names_answerer(matches, "changes"):
+            return replace(reading, is_bits=False, first_seat=first)
+    return reading
 
 
 def _reading(seen: np.ndarray, starts: np.ndarray, is_whole: bool) -> Reading:

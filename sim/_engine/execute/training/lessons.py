@@ -25,15 +25,15 @@ from sim.kit._policy import Learned, Random
 # the result does not depend on whether there are two.
 COPIES = 2
 ROUND_WORK = 12_000_000
-CENSUS_WORK = 60_000_000
+CENSUS_WORK = 10_000_000
 MOST_CENSUS_GAMES = 4000
 
 # Each goes from its first value to its second in the course of training.
-RATE = (0.1, 0.01)
+RATE = (0.25, 0.002)
 NOISE = (0.02, 0.002)
 SLIPS = (0.05, 0.005)
-TEMPERATURE = (0.01, 0.002)
-SETTINGS = {"trace": 0.8, "decay": 0.0, "policy_rate": 3.0}
+TEMPERATURE = (0.1, 0.02)
+SETTINGS = {"trace": 0.8, "memory": 0.998, "fine": 3.0, "floor": 1.0, "decay": 0.0, "policy_rate": 0.1}
 # Without it, a game with no luck would be played the same way every time.
 NOISE_WITHOUT_LUCK = 0.02
 
@@ -75,7 +75,7 @@ class Lessons:
             more = min(max(1, games), MOST_CENSUS_GAMES - games)
             work += self._play([self._next(template, more, brains, census=census)])[0].work
             games += more
-        return survey(self._build, census, template.starts[0], earlier)
+        return survey(self._build, census, template.starts[0], self._self_play.seats, earlier)
 
     def teach(
         self,

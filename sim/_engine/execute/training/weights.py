@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from sim._engine.compile.build import Build
 from sim._engine.execute.training.inputs import Reading, Survey, TableField, table_fields
+from sim._engine.kernel.questions import WIDEST_SPAN
 from sim._engine.python.minds import Network, aligned, record_dtype
 from sim._engine.thinking import records
-from sim._engine.thinking.learned import PLAIN_ANSWERS
+from sim._engine.thinking.direct import FIRST_ANSWER_ROW
 from sim._engine.thinking.records import (
     ASKED_OF,
     DECISION_INPUTS,
@@ -29,9 +32,13 @@ from sim._engine.thinking.records import (
 )
 
 KNOTS = 9
+MOST_HEAD_ROWS, PACE_HEAD = 1024, 1.0
+FEWEST_PLACES, MOST_AT_A_PLACE = 4, 8
+PACE_POOL, PACE_ITEMS = 1.0, 0.5
 MOST_FIELD_ROWS = 30_000
-FIRST_SQUARES = 0.3
+FIRST_SQUARES = 0.001
 SHAPING = 0.04
+SPREAD, OUT, PACE_OUT, PACE_LINEAR, PACE_REST = 0.3, 0.25, 0.2, 1.0, 0.5
 _STRIDES = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
 
 
@@ -63,10 +70,15 @@ class _Rows:
 
     def __init__(self) -> None:
         self.keys, self.fallbacks, self.spreads = [], [], []  # type: ignore[var-annotated]
+        self.paces = []  # type: ignore[var-annotated]
         self.count = 0
-        self.add(_keys("output", FIRST_FREE_ROW), 0.25)
+        self.add(_keys("output", FIRST_FREE_ROW), OUT)
 
-    def add(self, keys: np.ndarray, spread: float | np.ndarray, fallbacks: np.ndarray | None = None) -> int:
+    def add(
+        self, keys: np.ndarray, spread: float | np.ndarray, fallbacks: np.ndarray | None = None, pace: Any = None
+    ) -> int:
+        pace = np.where(np.asarray(spread) > 0, PACE_LINEAR, PACE_REST) if pace is None else pace
+        self.paces.append(np.broadcast_to(pace, keys.shape).ravel())
         self.keys.append(keys.ravel())
         self.fallbacks.append(np.broadcast_to(keys if fallbacks is None else fallbacks, keys.shape).ravel())
         self.spreads.append(np.broadcast_to(spread, keys.shape).ravel())
@@ -108,9 +120,11 @@ def _lay_out_field(
     shared = shared[: len(shared) * (len(items) > 1)]
     one_view = np.concatenate([(own + (items[:, None].astype(np.uint64) + 1) * _STRIDES[1]).ravel(), shared])
     spreads = np.zeros(len(one_view))
-    spreads[: len(items) * len(own) : len(own)] = 0.3 / len(items)
+    spreads[: len(items) * len(own) : len(own)] = SPREAD / len(items)
+    paces = np.where(spreads > 0, PACE_LINEAR, PACE_REST) / len(items) ** PACE_ITEMS
+    paces[len(items) * len(own) :] = PACE_POOL
     keys = one_view + np.arange(views, dtype=np.uint64)[:, None] * np.uint64(0xD6E8FEB86659FD93)
-    first = rows.add(keys, spreads, None if field.is_owned else one_view)
+    first = rows.add(keys, spreads, None if field.is_owned else one_view, paces)
     _set(
         codes,
         words,
@@ -122,16 +136,36 @@ def _lay_out_field(
         is_float=field.slot.kind == "float",
         pool=(first + len(own) * len(items)) * bool(len(shared)),
         pooled=pooled,
+        first_seat=reading.first_seat,
     )
 
 
-def _answer_rows(highest: float) -> int:
-    """With room for answers somewhat larger than any that was seen."""
-    return (
-        int(max(0, highest)) + 10
-        if highest < PLAIN_ANSWERS - 10
-        else PLAIN_ANSWERS + 8 * (int(highest).bit_length() - 6)
-    )
+def _lay_out_places(rows: _Rows, codes: np.ndarray, build: Build, survey: Survey, players: int) -> int:
+    """Returns how many places there are."""
+    boards = defaultdict(list)
+    for name, field in table_fields(build):
+        reading, length = survey.readings.get(name), field.words.shape[1]
+        is_plain = reading and reading.is_whole and (reading.is_bits or reading.high - reading.low <= MOST_AT_A_PLACE)
+        if reading and is_plain and len(reading.items) >= FEWEST_PLACES and not field.slot.hidden:
+            boards[length].append((name, field.words[:players]))
+    count = 0
+    for length, fields in boards.items():
+        if sum(len(words) for _, words in fields) > 1:
+            first = rows.add(_keys(("place", length), records.PLACE_ROWS), 0.0, pace=PACE_POOL)
+            for name, words in fields:
+                salt = 32 * zlib.crc32(name.encode())
+                _set(codes, words, place=count + 1 + np.arange(length), place_rows=first, salt=salt)
+            count += length
+    return count
+
+
+def _lay_out_head(rows: _Rows, heads: np.ndarray, number: int, answers: Reading | None) -> None:
+    """The row before it is never added to anything: its `squares` gauge how much the decision matters."""
+    highest = int(answers.high) if answers else 0
+    count = FIRST_ANSWER_ROW + min(max(highest, 0) + 10, MOST_HEAD_ROWS)
+    rows.add(_keys((number, "gauge"), 1), 0.0)
+    first = rows.add(_keys((number, "head"), count), 0.0, pace=PACE_HEAD)
+    _set(heads, number, is_direct=True, row=first, answer_rows=count, is_wide=highest > WIDEST_SPAN)
 
 
 def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed: int, earlier: Pupil | None) -> Pupil:
@@ -143,6 +177,7 @@ def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed
         usual.view(np.float64 if field.slot.kind == "float" else np.int64)[field.words] = field.slot.start
         if name in survey.readings:
             _lay_out_field(rows, codes, name, field, survey.readings[name], players, knows_seat)
+    place_count = _lay_out_places(rows, codes, build, survey, players)
     kinds = {WHOSE_TURN: players + 1, TURN_OVER: 1} | ({OWN_SEAT: players} if knows_seat else {})
     others = {number: each for number, each in survey.readings.items() if isinstance(number, int)}
     for number in range(len(heads)):
@@ -152,22 +187,20 @@ def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed
         others |= {first + OTHERS_ANSWER: answers} if answers else {}
         _set(heads, number, depends_on_secrets=number in survey.secretive)
         if number in survey.direct:
-            count = _answer_rows(answers.high if answers else 0)
-            _set(
-                heads, number, is_direct=True, row=rows.add(_keys((number, "head"), 2 * count), 0.0), answer_rows=count
-            )
+            _lay_out_head(rows, heads, number, answers)
     for number, count in kinds.items():
         spread = 0.2 * (number == WHOSE_TURN)
         _set(codes, words + number, row=rows.add(_keys(number, count), spread) - 1, exact=count)
     for number, reading in others.items():
         fields, keys = _code(number, reading, True)
-        _set(codes, words + number, **fields, row=rows.add(keys, np.where(np.arange(len(keys)), 0, 0.3)))
+        _set(codes, words + number, **fields, row=rows.add(keys, np.where(np.arange(len(keys)), 0, SPREAD)))
 
     is_read = np.append(codes["row"][:words] != 0, [False] * (-words % 8)).reshape(-1, 8)
     masks = is_read @ (1 << np.arange(8))
     blocks = np.column_stack([8 * np.flatnonzero(masks), masks[masks != 0]]).astype(np.int64)
     lead = survey.readings.get(LEAD)
     numbers = {
+        "place_count": place_count,
         "block_count": len(blocks),
         "is_score": build.game.aim == "score",
         "reward_centre": survey.rewards.origin + survey.rewards.width / 2,
@@ -202,4 +235,6 @@ def _first_weights(rows: _Rows, keys: np.ndarray, seed: int, earlier: Pupil | No
             found = earlier.keys[at] == wanted
             grid[found] = earlier.network.arrays["weights"].reshape(-1, WIDTH)[at[found]]
             squares[found] = earlier.network.arrays["squares"][at[found]]
-    return {"weights": weights, "squares": squares}
+    paces = np.concatenate(rows.paces).astype(np.float32)
+    paces[0] = PACE_OUT
+    return {"weights": weights, "squares": squares, "paces": paces}
