@@ -16,7 +16,7 @@ from sim._engine.compile.policies import completed, place_of
 from sim._engine.compile.program import Primitive, Program, Snapshot, reachable
 from sim._engine.compile.stocks import require_stocks
 from sim._engine.config import VariantConfig
-from sim._engine.kernel import block, consulting, details, loop, views
+from sim._engine.kernel import block, consulting, details, loop, questions, views
 from sim._engine.kernel.columns import Columns
 from sim._engine.thinking import driver, machine
 from sim._errors import GameError
@@ -29,7 +29,7 @@ _PRIMITIVES: tuple[Any, ...] = (
     *(kit.bit, kit.bit_count, kit.has, kit.lowest_bit, kit.members),
     *(_answers.bits_in, _answers.items_in, _answers.like),
     *(kit.say, views.reset, views.public_view, views.whole_table),
-    *(views.mind_of, views.tell, views.numbers_in),
+    *(views.mind_of, views.tell, views.numbers_in, views.mind_behind, views.stream_of, views.tell_mind),
 )
 
 
@@ -127,6 +127,7 @@ class Build:
             question.asked: dispatch(question, self.policies, self.layout, self.game)
             for question in self.questions.values()
         }
+        stand_ins |= {kit.pick: questions.noticed_pick} if self.has_minds else {}
         engine = self.engine(as_table=Primitive("as_table"))
         serve = engine["serve"] if self.has_minds else None
         return Snapshot(stand_ins).program(engine["play_block"], self.layout.table, self.game.prepare, serve)

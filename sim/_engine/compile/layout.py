@@ -68,6 +68,7 @@ class Struct:
     words: int = 0
     changing_words: int | None = None  # those that a new game resets, if not all
     journal_at: int = 0  # if compiled play lists its writes: so many words after the table's start
+    mind_at: int = 0  # and then, the word of the table that holds the address of the players' mind
     readers: dict[str, str] = field(default_factory=dict)  # of a pile's `_listed` and `_counted`: all, owner or nobody
 
     def add(self, name: str, slot: FieldLayout) -> None:
@@ -164,17 +165,17 @@ def lay_out(
     if table.words > MAX_WORDS:
         raise GameError(f"the state holds {table.words:,} numbers at the largest rules; the limit is {MAX_WORDS:,}")
     if has_minds:
-        _keep_journal(table, 1 << (table.words + 8).bit_length())
+        _keep_journal(table, 1 << (table.words + 8).bit_length(), table.slots["_mind"].at)
     unshuffled = {name for name, pile in game._piles.items() if pile._seen_by != "nobody"}
     streams = (name for name, kept in game.state.items() if not isinstance(kept, Field) and name not in unshuffled)
     return Layout(table, views, tuple(streams))
 
 
-def _keep_journal(part: Struct, journal_at: int) -> None:
-    part.journal_at = journal_at
+def _keep_journal(part: Struct, journal_at: int, mind_at: int) -> None:
+    part.journal_at, part.mind_at = journal_at, mind_at
     for slot in part.slots.values():
         if slot.part:
-            _keep_journal(slot.part, journal_at)
+            _keep_journal(slot.part, journal_at, mind_at)
 
 
 @functools.cache

@@ -1,10 +1,12 @@
 """Hands a question to `thinking/`. The same functions run compiled and as plain Python."""
 
+from types import FunctionType
 from typing import Any
 
-from sim._engine.kernel.views import mind_of, numbers_in, tell
+from sim._engine.kernel.views import mind_behind, mind_of, numbers_in, stream_of, tell, tell_mind
 from sim._engine.thinking.records import (
     CHECKED_REPLAY,
+    DRAW,
     HINDSIGHT,
     MOST_DETAILS,
     MOST_OPTIONS,
@@ -26,6 +28,21 @@ WIDEST_SPAN = 32  # that is tried in full
 
 class TrialStopped(Exception):
     """Leaves the rules at once. It never reaches Python."""
+
+
+def noticed_pick(source: Any, count: int) -> int:
+    """Takes the place of the kit's `pick`, since a table is often best valued just before luck acts on it."""
+    if stream_of(source) >= 0:
+        mind = mind_behind(source)
+        if mind.awaits_draw and count > 1:
+            mind.awaits_draw, mind.drawn_from = False, stream_of(source)
+            tell_mind(mind, DRAW)
+            if mind.mode == STOPPED and mind.may_unwind:
+                raise TrialStopped
+    return unnoticed_pick(source, count)
+
+
+unnoticed_pick = FunctionType(pick.__code__, pick.__globals__)
 
 
 def is_forced(legal: Answers) -> bool:

@@ -38,6 +38,20 @@ def tell(g: Any, event: int) -> None:
     open_minds[g._mind].tell(g._memory.words, event)
 
 
+def mind_behind(source: Any) -> Any:
+    """The mind of the table that a source of luck is in. Only compiled play calls this, and the next two."""
+    raise NotImplementedError
+
+
+def stream_of(source: Any) -> int:
+    """The word of the table that holds its luck; -1 if it is a player's own."""
+    raise NotImplementedError
+
+
+def tell_mind(mind: Any, event: int) -> None:
+    raise NotImplementedError
+
+
 def numbers_in(detail: Any) -> list[Any]:
     """One number, or those of a flat row; none of anything else. Fractions are counted in 128ths."""
     if hasattr(type(detail), "_answers"):  # a pile

@@ -59,6 +59,7 @@ def shape_of(build: Build) -> Shape:
     lucks = [name for name in build.layout.streams if isinstance(kept := game.state[name], Luck) and kept.hidden]
     names = ["_luck", *(name for name in build.layout.streams if name not in lucks), *lucks]
     streams = np.array([at for name in names for at in build.layout.stream_words(name)])
+    kinds = np.array([kind for kind, name in enumerate(names) for _ in build.layout.stream_words(name)])
     if len(streams) > records.MOST_STREAMS:
         raise GameError(f"search and learned play games of up to {records.MOST_STREAMS - 1} decks and Lucks")
     sight[streams] = NEITHER
@@ -73,7 +74,11 @@ def shape_of(build: Build) -> Shape:
         "hidden_streams": len(lucks),
     }
     sealed = np.array([question.sealed for question in build.questions.values()], np.int64)
-    return Shape(build.program.fingerprint, numbers, {"sight": sight, "streams": streams, "sealed": sealed})
+    return Shape(
+        build.program.fingerprint,
+        numbers,
+        {"sight": sight, "streams": streams, "stream_kinds": kinds, "sealed": sealed},
+    )
 
 
 @dataclass(frozen=True)

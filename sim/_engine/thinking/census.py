@@ -4,14 +4,17 @@ from sim._engine.thinking.machine import census_at, decision_census_at, differin
 from sim._engine.thinking.numbers import draw, fresh_luck, number_in
 from sim._engine.thinking.records import (
     DECISION_INPUTS,
+    DRAW,
     DRAWS,
     FIRST_DECISION,
     FIRST_DETAIL,
     LEAD,
+    NEITHER,
     OWN_ANSWER,
     REWARDS,
     SECRET,
     STOP_AT_QUESTION,
+    TURN_ENDS,
     Census,
     Mind,
 )
@@ -24,6 +27,7 @@ from sim._engine.thinking.trials import (
     undo_trial,
 )
 from sim.kit import members
+from sim.kit._luck import STEP, advance
 
 UNCHECKED = True  # see `kernel/markers.py`
 
@@ -82,23 +86,42 @@ def count_question(mind: Mind) -> None:
         count(census_at(mind.census, first + OWN_ANSWER), float(mind.options[index]))
 
 
-def count_secrets(mind: Mind) -> None:
+def count_trials(mind: Mind) -> None:
     """Overwrites the question in hand."""
     census = decision_census_at(mind.decision_census, mind.decisions[mind.recorded])
-    begin_trials(mind)
-    if not (mind.has_redeal or mind.redraws) or draw(mind, census.count + 1) > MANY_TRIALS:
+    census.asked += 1
+    census.options += mind.candidate_count
+    if mind.candidate_count < 2 or draw(mind, census.count + 1) > MANY_TRIALS:
         return
-    mind.most_steps = mind.most_turns = 0
-    one, other = mind.candidates[draw(mind, mind.candidate_count)], mind.candidates[draw(mind, mind.candidate_count)]
-    draw_sample(mind, 0, 0, 1)
-    first = result_of(mind, one)
-    census.by_options += (first - result_of(mind, other)) ** 2
-    mind.key = fresh_luck(mind)
-    census.by_secrets += (first - result_of(mind, one)) ** 2
+    begin_trials(mind)
     census.count += 1
+    mind.most_steps = mind.most_turns = 0
+    option = draw(mind, mind.candidate_count)
+    one = mind.candidates[option]
+    other = mind.candidates[(option + 1 + draw(mind, mind.candidate_count - 1)) % mind.candidate_count]
+    draw_sample(mind, 0, 0, 1)
+    mind.stops_at_draw = True
+    result_of(mind, one)
+    stopped_at, trace = mind.stopped_at, mind.trace
+    result_of(mind, other)
+    census.pairs_at_draw += stopped_at == mind.stopped_at == DRAW
+    census.alike_at_draw += stopped_at == mind.stopped_at == DRAW and trace == mind.trace
+    mind.stops_at_draw = False
+    if mind.has_redeal or mind.redraws:
+        first = result_of(mind, one)
+        census.by_options += (first - result_of(mind, other)) ** 2
+        mind.key = fresh_luck(mind)
+        census.by_secrets += (first - result_of(mind, one)) ** 2
+
+
+def note_trace(mind: Mind) -> None:
+    mind.trace = 0
+    for index in range(mind.first_changing, mind.words if mind.stops_at_draw else 0):
+        mind.trace = advance(mind.trial[index] * (mind.sight[index] != NEITHER), mind.trace, STEP)
 
 
 def result_of(mind: Mind, answer: int) -> float:
+    mind.stopped_at = TURN_ENDS
     play_trial(mind, answer, STOP_AT_QUESTION)
     undo_trial(mind)
     return standing_value(mind, mind.chooser)

@@ -14,7 +14,9 @@ from sim._engine.thinking.records import (
     MOST_OPTIONS,
     MOST_REVIEWS,
     PLAY,
+    QUESTION,
     STOPPED,
+    TURN_ENDS,
     Head,
     Mind,
     Model,
@@ -103,7 +105,7 @@ def review(mind: Mind, index: int) -> None:
         mind.cursor, mind.mode, mind.has_arrived = 0, HINDSIGHT, True
         ask_game(mind, mind.trial, PLAY)
         if mind.mode != STOPPED:
-            value_trial(mind, 0, False, True)
+            value_trial(mind, 0, TURN_ENDS, True)
         undo_trial(mind)
         mind.values[option] = mind.value
     mind.answers[point.answer_at] = given
@@ -115,7 +117,7 @@ def answer_in_hindsight(mind: Mind) -> None:
     is_past = mind.cursor > mind.reviewed
     if is_past and not (mind.sealed[mind.decision] and mind.sealed[mind.decisions[mind.reviewed]]):
         appraise(mind, mind.trial)
-        value_trial(mind, mind.reviewed + 1, True, True)
+        value_trial(mind, mind.reviewed + 1, QUESTION, True)
         mind.mode = STOPPED
         return
     at = mind.cursor

@@ -1,6 +1,13 @@
 """The one function that a game calls: at each question, and as games and turns begin and end."""
 
-from sim._engine.thinking.census import count_ending, count_question, count_redrawn, count_secrets, count_table
+from sim._engine.thinking.census import (
+    count_ending,
+    count_question,
+    count_redrawn,
+    count_table,
+    count_trials,
+    note_trace,
+)
 from sim._engine.thinking.direct import answer_in_hindsight, review
 from sim._engine.thinking.learned import choose, is_learning, observe
 from sim._engine.thinking.learning import learn, tape_is_filling
@@ -9,6 +16,7 @@ from sim._engine.thinking.net import forget, value_trial
 from sim._engine.thinking.numbers import draw
 from sim._engine.thinking.records import (
     CHECKED_REPLAY,
+    DRAW,
     GAME_BEGINS,
     HINDSIGHT,
     JOURNAL,
@@ -38,6 +46,8 @@ def think(address: int, event: int) -> None:
             answer(mind)
         else:
             answer_in_trial(mind)
+    elif event == DRAW:
+        before_draw(mind)
     elif event == TURN_BEGINS:
         begin_turn(mind)
     elif event == TURN_ENDS:
@@ -61,16 +71,31 @@ def answer_in_trial(mind: Mind) -> None:
         if mind.census and mind.has_arrived:
             count_redrawn(mind)
     else:
-        appraise(mind, mind.trial)
-        if mind.kinds[mind.entries[mind.chooser]] == LEARNED:
-            value_trial(mind, mind.recorded + 1, True, False)
-        mind.mode = STOPPED
+        stop_trial(mind, QUESTION)
+
+
+def stop_trial(mind: Mind, event: int) -> None:
+    mind.awaits_draw, mind.stopped_at = False, event
+    appraise(mind, mind.trial)
+    if mind.census:
+        note_trace(mind)
+    if mind.kinds[mind.entries[mind.chooser]] == LEARNED:
+        value_trial(mind, mind.recorded + 1, event, False)
+    mind.mode = STOPPED
+
+
+def before_draw(mind: Mind) -> None:
+    if mind.mode != REAL:
+        stop_trial(mind, DRAW)
+    elif mind.awaited >= 0:
+        observe(mind, mind.awaited, DRAW, True, True)
+        mind.awaited = -1
 
 
 def answer(mind: Mind) -> None:
     seat, decision, at = mind.seat, mind.decision, mind.recorded
     entry, given, is_answered = mind.entries[seat], mind.answer, mind.is_answered
-    mind.are_chances, mind.candidate_count = False, 0
+    mind.are_chances, mind.candidate_count, mind.awaits_draw = False, 0, False
     if at == MOST_ANSWERS:
         mind.answer = given if is_answered else mind.options[draw(mind, mind.count)]
         return
@@ -86,7 +111,7 @@ def answer(mind: Mind) -> None:
     else:
         given = mind.candidates[choose(mind, not is_sealed)]
     if mind.census:
-        count_secrets(mind)
+        count_trials(mind)
     mind.answer = mind.answers[at] = given
     mind.sealed_by |= is_sealed << seat
     mind.recorded += 1
@@ -103,20 +128,21 @@ def watch(mind: Mind, is_sealed: bool) -> None:
         # Sealed answers are chosen from the table as it was before the first, wherever the rules keep them.
         for seat in range(mind.players):
             if mind.kinds[mind.entries[seat]] == LEARNED:
-                observe(mind, seat, True, True, is_learning(mind, seat))
+                observe(mind, seat, QUESTION, True, is_learning(mind, seat))
     elif mind.awaited >= 0 and (mind.awaited != mind.seat or is_sealed):
-        observe(mind, mind.awaited, True, True, True)
+        observe(mind, mind.awaited, QUESTION, True, True)
     mind.awaited = -1
 
 
 def end_turn(mind: Mind) -> None:
+    mind.awaits_draw = False
     if mind.census:
         count_table(mind)
     if mind.learner:
         # Each seat learns what the table is worth just after its answers.
         for seat in members(mind.sealed_by | (1 << mind.awaited if mind.awaited >= 0 else 0) | reviewers(mind)):
             if is_learning(mind, seat):
-                observe(mind, seat, False, True, True)
+                observe(mind, seat, TURN_ENDS, True, True)
         for index in range(mind.review_count):
             review(mind, index)
         mind.last_direct_count = mind.direct_count or mind.last_direct_count

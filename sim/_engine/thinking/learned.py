@@ -23,7 +23,7 @@ from sim._engine.thinking.net import (
     value_trial,
 )
 from sim._engine.thinking.numbers import draw, fresh_luck, uniform
-from sim._engine.thinking.records import STOP_AT_QUESTION, STOPPED, TAPE_POINTS, Head, Mind, Model
+from sim._engine.thinking.records import QUESTION, STOP_AT_QUESTION, STOPPED, TAPE_POINTS, TURN_ENDS, Head, Mind, Model
 from sim._engine.thinking.trials import (
     STRATA,
     add_result,
@@ -44,7 +44,7 @@ def is_learning(mind: Mind, seat: int) -> bool:
     return mind.learner != 0 and mind.models[mind.entries[seat]] == mind.learner
 
 
-def observe(mind: Mind, seat: int, is_asked: bool, reads_table: bool, learns: bool) -> Lanes:
+def observe(mind: Mind, seat: int, event: int, reads_table: bool, learns: bool) -> Lanes:
     """The hidden layer for the moment in play. In training, the moment becomes a point to learn from."""
     model = model_of(mind, seat)
     mind.is_taping = learns
@@ -52,7 +52,7 @@ def observe(mind: Mind, seat: int, is_asked: bool, reads_table: bool, learns: bo
     if reads_table:
         read_table(mind, seat)
     first_passing = mind.event_count
-    sums = add_moment(mind, model, load_row(mind.sums, seat), seat, mind.seen_leads[seat], mind.recorded, is_asked)
+    sums = add_moment(mind, model, load_row(mind.sums, seat), seat, mind.seen_leads[seat], mind.recorded, event)
     activations = activated(model, sums)
     if mind.is_taping:
         point = point_at(mind.points, min(mind.point_count, TAPE_POINTS - 1))
@@ -74,19 +74,23 @@ def choose(mind: Mind, reads_table: bool) -> int:
     if head.is_direct:
         learns = is_learning(mind, mind.seat)
         reviews = learns and is_reviewed(mind)
-        activations = observe(mind, mind.seat, True, reads_table, reviews or (learns and reads_table))
+        activations = observe(mind, mind.seat, QUESTION, reads_table, reviews or (learns and reads_table))
         mind.awaited = mind.seat if learns and reads_table else -1
         return choose_directly(mind, model, head, activations, reviews)
     learns = is_learning(mind, mind.seat)
     if learns:
-        observe(mind, mind.seat, True, True, True)
+        observe(mind, mind.seat, QUESTION, True, True)
         mind.awaited = mind.seat
     else:
         read_table(mind, mind.seat)
     begin_trials(mind)
+    mind.stops_at_draw = head.stops_at_draw
+    if learns and not head.depends_on_secrets:  # a leak here could at most mislead the training, and this is quicker
+        mind.redeals = mind.redeals_early = mind.redraws = False
     best = look_ahead(mind, model, head)
     if learns:
         point_at(mind.points, mind.point_count - 1).best = mind.value
+        mind.awaits_draw = head.stops_at_draw
     return draw(mind, mind.candidate_count) if model.slips and uniform(mind) < model.slips else best
 
 
@@ -94,8 +98,8 @@ def try_option(mind: Mind, option: int) -> bool:
     """Adds one result to the option's value, and says whether luck had a part in it."""
     play_trial(mind, mind.candidates[option], STOP_AT_QUESTION)
     if mind.mode != STOPPED:
-        value_trial(mind, 0, False, False)
-    is_lucky = drew_luck(mind)
+        value_trial(mind, 0, TURN_ENDS, False)
+    is_lucky = drew_luck(mind) and not mind.stops_at_draw
     undo_trial(mind)
     add_result(mind, option, mind.value)
     return is_lucky

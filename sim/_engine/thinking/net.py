@@ -20,6 +20,7 @@ from sim._engine.thinking.machine import (
 )
 from sim._engine.thinking.numbers import logistic, number_in
 from sim._engine.thinking.records import (
+    ABOUT_TO_DRAW,
     ASKED_OF,
     CONSTANT_LANE_ROW,
     DECISION_INPUTS,
@@ -34,9 +35,11 @@ from sim._engine.thinking.records import (
     OWN_ANSWER,
     OWN_SEAT,
     PLACE_ROWS,
+    QUESTION,
     SEAT_SET,
     SHARED,
     TAPE_EVENTS,
+    TURN_ENDS,
     TURN_OVER,
     WHOSE_TURN,
     Code,
@@ -188,17 +191,23 @@ def add_whole(mind: Mind, model: Model, sums: Lanes, index: int, word: int) -> L
     return add_input(mind, model, sums, index, word, float(word))
 
 
-def add_moment(mind: Mind, model: Model, sums: Lanes, viewer: int, lead: float, answers: int, is_asked: bool) -> Lanes:
+def add_moment(mind: Mind, model: Model, sums: Lanes, viewer: int, lead: float, answers: int, event: int) -> Lanes:
     """What the table does not show: the question in hand, and the first `answers` answers of the turn."""
     sums = add_whole(mind, model, sums, OWN_SEAT, viewer)
     sums = add_whole(mind, model, sums, WHOSE_TURN, 1 + seats_on(mind, viewer, mind.turn - 1) if mind.turn > 0 else 0)
     sums = add_input(mind, model, sums, LEAD, 0, lead)
-    if not is_asked:
+    if event == TURN_ENDS:
         return add_whole(mind, model, sums, TURN_OVER, 0)
-    first = FIRST_DECISION + DECISION_INPUTS * mind.decision
-    sums = add_whole(mind, model, sums, first + ASKED_OF, seats_on(mind, viewer, mind.seat))
-    for index in range(mind.detail_count if mind.seat == viewer else 0):
-        sums = add_whole(mind, model, sums, first + FIRST_DETAIL + index, mind.details[index])
+    if event == QUESTION:
+        first = FIRST_DECISION + DECISION_INPUTS * mind.decision
+        sums = add_whole(mind, model, sums, first + ASKED_OF, seats_on(mind, viewer, mind.seat))
+        for index in range(mind.detail_count if mind.seat == viewer else 0):
+            sums = add_whole(mind, model, sums, first + FIRST_DETAIL + index, mind.details[index])
+    else:
+        stream = 0
+        while stream < mind.stream_count - 1 and mind.streams[stream] != mind.drawn_from:
+            stream += 1
+        sums = add_whole(mind, model, sums, ABOUT_TO_DRAW, mind.stream_kinds[stream])
     left = REMEMBERED_ANSWERS
     for at in range(answers - 1, -1, -1):
         is_own = mind.askers[at] == viewer
@@ -274,7 +283,7 @@ def list_changes(mind: Mind, model: Model, journaled: Any, first: int, count: in
     return count
 
 
-def value_trial(mind: Mind, answers: int, is_asked: bool, in_hindsight: bool) -> None:
+def value_trial(mind: Mind, answers: int, event: int, in_hindsight: bool) -> None:
     """Of the trial's table, which has been appraised, to the chooser."""
     seat = mind.chooser
     model, real, trial, changed = model_of(mind, seat), mind.real, mind.trial, mind.changed
@@ -291,6 +300,6 @@ def value_trial(mind: Mind, answers: int, is_asked: bool, in_hindsight: bool) ->
         word = changed[index]
         sums = add_change(mind, model.weights, sums, code_at(model.codes, word), seat, real[word], trial[word])
     sums = add_places(mind, model.weights, sums, seat, False)
-    sums = add_moment(mind, model, sums, seat, mind.leads[seat], answers, is_asked)
+    sums = add_moment(mind, model, sums, seat, mind.leads[seat], answers, event)
     mind.value = value_of(model, activated(model, sums))
     mind.work += 4 * count + 24

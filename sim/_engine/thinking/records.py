@@ -22,7 +22,7 @@ TAPE_EVENTS, TAPE_POINTS = 2**19, 2**13
 # `Mind.mode`: what happens at a question. All but the first are parts of a trial.
 REAL, REPLAY, CHECKED_REPLAY, HINDSIGHT, TREE, STOP_AT_QUESTION, ROLLOUT, STOPPED = range(8)
 # What a game tells the players.
-GAME_BEGINS, TURN_BEGINS, QUESTION, TURN_ENDS, GAME_ENDS = range(5)
+GAME_BEGINS, TURN_BEGINS, QUESTION, DRAW, TURN_ENDS, GAME_ENDS = range(6)
 # What they ask of the game.
 PLAY, APPRAISE, REDEAL = range(3)
 # `Mind.turn` is one of these, or a seat plus 1.
@@ -38,7 +38,7 @@ NO_SEAT, SEAT_SET = -1, -2
 PLACE_ROWS = 2048
 
 # What the net reads besides the table. These are numbered on from the table's words.
-OWN_SEAT, WHOSE_TURN, LEAD, TURN_OVER, FIRST_DECISION = range(5)
+OWN_SEAT, WHOSE_TURN, LEAD, TURN_OVER, ABOUT_TO_DRAW, FIRST_DECISION = range(6)
 DRAWS, REWARDS = OWN_SEAT, TURN_OVER  # a census has no need to count those two, and keeps these in their place
 # Then, for each decision:
 ASKED_OF, OWN_ANSWER, OTHERS_ANSWER, FIRST_DETAIL = range(4)
@@ -86,6 +86,7 @@ class Mind:
     trial_counts: Annotated[Any, int, MOST_OPTIONS]
     are_chances: bool  # the values are chances of being chosen
     redraws: bool
+    redeals: bool
     redeals_early: bool
     sealed_hands: int  # the seats with a hidden pile that met a sealed question in this turn, even a forced one
     tried: int
@@ -100,6 +101,10 @@ class Mind:
     most_steps: int
     most_turns: int
     value: float
+    stops_at_draw: bool
+    awaits_draw: bool
+    stopped_at: int
+    drawn_from: int  # the word of the stream that is about to be drawn from
 
     # The game's answer to APPRAISE.
     last_in: int
@@ -127,6 +132,7 @@ class Mind:
     stream_count: int
     hidden_streams: int  # so many of the streams, the last ones
     streams: Words
+    stream_kinds: Words  # the same for all the seats' decks of one name
     kinds: Annotated[Any, int, MAX_SEATS]  # for each entry
     efforts: Annotated[Any, int, MAX_SEATS]
     models: Annotated[Any, int, MAX_SEATS]
@@ -187,6 +193,7 @@ class Mind:
     census: int  # the address of a `Census` for each input, or 0
     decision_census: int
     last_seen: Words
+    trace: int  # a hash of the table on which a trial stopped
 
 
 class Model:
@@ -245,6 +252,7 @@ class Head:
 
     is_direct: bool  # by a policy of its own, without looking ahead
     depends_on_secrets: bool
+    stops_at_draw: bool
     row: int
     answer_rows: int
     is_wide: bool
@@ -288,5 +296,9 @@ class Census:
 
 class DecisionCensus:
     count: int
+    asked: int
+    options: int
+    pairs_at_draw: int  # of options that both led to a draw of luck
+    alike_at_draw: int  # of those, with nothing on the table yet to tell them apart
     by_secrets: float  # how far apart one option's results are under two draws of the secrets, squared
     by_options: float  # and two options' results under one

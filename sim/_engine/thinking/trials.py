@@ -85,10 +85,12 @@ def keep_options(mind: Mind) -> None:
 
 
 def begin_trials(mind: Mind) -> None:
+    mind.stops_at_draw = False
     for index in range(mind.candidate_count):
         mind.ranking[index] = index
         mind.values[index], mind.trial_counts[index] = 0.0, 0
     # The rules may have read a secret into a variable before they ask, so it is redealt as early as can be.
+    mind.redeals = mind.has_redeal
     mind.redeals_early = mind.has_redeal and not has_changed(mind, mind.turn_start, mind.real, SECRET)
     sealed_by_rivals = (mind.sealed_by | mind.sealed_hands) & ~(1 << mind.chooser)
     mind.redraws = mind.redeals_early or mind.hidden_streams > 0 or sealed_by_rivals != 0
@@ -143,6 +145,7 @@ def play_trial(mind: Mind, answer: int, then_mode: int) -> None:
                 mind.trial[mind.streams[stream]] = mix(mind._luck - stream - 1)
         ask_game(mind, mind.trial, PLAY)
         if mind.has_arrived:
+            mind.awaits_draw = False
             return
         if not mind.redraws:
             mind.mode = REAL
@@ -157,20 +160,20 @@ def undo_trial(mind: Mind) -> None:
     copy_written(mind, mind.trial, mind.turn_start, mind.trial)
     rewind_streams(mind)
     mind.trial[mind.journal_at] = 0
-    mind.mode = REAL
+    mind.mode, mind.awaits_draw = REAL, False
 
 
 def arrive(mind: Mind) -> None:
     """The replay has reached the question."""
     mind.has_arrived = True
     mind.journal_mark = mind.trial[mind.journal_at]
-    if mind.has_redeal and not mind.redeals_early:
+    if mind.redeals and not mind.redeals_early:
         redeal(mind)
     for stream in range(mind.stream_count):
         mind.trial[mind.streams[stream]] = mind.seeds[stream]
     mind._luck = mind.key
     mind.answer = mind.answers[mind.recorded] = mind.tried
-    mind.mode = mind.then_mode
+    mind.mode, mind.awaits_draw = mind.then_mode, mind.stops_at_draw
 
 
 def is_rivals_secret(mind: Mind, decision: int, seat: int) -> bool:

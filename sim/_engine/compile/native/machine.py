@@ -87,17 +87,46 @@ def mind_of(typing: Any, table: Any) -> Any:
     return _MIND(table), generate
 
 
+def _tell(context: Any, builder: Any, mind: Any, event: Any) -> Any:
+    status = _call(context, builder, _field(builder, _MIND, mind, "think"), builder.ptrtoint(mind, WORD), event)
+    with cgutils.if_unlikely(builder, status.is_error):
+        context.call_conv.return_status_propagate(builder, status)
+    return context.get_dummy_value()
+
+
 @intrinsic
 def tell(typing: Any, table: Any, event: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        address = _field(builder, table, args[0], "_mind")
-        think = _field(builder, _MIND, builder.inttoptr(address, WORD.as_pointer()), "think")
-        status = _call(context, builder, think, address, args[1])
-        with cgutils.if_unlikely(builder, status.is_error):
-            context.call_conv.return_status_propagate(builder, status)
-        return context.get_dummy_value()
+        mind = builder.inttoptr(_field(builder, table, args[0], "_mind"), WORD.as_pointer())
+        return _tell(context, builder, mind, args[1])
 
     return types.none(table, types.int64), generate
+
+
+@intrinsic
+def tell_mind(typing: Any, mind: Any, event: Any) -> Any:
+    return types.none(mind, types.int64), lambda context, builder, sig, args: _tell(context, builder, *args)
+
+
+@intrinsic
+def mind_behind(typing: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        table = builder.and_(builder.ptrtoint(args[0], WORD), WORD(-8 * source.part.journal_at))
+        word = builder.inttoptr(builder.add(table, WORD(8 * source.part.mind_at)), WORD.as_pointer())
+        return builder.inttoptr(builder.load(word), WORD.as_pointer())
+
+    return (_MIND(source), generate) if isinstance(source, StructType) else None
+
+
+@intrinsic
+def stream_of(typing: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        if not source.part.journal_at or "_policy" in source.part.slots:
+            return WORD(-1)
+        place = builder.and_(builder.lshr(builder.ptrtoint(args[0], WORD), WORD(3)), WORD(source.part.journal_at - 1))
+        return builder.add(place, WORD(source.part.slots["_luck"].at))
+
+    return (types.int64(source), generate) if isinstance(source, StructType) else None
 
 
 def numbers_in(detail: Any) -> Any:

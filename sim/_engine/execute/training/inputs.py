@@ -26,7 +26,8 @@ from sim._engine.thinking.records import (
 
 MOST_EXACT = 128  # values of a number that get a row each
 _BIT_STEPS = 0.9  # counting up or down only sets or only clears bits half of the time
-_BY_SECRETS = 0.3
+_BY_SECRETS = 0.25
+_FEW = 2.5
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,7 @@ class Survey:
     readings: Mapping[str | int, Reading]  # by a field's name, or another input's number
     direct: frozenset[int]  # the decisions that are made without looking ahead
     secretive: frozenset[int]  # those whose results hang on secrets at all
+    before_luck: frozenset[int]  # those whose options are valued before the next draw, not over samples of it
     rewards: Reading
     has_luck: bool
 
@@ -138,16 +140,14 @@ def survey(
             readings[number] = replace(reading, is_bits=reading.is_bits and is_detail)
     direct = {question.number for question in build.questions.values() if question.sealed}
     direct |= set(np.flatnonzero(decisions["by_secrets"] > _BY_SECRETS * decisions["by_options"]).tolist())
-    import os
-
-    os.environ.get("V") and print(
-        [(q, round(d["by_secrets"] / (d["by_options"] + 1e-9), 2)) for q, d in zip(build.questions, decisions)]
-    )
     secretive = frozenset(np.flatnonzero(decisions["by_secrets"]).tolist())
+    # Samples are worth their cost for few options, and needed where the options do not yet show on the table.
+    shows = decisions["alike_at_draw"] <= 0.1 * decisions["pairs_at_draw"]
+    before_luck = frozenset(np.flatnonzero(shows & (decisions["options"] > _FEW * decisions["asked"])).tolist())
     rewards = _reading(others[None, [REWARDS]], np.zeros(0), False)
     has_luck = bool(others[records.DRAWS]["steps"])
     if earlier is None:
-        return Survey(readings, frozenset(direct), secretive, rewards, has_luck)
+        return Survey(readings, frozenset(direct), secretive, before_luck, rewards, has_luck)
     # What is a secret under these rules stays out, though other rules showed it.
     secret = {name for name, field in table_fields(build) if field.slot.hidden and name not in readings}
     secret |= set() if sees_standing else {"_standing", LEAD}  # type: ignore[arg-type]
@@ -155,7 +155,14 @@ def survey(
     readings = {key: each for key, each in readings.items() if key not in secret}
     asked = {(key - FIRST_DECISION - OWN_ANSWER) // DECISION_INPUTS for key in earlier.readings if isinstance(key, int)}
     direct = set(earlier.direct) | (direct - asked)
-    return Survey(readings, frozenset(direct), secretive | earlier.secretive, rewards.merged(earlier.rewards), has_luck)
+    return Survey(
+        readings,
+        frozenset(direct),
+        secretive | earlier.secretive,
+        earlier.before_luck | (before_luck - asked),
+        rewards.merged(earlier.rewards),
+        has_luck,
+    )
 
 
 def _with_seats(reading: Reading, seen: np.ndarray, players: int) -> Reading:

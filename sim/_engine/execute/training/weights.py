@@ -178,14 +178,16 @@ def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed
         if name in survey.readings:
             _lay_out_field(rows, codes, name, field, survey.readings[name], players, knows_seat)
     place_count = _lay_out_places(rows, codes, build, survey, players)
-    kinds = {WHOSE_TURN: players + 1, TURN_OVER: 1} | ({OWN_SEAT: players} if knows_seat else {})
+    kinds = {WHOSE_TURN: players + 1, TURN_OVER: 1, records.ABOUT_TO_DRAW: 1 + len(build.layout.streams)} | (
+        {OWN_SEAT: players} if knows_seat else {}
+    )
     others = {number: each for number, each in survey.readings.items() if isinstance(number, int)}
     for number in range(len(heads)):
         first = FIRST_DECISION + DECISION_INPUTS * number
         answers = others.get(first + OWN_ANSWER)
         kinds[first + ASKED_OF] = players
         others |= {first + OTHERS_ANSWER: answers} if answers else {}
-        _set(heads, number, depends_on_secrets=number in survey.secretive)
+        _set(heads, number, depends_on_secrets=number in survey.secretive, stops_at_draw=number in survey.before_luck)
         if number in survey.direct:
             _lay_out_head(rows, heads, number, answers)
     for number, count in kinds.items():
