@@ -9,6 +9,7 @@ from __future__ import annotations
 import copy
 import functools
 import hashlib
+import math
 import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
@@ -35,9 +36,10 @@ from sim.kit._policy import Learned, Random, Search, parameters
 if TYPE_CHECKING:
     from sim._engine.compile.native.machine_code import Kernel
 
-# Training grows with the net, between these amounts of work. The larger takes about a minute on two cores.
-WORK_A_ROW = 4_000_000
-LEAST_WORK, MOST_WORK = 400_000_000, 20_000_000_000
+# Training grows with the net, up to a limit of work or of games. The most takes about a minute on two cores.
+WORK = 160_000_000
+MOST_WORK = 14_000_000_000
+MOST_GAMES = 500_000
 ADAPTATION = 1 / 8
 _KEPT = 64  # players, in memory
 
@@ -225,4 +227,4 @@ def _value(player: PolicySpec, name: str) -> int:
 
 
 def _full_work(pupil: Pupil) -> float:
-    return min(MOST_WORK, max(LEAST_WORK, WORK_A_ROW * len(pupil.keys)))
+    return min(MOST_WORK, WORK * math.sqrt(len(pupil.keys)), MOST_GAMES * pupil.survey.work_a_game)

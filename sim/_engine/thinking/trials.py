@@ -139,6 +139,7 @@ def play_trial(mind: Mind, answer: int, then_mode: int) -> None:
         if mind.redeals_early:
             redeal(mind)
             rewind_streams(mind)
+            mind.journal_mark = mind.trial[mind.journal_at]
         if mind.redraws:
             skip_rivals_secrets(mind)
             for stream in range(mind.stream_count - mind.hidden_streams, mind.stream_count):
@@ -163,11 +164,20 @@ def undo_trial(mind: Mind) -> None:
     mind.mode, mind.awaits_draw = REAL, False
 
 
+def wrote_secrets(mind: Mind) -> bool:
+    """Since the early redeal. The real turn may have dealt a secret that happens to equal the one before."""
+    wrote = mind.trial[mind.journal_at] > JOURNAL
+    for index in range(mind.journal_mark, 0 if wrote else written(mind, mind.trial)):
+        wrote |= mind.sight[written_word(mind, mind.trial, index)] == SECRET
+    return wrote
+
+
 def arrive(mind: Mind) -> None:
     """The replay has reached the question."""
     mind.has_arrived = True
+    redeals = mind.redeals and (not mind.redeals_early or wrote_secrets(mind))
     mind.journal_mark = mind.trial[mind.journal_at]
-    if mind.redeals and not mind.redeals_early:
+    if redeals:
         redeal(mind)
     for stream in range(mind.stream_count):
         mind.trial[mind.streams[stream]] = mind.seeds[stream]

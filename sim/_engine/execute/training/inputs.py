@@ -112,6 +112,7 @@ class Survey:
     before_luck: frozenset[int]  # those whose options are valued before the next draw, not over samples of it
     rewards: Reading
     has_luck: bool
+    work_a_game: float = 0
 
 
 def survey(

@@ -29,11 +29,11 @@ CENSUS_WORK = 10_000_000
 MOST_CENSUS_GAMES = 4000
 
 # Each goes from its first value to its second in the course of training.
-RATE = (0.25, 0.002)
+RATE = (0.15, 0.001)
 NOISE = (0.02, 0.002)
 SLIPS = (0.05, 0.005)
 TEMPERATURE = (0.1, 0.02)
-SETTINGS = {"trace": 0.8, "memory": 0.998, "fine": 3.0, "floor": 1.0, "decay": 0.0, "policy_rate": 0.1}
+SETTINGS = {"trace": 0.5, "memory": 0.998, "fine": 3.0, "floor": 1.0, "decay": 0.0, "policy_rate": 0.1}
 # Without it, a game with no luck would be played the same way every time.
 NOISE_WITHOUT_LUCK = 0.02
 
@@ -75,7 +75,8 @@ class Lessons:
             more = min(max(1, games), MOST_CENSUS_GAMES - games)
             work += self._play([self._next(template, more, brains, census=census)])[0].work
             games += more
-        return survey(self._build, census, template.starts[0], self._self_play.seats, earlier)
+        found = survey(self._build, census, template.starts[0], self._self_play.seats, earlier)
+        return replace(found, work_a_game=earlier.work_a_game if earlier else work / games)
 
     def teach(
         self,
