@@ -196,7 +196,17 @@ def piles(scratch: Path) -> None:
     compare("guilds with piles, against hands kept in a grid", *rates, "games", 1 / 1.3)
 
 
+def plain_against_tuned(scratch: Path) -> None:
+    for plain in sorted((HERE / "plain").glob("*_plain.py")):
+        rates = (our_rate(str(plain).replace("_plain.py", f"_{style}.py"), None) for style in ("plain", "tuned"))
+        compare(f"{plain.stem.removesuffix('_plain')}, plainly written, against tuned", *rates, "games", 1 / 3)
+    tricks = HERE / "plain" / "tricks_plain.py"
+    few, many = (command("run", tricks, "--games", games)[1] for games in ("10k", "2M"))
+    row("memory with lists, 10,000 and 2 M games", f"{few:.0f} and {many:.0f} MB", "equal", many < few + 10)
+
+
 PARTS = {
+    "plain": plain_against_tuned,
     "c": against_c,
     "policies": policies,
     "openspiel": against_open_spiel,

@@ -184,7 +184,7 @@ if chance(g, 0.1):
             "line 9: unknown choice 'c'",
         ),
         ({"body": "missing(g)"}, "line 9: the name 'missing' is not defined"),
-        ({"body": "g.row[0] = D[1]", "top": "D = {1: 2}"}, "line 9: compiled play cannot use 'D'"),
+        ({"body": "g.row[0] = D[1]", "top": "D = {1: 2, 'a': 3}"}, "line 9: compiled play cannot use 'D'"),
         ({"body": "g.row[seat - 1] = 1"}, r"(?s)line 9: IndexError: g.row\[-1\].*sim replay game.py .*--index 0"),
         ({"body": "x = ("}, "this is not valid Python"),
         ({"body": "random.random()", "top": "import random"}, "line 9: .*draw with the kit's"),
@@ -192,7 +192,7 @@ if chance(g, 0.1):
         ({"top": "A = [1, 2]", "body": "g.row[0] = (A + A)[1]"}, "line 9: play cannot join, repeat or compare"),
         ({"body": "if roll(g) == 6:\n    bonus = 5\ng.row[0] = bonus"}, r"line 11: UnboundLocalError.*\n.*\nGive"),
         ({"body": "g.row[0] = chance(g, 50)"}, "line 9: .*50% is 0.5"),
-        ({"body": "g.row[0] = max([1, 2], key=lambda n: n * seat)"}, "line 9: .*lambda"),
+        ({"top": "def use(f): return f(1)", "body": "g.row[0] = use(lambda n: n * seat)"}, "line 9: .*lambda"),
         ({"answer": "g.row[0] += 1\n        return 1"}, "line 18: Far.goes changed the table"),
         ({"answer": "return super().goes(g, most)"}, "line 18: play cannot use super"),
         (

@@ -21,7 +21,7 @@ from sim._engine.kernel.columns import Columns
 from sim._engine.thinking import driver, machine
 from sim._errors import GameError
 from sim._model.about import About, AboutRule
-from sim.kit import Game, Policy, _answers, _luck
+from sim.kit import Game, Policy, _answers, _builtins, _luck
 from sim.kit._policy import Random, is_decision
 
 _PRIMITIVES: tuple[Any, ...] = (
@@ -30,6 +30,7 @@ _PRIMITIVES: tuple[Any, ...] = (
     *(_answers.bits_in, _answers.items_in, _answers.like),
     *(kit.say, views.reset, views.public_view, views.whole_table),
     *(views.mind_of, views.tell, views.numbers_in, views.mind_behind, views.stream_of, views.tell_mind),
+    *(_builtins.if_list, _builtins.keep_last, _builtins.only_read),
 )
 
 

@@ -32,8 +32,19 @@ _IN_COMPILING = (
     ),
     (r"Cannot capture the non-constant", "play cannot pass on a lambda that uses local names", "Write a `for` loop."),
     (r"Invalid use of getiter", "play cannot loop over this", "Loop over a range, a tuple, a list or a row."),
-    (r"yield in a closure", "play cannot compile `(... for ...)`", "Write a `for` loop, or put it in [ ] as a list."),
-    (r"variable '\$\w+[.\d]*' cannot be determined", "a value here has no type", "Assign with =, not with :=."),
+    (r"yield in a closure", "play cannot keep or pass on `(... for ...)`", "Put it in [ ] as a list."),
+    (
+        r"imprecise type: list|Cannot refine type list|list\(undefined\)",
+        "play cannot tell what this list holds, or its items differ in type",
+        "Give its items one type. To name that of an empty list, write [(0, 0)][:0] for pairs.",
+    ),
+    (r">>> (?:eq|ne)\(list[^\n]*Tuple", "play cannot compare this with a tuple", "Use lists on both sides."),
+    (
+        r">>> (?:static_)?getitem\((?:Named)?Tuple",
+        "the items of this tuple, list or dict differ in type, so play cannot pick one by a variable",
+        "Give them all the same type and the same keys.",
+    ),
+    (r"attribute 'bit_count'", "a number has no such method in play", "Use the kit's bit_count(n)."),
     (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
     (r"Cannot cast \S+ to row (\w+)", "g.{} is a whole row", "Set its items, or a slice such as [:]."),
     (r"attribute '_luck'", "its first argument is no source of luck", "Pass g, or in a policy self."),
@@ -105,7 +116,7 @@ def compile_fault(failure: Any) -> GameError:
         if found := re.search(pattern, text):
             problem, remedy = meaning.format(*found.groups()), advice
             break
-    problem = re.sub(r"#\d+|Literal\[(\w+)\]\([^)]*\)", lambda match: match[1] or "", problem)
+    problem = re.sub(r"#\d+|__\d+\b|<iv=[^>]*>|Literal\[(\w+)\]\([^)]*\)", lambda match: match[1] or "", problem)
     for technical, plain in (("unicode_type", "str"), ("int64", "int"), ("float64", "float")):
         problem = problem.replace(technical, plain)
     if problem.startswith("a policy "):

@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from types import FunctionType
 from typing import Any
 
-from sim._engine.compile.narration import names_in
 from sim._engine.compile.program import reachable
+from sim._engine.compile.source import names_in
 from sim._errors import GameError, unknown
 from sim.kit import Field, Policy
 from sim.kit._policy import Random, Unscripted, attributes_of, parameters

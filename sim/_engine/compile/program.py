@@ -13,15 +13,17 @@ import inspect
 import marshal
 import sys
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import CodeType, EllipsisType, FunctionType, ModuleType, NoneType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim._engine.compile.constants import MOST_KEYS, Lookup, as_lookup
 from sim._engine.compile.layout import FieldLayout, Size, Struct
-from sim._engine.compile.narration import names_in, strip_narration
+from sim._engine.compile.rewriting import rewritten
+from sim._engine.compile.source import names_in
 from sim._engine.kernel.markers import Markers, markers_of
 from sim._errors import OwnDice
 from sim.kit import Policy
@@ -90,7 +92,7 @@ class Remarks(NamedTuple):
 
     dropped_fractions: list[tuple[int, int, str]]  # for each place: its function's number, its site, what it writes to
     serve_symbol: str
-    allocates: bool
+    may_leak: bool  # if an exception leaves the rules
 
 
 def site_of(code: CodeType, line: int) -> int:
@@ -104,6 +106,12 @@ def calls(function: Function) -> list[Function]:
     named = [function.scope.get(name) for name, _ in _free_names(function.code)]
     named += [item for value in named if isinstance(value, tuple) for item in value]
     return [value for value in named if isinstance(value, Function)]
+
+
+def scope_of(function: FunctionType) -> dict[str, Any]:
+    """What its names stand for in compiled play, but for those of Python's built-ins that numba has."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {**BUILTINS, **function.__globals__, **{name: cell.cell_contents for name, cell in cells}}
 
 
 def reachable(function: Callable[..., Any]) -> list[FunctionType]:
@@ -158,21 +166,18 @@ class Snapshot:
             return Namespace({name: self.take(found[name], others) for name, others in rest.items()})
         if isinstance(value, np.ndarray):
             return value.copy()
-        if isinstance(value, list) and (array := _as_array(value)) is not None:
+        if lookup := as_lookup(value):
+            return replace(lookup, values=self.take(lookup.values, mentioned))
+        if isinstance(value, list) and not _are_records(value) and (array := _as_array(value)) is not None:
             return array
         if isinstance(value, list | tuple):  # compiled code cannot read a global list, but it can read a tuple
-            items = [self.take(item, mentioned) for item in value]
+            items = [self.take(item, mentioned) for item in (_evened(value) if _are_records(value) else value)]
             return getattr(type(value), "_make", tuple)(items)
         return value
 
     def _function(self, original: FunctionType) -> Function:
-        cells = dict(zip(original.__code__.co_freevars, original.__closure__ or (), strict=True))
-        scope = {
-            **BUILTINS,
-            **original.__globals__,
-            **{name: cell.cell_contents for name, cell in cells.items()},
-        }
-        code = strip_narration(original.__code__, scope)
+        scope = scope_of(original)
+        code = rewritten(original.__code__, scope)
         function = self.functions[original] = Function(
             code, title=original.__qualname__.rpartition(">.")[2], markers=markers_of(original)
         )
@@ -238,11 +243,25 @@ def _is_vast(value: Any) -> bool:
         return value.lower().lstrip("+-") in ("inf", "infinity", "nan", "finfo", "float_info")
     if isinstance(value, CodeType):
         value = value.co_consts + value.co_names
-    elif isinstance(value, Namespace | Struct | FieldLayout):
+    elif isinstance(value, Namespace | Lookup | Struct | FieldLayout):
         value = vars(value)
     return isinstance(value, dict | tuple | list) and any(
         map(_is_vast, value.values() if isinstance(value, dict) else value)
     )
+
+
+def _are_records(items: Sequence[Any]) -> bool:
+    """Named tuples of one class, whose fields would lose their names in an array."""
+    return len(items) <= MOST_KEYS and len(set(map(type, items))) == 1 and hasattr(items[0], "_fields")
+
+
+def _evened(records: Sequence[Any]) -> list[Any]:
+    """A field that is a fraction in one is so in all."""
+    are_fractions = [set(map(type, column)) == {int, float} for column in zip(*records, strict=True)]
+    return [
+        record._make(float(value) if is_one else value for value, is_one in zip(record, are_fractions, strict=True))
+        for record in records
+    ]
 
 
 def _as_array(items: list[Any]) -> np.ndarray | None:
@@ -280,7 +299,7 @@ def _pieces(value: Any, seen: dict[int, int]) -> Iterator[object]:
             return
         seen[id(value)] = len(seen)
         inner = value.code, value.defaults, value.scope, value.markers
-    elif isinstance(value, Namespace | Struct | FieldLayout):
+    elif isinstance(value, Namespace | Lookup | Struct | FieldLayout):
         inner = vars(value).values()
     elif isinstance(value, CodeType):
         yield value.co_name, value.co_code, value.co_exceptiontable, value.co_argcount, value.co_kwonlyargcount

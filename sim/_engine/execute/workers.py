@@ -71,6 +71,10 @@ def compiled(build: Build, announce: Callable[[], None]) -> tuple[Kernel, bool]:
     program = build.program
     kernel, is_new = load(program), False
     if kernel is None:
+        from sim._engine.compile.native.compiler import can_compile
+        from sim._engine.compile.screening import screen
+
+        screen(build, can_compile)
         announce()
         try:
             kernel, is_new = interruptibly(lambda: compile_anew(program)), True

@@ -97,7 +97,7 @@ def consult(g: Table, decision: int, seat: int, legal: Answers, is_answered: boo
         return mind.answer
     if mind.may_unwind:
         raise TrialStopped
-    return random_answer(mind, legal)  # an exception would leak the rules' lists, so the turn is played out
+    return random_answer(mind, legal)  # an exception would leak the rules' dicts or texts, so the turn is played out
 
 
 def add_option(mind: Mind, answer: int) -> None:

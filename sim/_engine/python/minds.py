@@ -151,7 +151,7 @@ class OpenMind:
             **_workspace(seating),
             serve=game.address(game.remarks.serve_symbol),
             think=self._thinking.address(),
-            may_unwind=not game.remarks.allocates,
+            may_unwind=not game.remarks.may_leak,
             players=seating.players,
             learner=models.get(id(seating.learner), 0),
         )

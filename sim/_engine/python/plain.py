@@ -107,6 +107,28 @@ class PlainRow:
     def __repr__(self) -> str:
         return repr(list(self))
 
+    def count(self, value: Any) -> int:
+        return list(self).count(value)
+
+    def index(self, value: Any) -> int:
+        return list(self).index(value)
+
+    def _update(self, operation: Callable[[Any, Any], Any], other: Any) -> PlainRow:
+        """`row += other`, item by item."""
+        others = list(other) if hasattr(other, "__len__") else [other] * len(self)
+        if len(others) != len(self):
+            raise ValueError(f"{self._label} has {len(self)} items, and the other row has {len(others)}")
+        for at, each in enumerate(others):
+            self[at] = operation(self[at], each.item() if isinstance(each, np.generic) else each)
+        return self
+
+    __iadd__ = functools.partialmethod(_update, operator.add)
+    __isub__ = functools.partialmethod(_update, operator.sub)
+    __imul__ = functools.partialmethod(_update, operator.mul)
+    __ifloordiv__ = functools.partialmethod(_update, operator.floordiv)
+    __itruediv__ = functools.partialmethod(_update, operator.truediv)
+    __imod__ = functools.partialmethod(_update, operator.mod)
+
     def _checked(self) -> CheckedArray:
         view = self._array().view(CheckedArray)
         view.on_dropped = functools.partial(self._memory.warn, dropped_fractions(self._label.partition("[")[0]))

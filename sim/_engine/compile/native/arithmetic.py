@@ -17,12 +17,16 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import cgutils, compiler, lowering, typed_passes, typing
+from numba.core import cgutils, compiler, typed_passes, typing, untyped_passes
 from numba.core import ir as numba_ir
 from numba.core.compiler_machinery import register_pass
+from numba.extending import overload
 
+from sim._engine.compile.native.empty_lists import TypeInference
+from sim._engine.compile.native.lists import ListLowering
 from sim._engine.compile.native.parts import StructType
 from sim._engine.compile.native.rows import WORD, Reference, RowType
+from sim._engine.compile.native.walrus import TranslateByteCode
 from sim._engine.compile.program import site_of
 from sim._engine.errors import LIMIT, NEGATIVE_POWER, NEGATIVE_SHIFT, NOT_A_NUMBER, OVERFLOW, ArithmeticFault
 
@@ -76,21 +80,39 @@ def _is_word(numba_type: Any) -> bool:
     return types.unliteral(numba_type) == types.int64
 
 
+def _size(values: Any) -> float:
+    """The largest size of these fractions, or NaN."""
+    raise NotImplementedError
+
+
+@overload(_size)
+def _size_of(values: Any) -> Any:
+    def of_array(values: Any) -> float:
+        largest = 0.0
+        for value in values.flat:
+            size = abs(value * 1.0)
+            if size > largest or size != size:
+                largest = size
+        return largest
+
+    return of_array if isinstance(values, types.Array) else lambda values: abs(values * 1.0)
+
+
 def _magnitude(function: Any, arguments: int) -> Any:
     """`function` in fractions, giving the largest size of a result, or NaN."""
     if function is operator.lshift:
-        return lambda a, b: np.abs(np.append(a * 2.0**b, 0.0)).max()
+        return lambda a, b: _size(a * 2.0**b)
     if arguments == 1:
-        return lambda a: np.abs(np.append(function(a * 1.0), 0.0)).max()
-    return lambda a, b: np.abs(np.append(function(a * 1.0, b * 1.0), 0.0)).max()
+        return lambda a: _size(function(a * 1.0))
+    return lambda a, b: _size(function(a * 1.0, b * 1.0))
 
 
 def _largest(values: Any) -> float:
-    return np.abs(np.append(values, 0.0)).max()
+    return _size(values)
 
 
 def _farthest(values: Any, middle: float) -> float:
-    return np.abs(np.append(values - middle, 0.0)).max()
+    return _size(values - middle)
 
 
 class _Bits:
@@ -163,7 +185,7 @@ class _Flow:
         return bool(self._fresh & {name, *self._origins(name)})
 
 
-class _CheckedLower(lowering.Lower):
+class _CheckedLower(ListLowering):
     def init(self) -> None:
         super().init()
         self._flow = _Flow(self.func_ir, self.fndesc.typemap)
@@ -375,9 +397,14 @@ class _CheckedLowering(typed_passes.NativeLowering):
 class CheckedCompiler(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        ours = {
+            typed_passes.NativeLowering: _CheckedLowering,
+            untyped_passes.TranslateByteCode: TranslateByteCode,
+            typed_passes.NopythonTypeInference: TypeInference,
+        }
         # The rewrites would fuse arithmetic on arrays into loops that cannot be checked.
         pipeline.passes = [
-            (_CheckedLowering if step is typed_passes.NativeLowering else step, about)
+            (ours.get(step, step), about)
             for step, about in pipeline.passes
             if step is not typed_passes.NopythonRewrites
         ]

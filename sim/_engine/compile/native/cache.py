@@ -19,6 +19,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
+from sim._engine.compile.native import pool  # noqa: F401  # names the symbols that cached code calls
 from sim._engine.thinking import records
 from sim._files import remove_drafts, write_atomically
 

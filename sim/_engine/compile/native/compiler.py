@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import importlib
 import operator
-import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -24,14 +24,17 @@ from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
 from numba.extending import register_model, typeof_impl
 
-from sim._engine.compile.native import machine, primitives
+from sim._engine.compile.constants import Lookup
+from sim._engine.compile.native import lookups, machine, pool, primitives, row_updates, sequences  # noqa: F401
 from sim._engine.compile.native.arithmetic import CheckedCompiler
 from sim._engine.compile.native.choices import FunctionValue
 from sim._engine.compile.native.parts import AddressModel, StructType
-from sim._engine.compile.native.rows import WORD, RowType, check_store
+from sim._engine.compile.native.rows import WORD, RowType, UpdatedRow, check_store
 from sim._engine.compile.program import Function, Library, Namespace, Primitive, Program, Remarks, calls, site_of
+from sim._engine.compile.rewriting import LOOP
 from sim._engine.kernel.markers import Markers
 from sim._engine.kernel.records import Batch, Scratch, Totals
+from sim.kit import _builtins
 
 # Inlining is what makes play fast, but each copy of a function costs compile time. These are sizes of bytecode.
 _ALWAYS_INLINED = 700
@@ -62,7 +65,7 @@ class _WholeGame(JITCodeLibrary):
     """A game's loops run over a few seats or pieces, where unrolling and vectorising only add work."""
 
     exported = ""  # a function that only its address leads to
-    allocates = True
+    may_leak = True
 
     def export(self, function: Any) -> None:
         self.exported = function.fndesc.llvm_func_name
@@ -72,15 +75,19 @@ class _WholeGame(JITCodeLibrary):
     def _optimize_final_module(self) -> None:
         tuning = binding.create_pipeline_tuning_options(speed_level=3)
         tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
-        for _ in range(2):  # the second round gains from the reference counts that the first one pruned
+        module, has_pool = self._final_module, False
+        own = [each.name for each in module.functions if each.linkage.name == "external" and not each.is_declaration]
+        for is_last in (False, True):  # the second round gains from the reference counts that the first one pruned
+            if has_pool := is_last and pool.is_wanted(module):
+                pool.replace_allocator(module, [*own, self.exported])
             builder = binding.create_pass_builder(self._codegen._tm, tuning)
             passes = builder.getModulePassManager()
             passes.add_refprune_pass()
-            passes.run(self._final_module, builder)
-        declared = (function.name for function in self._final_module.functions)
-        self.allocates = any(
-            re.match(r"NRT_MemInfo_(alloc|new)|NRT_Alloc|numba_(dict|list)_new", name) for name in declared
-        )
+            passes.run(module, builder)
+        self.may_leak = pool.may_leak(module)
+        if has_pool:
+            from_python = [name for name in own if name.startswith("_ZN7cpython")]
+            pool.open_pool_in(module, [*from_python, *filter(None, [self.exported])])
 
 
 class _Helper:
@@ -90,6 +97,7 @@ class _Helper:
         self.function = function
         self.title, self.markers = taken.title, taken.markers
         self.inlined = inlined
+        self._is_implied = taken.code.co_name.startswith(LOOP) or taken.code.co_filename == _builtins.__file__
         self.compiled: dict[tuple[Any, ...], Any] = {}
 
     def compile(self, arguments: tuple[Any, ...]) -> Any:
@@ -105,6 +113,8 @@ class _Helper:
         result = self.compiled[arguments]
         if result is None:
             raise errors.TypingError(f"«{self.function.__name__} calls itself, which play cannot; use a loop»")
+        if isinstance(result, Exception) and self._is_implied and types.none in arguments:
+            raise result  # a variable that starts as None is first seen as nothing else, and numba will ask again
         if isinstance(result, Exception):
             raise CompileFailure(self, result)
         return result
@@ -188,7 +198,7 @@ def _check_assignments(typed: Any) -> None:
     for block in typed.blocks.values():
         for step in block.find_insts(ir.SetAttr):
             owner = typed.typemap[step.target.name]
-            if isinstance(owner, StructType):
+            if isinstance(owner, StructType) and not isinstance(typed.typemap[step.value.name], UpdatedRow):
                 label, fixed = f"{owner.part.label}.{step.attr}", owner.part.slots[step.attr].fixed
                 check_store(label, fixed, owner.field_type(step.attr), typed.typemap[step.value.name], step.loc)
 
@@ -199,7 +209,9 @@ def _check_operators(typed: Any) -> None:
     for step in steps:
         if step.op in ("binop", "inplace_binop") and step.fn is not operator.contains:
             sides = (typed.typemap[side.name] for side in step.list_vars())
-            if any(isinstance(side, types.Array) and not side.mutable for side in sides):
+            if not isinstance(typed.typemap[step.lhs.name], RowType) and any(
+                isinstance(side, types.Array) and not side.mutable for side in sides
+            ):
                 problem = "play cannot join, repeat or compare a global list or array"
                 raise errors.TypingError(f"«{problem}; do it at the top of the file, or use tuples»", loc=step.loc)
 
@@ -239,6 +251,8 @@ class _Linker:
             module = ModuleType("namespace")
             vars(module).update({name: self.link(inner) for name, inner in value.scope.items()})
             return module
+        if isinstance(value, Lookup):
+            return replace(value, values=self.link(value.values))
         if isinstance(value, tuple):
             return getattr(type(value), "_make", tuple)(map(self.link, value))
         return value
@@ -249,6 +263,7 @@ class _Linker:
             (self._program.functions.index(taken), site_of(taken.code, line), label)
             for taken, helper in self._helpers.items()
             for result in helper.compiled.values()
+            if not isinstance(result, Exception)
             for line, label in _dropped_fractions(result.type_annotation)
         ]
 
@@ -281,6 +296,17 @@ class _Linker:
 
 
 @global_compiler_lock
+def can_compile(value: Any) -> bool:
+    """Whether numba knows this constant, or this function of a library's."""
+    cpu_target.target_context.refresh()
+    try:
+        cpu_target.typing_context.resolve_value_type(value)
+    except (ValueError, errors.NumbaError):
+        return False
+    return True
+
+
+@global_compiler_lock
 def compile_program(program: Program) -> tuple[Any, Remarks]:
     """numba's result, which releases the GIL. Raises `CompileFailure`."""
     linker = _Linker(program)
@@ -295,4 +321,4 @@ def compile_program(program: Program) -> tuple[Any, Remarks]:
     is_game = bool(program.table.slots)
     arguments = tuple(map(_record_type, (Batch, Scratch, Totals))) if is_game else (types.int64, types.int64)
     result = _compile(entry, arguments, flags, library)
-    return result, Remarks(linker.dropped_fractions(), library.exported, library.allocates)
+    return result, Remarks(linker.dropped_fractions(), library.exported, library.may_leak)

@@ -11,6 +11,7 @@ from numba.core import cgutils, errors
 from numba.core.imputils import impl_ret_borrowed
 from numba.extending import intrinsic
 
+from sim._engine.compile.native.lists import keep_last  # noqa: F401
 from sim._engine.compile.native.members import MEMBERS
 from sim._engine.compile.native.parts import PileType
 from sim._engine.compile.native.piles import pile_bits, pile_items
@@ -213,3 +214,15 @@ def like(typing: Any, example: Any, answer: Any) -> Any:
             1
         ]
     return types.boolean(example, answer), lambda context, builder, sig, args: context.is_true(builder, answer, args[1])
+
+
+@intrinsic
+def if_list(typing: Any, items: Any, then: Any, otherwise: Any) -> Any:
+    chosen = then if isinstance(items, types.List) else otherwise
+    return chosen(items, then, otherwise), lambda context, builder, sig, args: args[1]
+
+
+@intrinsic
+def only_read(typing: Any, row: Any) -> Any:
+    seen = RowType(row.item, row.strides, row.field, row.fixed) if isinstance(row, RowType) else row
+    return seen(row), lambda context, builder, sig, args: impl_ret_borrowed(context, builder, seen, args[0])

@@ -11,7 +11,8 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils, errors
-from numba.core.imputils import RefType, iternext_impl, lower_builtin
+from numba.core.imputils import RefType, iternext_impl, lower_builtin, lower_cast
+from numba.core.typeconv import Conversion
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import intrinsic, models, overload, register_model
 from numba.np.arrayobj import populate_array
@@ -25,7 +26,7 @@ class Reference(types.Type):
     """A type whose value is the address of its words, so that reading it loads nothing."""
 
 
-def _tag(builder: Any, access: Any, name: str) -> Any:
+def tag(builder: Any, access: Any, name: str) -> Any:
     """Tell LLVM that fields of different names never overlap, so that it can keep them in registers."""
     metadata = builder.module.add_metadata
     kind = metadata([name, metadata(["table"]), WORD(0)])
@@ -36,7 +37,7 @@ def _tag(builder: Any, access: Any, name: str) -> Any:
 def load(builder: Any, address: Any, item: Any, name: str, span: tuple[int, int] | None = None) -> Any:
     if isinstance(item, Reference):
         return address
-    word = _tag(builder, builder.load(address), name)
+    word = tag(builder, builder.load(address), name)
     if span:  # with which LLVM drops checks that cannot fail
         word.set_metadata("range", builder.module.add_metadata([WORD(span[0]), WORD(span[1] + 1)]))
     if isinstance(item, types.CPointer):
@@ -48,20 +49,20 @@ def load(builder: Any, address: Any, item: Any, name: str, span: tuple[int, int]
 
 def store(builder: Any, address: Any, value: Any, item: Any, name: str, journal_at: int) -> None:
     word = builder.zext(value, WORD) if item == types.boolean else builder.bitcast(value, WORD)
-    _tag(builder, builder.store(word, address), name)
+    tag(builder, builder.store(word, address), name)
     if journal_at:
         journal, count = _count_writes(builder, address, journal_at, 1)
         place = builder.and_(builder.lshr(builder.ptrtoint(address, WORD), WORD(3)), WORD(journal_at - 1))
         entry = builder.gep(journal, [builder.add(builder.and_(count, WORD(JOURNAL - 1)), WORD(1))])
-        _tag(builder, builder.store(place, entry), "#journal")
+        tag(builder, builder.store(place, entry), "#journal")
 
 
 def _count_writes(builder: Any, address: Any, journal_at: int, writes: int) -> tuple[Any, Any]:
     """The journal of the table that `address` is in, and its count before. Such a table is aligned to its size."""
     table = builder.and_(builder.ptrtoint(address, WORD), WORD(-8 * journal_at))
     journal = builder.inttoptr(builder.add(table, WORD(8 * journal_at)), WORD.as_pointer())
-    count = _tag(builder, builder.load(journal), "#writes")
-    _tag(builder, builder.store(builder.add(count, WORD(writes)), journal), "#writes")
+    count = tag(builder, builder.load(journal), "#writes")
+    tag(builder, builder.store(builder.add(count, WORD(writes)), journal), "#writes")
     return journal, count
 
 
@@ -74,6 +75,8 @@ def check_store(label: str, fixed: bool, item: Any, value: Any, loc: Any = None)
 
 
 class RowType(types.IterableType):
+    mutable = True  # so `+=` is not `+`
+
     def __init__(self, item: Any, strides: tuple[int, ...], field: str, fixed: bool, journal_at: int = 0) -> None:
         self.item, self.strides, self.field, self.fixed, self.journal_at = item, strides, field, fixed, journal_at
         super().__init__(f"row {field} of {item}#{'#'.join(map(str, strides))}#{fixed:d}#{journal_at}")
@@ -88,6 +91,23 @@ class RowType(types.IterableType):
         return _RowIterator(self)
 
 
+class UpdatedRow(RowType):
+    """A row after `+=`, which Python then puts back where it was."""
+
+    def __init__(self, row: RowType) -> None:
+        super().__init__(row.item, row.strides, row.field, row.fixed, row.journal_at)
+        self.name = f"{self.name}#updated"
+
+    def can_convert_to(self, context: Any, other: Any) -> Any:
+        return Conversion.safe if other == self.after(0) else None
+
+    def unify(self, context: Any, other: Any) -> Any:
+        return other if other == self.after(0) else None
+
+
+lower_cast(UpdatedRow, RowType)(lambda context, builder, updated, row, value: value)
+
+
 class _RowIterator(types.SimpleIteratorType):
     def __init__(self, row: RowType) -> None:
         self.row = row
@@ -95,6 +115,7 @@ class _RowIterator(types.SimpleIteratorType):
 
 
 @register_model(RowType)
+@register_model(UpdatedRow)
 class _RowModel(models.StructModel):
     def __init__(self, manager: Any, row: RowType) -> None:
         lengths = types.UniTuple(types.int64, len(row.strides))
@@ -159,6 +180,8 @@ class _SetItem(AbstractTemplate):
         row, index, value = args[0], _index_type(*args[:2]), args[2]
         if index is None:
             return None
+        if isinstance(value, UpdatedRow) and value.after(0) == row.after(getattr(index, "count", 1)):
+            return signature(types.none, row, index, value)
         if getattr(index, "count", 1) < len(row.strides):
             raise errors.TypingError(f"«this is a whole row of {row.field}; set its items, or a slice such as [:]»")
         check_store(row.field, row.fixed, row.item, value)
@@ -181,7 +204,12 @@ def _lower_get(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 @lower_builtin(operator.setitem, RowType, types.UniTuple, types.Any)
 def _lower_set(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     row = sig.args[0]
-    store(builder, _address(context, builder, row, args[0], args[1])[0], args[2], row.item, row.field, row.journal_at)
+    address, _ = _address(context, builder, row, args[0], args[1])
+    if not isinstance(sig.args[2], UpdatedRow):
+        store(builder, address, args[2], row.item, row.field, row.journal_at)
+    else:
+        with cgutils.if_unlikely(builder, builder.icmp_unsigned("!=", address, builder.extract_value(args[2], 0))):
+            context.call_conv.return_user_exc(builder, TypeError, (f"a whole row of {row.field} cannot be assigned",))
     return context.get_dummy_value()
 
 
@@ -239,7 +267,15 @@ def _set_slice(row: Any, index: Any, value: Any) -> Any:
     def set_slice(row: Any, index: Any, value: Any) -> None:
         _as_array(row)[index] = value
 
-    return set_slice if _is_sliced(row, index) else None
+    def fill(row: Any, index: Any, value: Any) -> None:
+        for at in range(*index.indices(len(row))):
+            row[at] = value
+
+    if not _is_sliced(row, index):
+        return None
+    is_flat = isinstance(index, types.SliceType) and len(row.strides) == 1 and not row.fixed
+    # One by one, the writes are listed, where an array would mark the whole table.
+    return fill if is_flat and row.journal_at and isinstance(value, types.Integer | types.Boolean) else set_slice
 
 
 @overload(operator.contains, strict=False)

@@ -1,0 +1,168 @@
+"""Ordinary Python compiles and gives Python's own results; what cannot compile is told at once."""
+
+import linecache
+import re
+import tracemalloc
+
+import pytest
+from shell import means_of
+
+import sim
+from sim._engine.compile.build import Build
+from sim._engine.compile.native.compiler import can_compile
+from sim._engine.compile.screening import screen
+
+CONSTANTS = """\
+import collections, itertools, math
+from dataclasses import dataclass
+from typing import NamedTuple
+from sim.kit import *
+
+class Card(NamedTuple):
+    cost: int
+    gain: float
+
+@dataclass(frozen=True)
+class Unit:
+    name: str
+    power: int
+
+class Box:
+    pass
+
+LADDERS, PRICES, SPOTS = {1: 38, 4: 14, 6: 2}, {"a": 3, "b": 5}, {(1, 2): 5, (3, 3): 7}
+SHOP = [{"name": "mill", "cost": 3}, {"name": "mine", "cost": 4}]
+SAFE, NEAR, COSTS, ORDER = frozenset({2, 5}), ((1, 2), (0,), ()), [3, 1, 2, 1], (6, 5, 4, 3, 2, 1)
+CARDS, UNITS, DEBUG, BOX = [Card(1, 0.5), Card(2, 2)], [Unit("x", 3), Unit("y", 4)], False, Box()
+"""
+
+# Each is the body of a function, where `a` and `b` are dice and `g.row` holds four more.
+CASES = [
+    "return sum((x * y for x in g.row if x > 2 for y in range(x)), a) + sum(a for a in range(a))",
+    "return max((x for x in g.row if x > 5), default=-1) + min(g.grid[:, 1])",
+    "return any(roll(g) > 3 for _ in range(4)) + all([roll(g) > 3 for _ in range(4)]) + 2 * roll(g)",
+    "return next((i for i, x in enumerate(reversed(g.row), start=1) if x == a), -1) + math.comb(a + 3, b)",
+    "return len({x % 3 for x in g.row}) + {x: x * a for x in g.row}[g.row[0]]",
+    "return y if (y := roll(g)) > 3 else sum([z for x in g.row if (z := x - a) > 0])",
+    "return ORDER.index(a) + (a, b, 3).count(3) + COSTS.count(a) + g.row.index(g.row[2])",
+    "g.grid[seat] += g.row; g.row *= 2; return g.grid[seat, 2] + g.row[0]",
+    "return 10 * (0.2, 0, 0.6)[a % 3] + max((a, b, 1), (b, a, 2))[2] + len(NEAR[a % 3])",
+    "return max(range(4), key=lambda i: g.row[i] * a % 5)",
+    "first, *rest = sorted(range(4), key=lambda i: g.row[i] % 2, reverse=True); return first + 4 * rest[1]",
+    "xs = [x for x in range(300 * a) if roll(g) > 1]; xs.reverse(); xs.sort(); return xs[b] + xs[-9] + len(set(xs))",
+    "return LADDERS.get(a, a) + (LADDERS[b] if b in LADDERS else 0) + sum(k * v for k, v in LADDERS.items())",
+    "return PRICES[g.rules.mode] + SHOP[a % 2]['cost'] + SPOTS.get((a, b), 0) + (a in SAFE) + (b in {1, 2})",
+    "return CARDS[a % 2].cost + UNITS[b % 2].power",
+    "xs = []\n    for _ in range(3): xs.append(sum(xs) + a)\n    return xs[2] + (not xs)",
+    "last = None\n    for x in g.row:\n        if last is not None: a += sum([y * last for y in COSTS])\n"
+    "        last = x\n    return a",
+]
+
+GAME = """
+def turn(g, seat):
+    a, b = roll(g), roll(g)
+    for i in range(4):
+        g.row[i] = roll(g)
+{body}
+
+game = Game(
+    "plain",
+    rules={{"players": Rule(2, range=(2, 2)), "n": Rule(3, range=(1, 3)), "mode": Rule("b", choices=("a", "b"))}},
+    state={{"row": Field(0, 4), "grid": Field(0, "players", 4)}},
+    counters={{f"case{{n}}": "" for n in range({cases})}},
+    lasts="n",
+    turn=turn,
+)
+"""
+
+
+def write(folder, body, top="", cases=1):
+    (folder / "game.py").write_text(CONSTANTS + top + GAME.format(body=body, cases=cases))
+    return folder / "game.py"
+
+
+def test_ordinary_python_gives_pythons_results(folder):
+    top = "".join(f"def case{n}(g, seat, a, b):\n    {case}\n" for n, case in enumerate(CASES))
+    body = "".join(f"    g.count.case{n} += int(case{n}(g, seat, a, b))\n" for n in range(len(CASES)))
+    path = write(folder, body, top, len(CASES))
+    compiled, plain = (means_of(sim.run(path, games=25, jit=jit)) for jit in (True, False))
+    assert compiled == plain
+    assert all(plain[f"case{n}"] for n in range(len(CASES)))
+
+
+def test_lists_are_given_back_within_a_turn_and_after_an_abandoned_trial(folder):
+    top = "@decision\ndef stops(g, seat):\n    return yes_no()\n"
+    body = """\
+    held = [a] * 1000
+    for _ in range(2000 * (g.rules.mode == "a")):
+        g.count.case0 += len([b] * 1000) + len([a, b])
+    for _ in range(3):
+        g.count.case0 += held[stops(g, seat)]
+    if a > b + 3:
+        win(g, seat)"""
+    path = write(folder, body, top)
+
+    def play():
+        sim.run(path, policies=["search:effort=20"], games=20, jobs=2)
+        return sim.run(path, policies=["search:effort=2"], rules={"mode": "a", "n": 1}, games=1)
+
+    play()
+    tracemalloc.start()  # which sees the pool's memory too
+    try:
+        before = play()
+        held = tracemalloc.get_traced_memory()[1]
+        assert play().variants == before.variants
+        assert tracemalloc.get_traced_memory()[1] < held + 2e6  # a leak of either kind would be ten times that
+    finally:
+        tracemalloc.stop()
+
+
+def test_all_that_cannot_compile_is_told_at_once(folder):
+    faults = {
+        "import os": "cannot import",
+        "g.rwo[0] = 1": "Did you mean 'row'",
+        "a = g.rules.player": "Did you mean 'players'",
+        "a = missing(b)": "'missing' is not defined",
+        "c = collections.Counter(g.row)": r"cannot use 'collections.Counter'.*items.count\(x\)",
+        "c = itertools.product(g.row)": "Write `for` loops",
+        "c = (x for x in g.row)": r"Put it in \[ \]",
+        "c = Box()": "object of the class Box",
+        "c = BOX.size": "cannot use 'BOX'",
+        "COSTS.append(a)": "global cannot be changed",
+        "if a > 3: LADDERS[a] = b": "global cannot be changed",
+        "a = sum(x + nowhere for x in g.row)": "'nowhere' is not defined",
+        "turn(g, a)": "turn calls itself",
+    }
+    path = write(folder, "\n".join(f"    {line}" for line in faults))
+    with pytest.raises(sim.InputError, match=f"^{len(faults)} things") as caught:
+        sim.run(path, games=1)
+    lines = path.read_text().splitlines()
+    for told, (line, words) in zip(str(caught.value).split("\n\n")[1:], faults.items(), strict=True):
+        assert f"game.py, line {lines.index(f'    {line}') + 1}: " in told
+        assert re.search(words, told, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if DEBUG: BOX.look()",
+        "a = BOX.size if DEBUG else 0",
+        "a = DEBUG and BOX.size",
+        "quiet = True\n    if not quiet: BOX.look()",
+        "if not DEBUG: return\n    BOX.look()",
+        "if seat is None: BOX.look()",
+        "say(f'{BOX} {g.names[seat]}'); require(a, str(BOX))",
+        "c: Box = 1",
+        "COSTS = [1]; COSTS.append(a)",
+    ],
+)
+def test_what_the_compiler_drops_is_not_refused(body):
+    def screened(body, name):
+        scope, source = {"__name__": "game"}, CONSTANTS + GAME.format(body=f"    {body}", cases=1)
+        linecache.cache[name] = (len(source), None, source.splitlines(True), name)
+        exec(compile(source, name, "exec"), scope)
+        screen(Build(scope["game"]), can_compile)
+
+    screened(body, "<cell-fine>")
+    with pytest.raises(sim.InputError, match=r"^<cell-faulty>, line \d+: the name 'missing'"):
+        screened(f"missing()\n    {body}", "<cell-faulty>")
