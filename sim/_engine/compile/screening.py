@@ -144,8 +144,9 @@ class _Reader(ast.NodeVisitor):
                 return False
             if getattr(each, "attr", "") == "ndim" or (isinstance(each, ast.Constant) and each.value is None):
                 return False
-        if isinstance(node, ast.BoolOp):
-            return all(self._varies(each, by_names) for each in node.values)
+        if isinstance(node, ast.BoolOp | ast.Tuple):
+            parts = node.values if isinstance(node, ast.BoolOp) else node.elts
+            return bool(parts) and all(self._varies(each, by_names) for each in parts)
         if isinstance(node, ast.UnaryOp):
             return self._varies(node.operand, by_names)
         if isinstance(node, ast.Compare):

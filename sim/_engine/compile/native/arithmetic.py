@@ -85,7 +85,7 @@ def _size(values: Any) -> float:
     raise NotImplementedError
 
 
-@overload(_size)
+@overload(_size, strict=False)
 def _size_of(values: Any) -> Any:
     def of_array(values: Any) -> float:
         largest = 0.0

@@ -54,8 +54,8 @@ class TypeInference(typed_passes.NopythonTypeInference):
 
     def run_pass(self, state: Any) -> bool:
         # numba has no hook for this. Its compiler's lock is held, so no other thread sees the change.
-        before, typeinfer.TypeInferer = typeinfer.TypeInferer, _Inferer  # type: ignore[misc]
+        before, typeinfer.TypeInferer = typeinfer.TypeInferer, _Inferer
         try:
             return super().run_pass(state)
         finally:
-            typeinfer.TypeInferer = before  # type: ignore[misc]
+            typeinfer.TypeInferer = before

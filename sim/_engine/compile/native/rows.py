@@ -96,7 +96,7 @@ class UpdatedRow(RowType):
 
     def __init__(self, row: RowType) -> None:
         super().__init__(row.item, row.strides, row.field, row.fixed, row.journal_at)
-        self.name = f"{self.name}#updated"
+        self.name = f"{row.after(0).name}#updated"
 
     def can_convert_to(self, context: Any, other: Any) -> Any:
         return Conversion.safe if other == self.after(0) else None

@@ -45,6 +45,23 @@ class _PickMixed(AbstractTemplate):
         return signature(even.dtype, even, types.intp) if even else None
 
 
+@infer_global(operator.getitem)
+class _PickByFlag(AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        items, is_whole = args[0], isinstance(args[1], types.Boolean | types.IntEnumMember)
+        is_known = isinstance(items, types.List | types.UniTuple | types.Array) and _is_listlike(items)
+        return signature(items.dtype, items, types.intp) if is_known and is_whole else None
+
+
+@infer_global(operator.setitem)
+class _SetByFlag(AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        items, index, value = args
+        if isinstance(items, types.List) and isinstance(index, types.Boolean | types.IntEnumMember):
+            return self.context.resolve_function_type(operator.setitem, (items, types.intp, value), {})
+        return None
+
+
 @infer
 class _LoopMixed(AbstractTemplate):
     key = "getiter"
