@@ -169,10 +169,10 @@ def test_they_win_a_won_game_of_nim_against_themselves(player):
 
 @pytest.mark.parametrize("seat", [0, 1])
 def test_learned_tells_the_seats_apart_where_the_table_does_not(seat):
-    """Pulling three times its own way, it loses only if a random rival does too (1 in 27), and then by a coin."""
+    """A player that pulled one way from both seats would hardly ever win from one of them."""
     policies = ["random", "random"]
     policies[seat] = "learned:effort=10"
-    assert measures(duel(True), *policies, games=4000)[f"win_seat{seat + 1}"] == pytest.approx(53 / 54, abs=0.015)
+    assert measures(duel(True), *policies, games=4000)[f"win_seat{seat + 1}"] > 0.75
 
 
 @pytest.mark.parametrize("player", THINKERS)

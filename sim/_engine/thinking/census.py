@@ -48,12 +48,13 @@ def count_word(mind: Mind, index: int, word: int) -> None:
     if word != last and word != 0 and last != 0:
         census.steps += 1
         census.bit_steps += (word & last) == word or (word & last) == last
-    if word != census.usual and mind.recorded:
+    if word != census.usual and mind.recorded and index < mind.words:
         seat = mind.askers[mind.recorded - 1]
         census.changes += 1
         census.as_seat += word == seat
         census.as_seat_from_one += word == seat + 1
         census.as_member += word & ~last == 1 << seat
+        census.as_answer += word == mind.answers[mind.recorded - 1]
         census.flips += word & ~last != 0
     mind.last_seen[index] = word
 
@@ -82,8 +83,10 @@ def count_question(mind: Mind) -> None:
     first = mind.words + FIRST_DECISION + DECISION_INPUTS * mind.decision
     for index in range(mind.detail_count):
         count_word(mind, first + FIRST_DETAIL + index, mind.details[index])
+        census_at(mind.census, first + FIRST_DETAIL + index).as_seat += mind.details[index] == mind.seat
     for index in range(mind.count):
         count(census_at(mind.census, first + OWN_ANSWER), float(mind.options[index]))
+        decision_census_at(mind.decision_census, mind.decision).own_seat_offered += mind.options[index] == mind.seat
 
 
 def count_trials(mind: Mind) -> None:

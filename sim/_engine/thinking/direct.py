@@ -7,7 +7,7 @@ same other answers. The net is then moved towards the options that would have do
 import math
 
 from sim._engine.thinking.machine import Lanes, head_at, load_row, model_at, point_at, total
-from sim._engine.thinking.net import tape, value_trial
+from sim._engine.thinking.net import seats_on, tape, value_trial
 from sim._engine.thinking.numbers import draw, exp, uniform
 from sim._engine.thinking.records import (
     HINDSIGHT,
@@ -43,6 +43,7 @@ def row_of(mind: Mind, head: Head, option: int) -> int:
         place = ALL_IN_ROW if option == mind.count - 1 else FIRST_ANSWER_ROW + option
     else:
         answer = mind.options[option] - mind.options[0] * mind.are_amounts
+        answer = seats_on(mind, mind.seat, answer) if head.are_seats and answer >= 0 else answer
         place = FIRST_ANSWER_ROW + (ladder_place(answer) if mind.are_amounts and head.is_wide else max(answer, -1) + 1)
     return head.row + min(place, head.answer_rows - 1)
 

@@ -1,7 +1,7 @@
 """`learned`: how it learns from a game.
 
-The value learns by TD(λ), and direct decisions by the policy gradient with a bonus for entropy. Each row of weights
-has its own step, by Adagrad. A row that was added at one point stays in the sums until it is taken out again, so the
+The value learns by TD(λ), and `direct.py` gives the gradients of direct decisions. Each row of weights has its own
+step, as in RMSProp. A row that was added at one point stays in the sums until it is taken out again, so the
 tape is read backwards with a running total of the later points' gradients.
 """
 
@@ -21,6 +21,8 @@ from sim._engine.thinking.records import (
 )
 
 UNCHECKED = True  # see `kernel/markers.py`
+
+MEMORY = 0.998  # the share of a row's squared gradients that each step keeps
 
 
 def add_gradient(mind: Mind, row: int, gradient: Lanes) -> None:
@@ -66,7 +68,7 @@ def learn_point(mind: Mind, model: Model, point: Point, sums: Lanes) -> None:
         expected = mind.next_values[seat] if point.best == math.inf else point.best
         target = expected + trace * (mind.returns[seat] - mind.next_values[seat])
     mind.returns[seat], mind.next_values[seat], mind.next_turns[seat] = target, point.value, point.turn
-    error = target - point.value if point.best == math.inf else (point.best - point.value) * model.fine
+    error = target - point.value if point.best == math.inf else (point.best - point.value) * model.focus
     add_gradient(mind, OUTPUT_ROW, activations * spread(error))
     gradient = load_row(model.weights, OUTPUT_ROW) * spread(error)
     if point.end > point.first_option:
@@ -92,10 +94,9 @@ def take_step(mind: Mind, model: Model) -> None:
     for index in range(mind.touched_count):
         row = mind.touched[index]
         gradient = load_row(mind.gradients, row)
-        model.squares[row] = model.squares[row] * model.memory + total(gradient * gradient)
-        step = model.rate * model.paces[row] / math.sqrt(model.squares[row] + model.floor)
-        weights = load_row(model.weights, row)
-        store_row(model.weights, row, weights + (gradient - weights * spread(model.decay)) * spread(step))
+        model.squares[row] = model.squares[row] * MEMORY + total(gradient * gradient)
+        step = model.rate * model.paces[row] / math.sqrt(model.squares[row] + 1)
+        store_row(model.weights, row, load_row(model.weights, row) + gradient * spread(step))
         store_row(mind.gradients, row, spread(0.0))
         mind.is_touched[row] = 0
     mind.work += 3 * mind.touched_count

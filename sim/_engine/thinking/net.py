@@ -188,11 +188,14 @@ def add_input(mind: Mind, model: Model, sums: Lanes, index: int, word: int, numb
 
 
 def add_whole(mind: Mind, model: Model, sums: Lanes, index: int, word: int) -> Lanes:
+    code = code_at(model.codes, mind.words + index)
+    word = word if code.first_seat == NO_SEAT else as_seen_by(mind, code, mind.viewer, word)
     return add_input(mind, model, sums, index, word, float(word))
 
 
 def add_moment(mind: Mind, model: Model, sums: Lanes, viewer: int, lead: float, answers: int, event: int) -> Lanes:
     """What the table does not show: the question in hand, and the first `answers` answers of the turn."""
+    mind.viewer = viewer
     sums = add_whole(mind, model, sums, OWN_SEAT, viewer)
     sums = add_whole(mind, model, sums, WHOSE_TURN, 1 + seats_on(mind, viewer, mind.turn - 1) if mind.turn > 0 else 0)
     sums = add_input(mind, model, sums, LEAD, 0, lead)

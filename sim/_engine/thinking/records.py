@@ -157,6 +157,7 @@ class Mind:
     seen: Words  # for each seat, the table as it was last read
     sums: Floats  # and the first layer's sum for that
     seen_leads: Annotated[Any, float, MAX_SEATS]
+    viewer: int
     stamps: Words
     stamp: int
     changed: Words
@@ -215,14 +216,11 @@ class Model:
     noise: float  # added to each option's value
     slips: float  # the share of answers that are random
     rate: float
-    temperature: float
-    trace: float
-    decay: float
-    memory: float  # the share of `squares` that each step keeps
-    floor: float
-    fine: float
+    temperature: float  # of direct decisions, against how far their options' values lie apart
+    trace: float  # the λ of TD(λ), from one turn to the next
+    focus: float  # how much more a point counts whose target is free of luck
     shaping: float
-    policy_rate: float
+    policy_rate: float  # the weight of direct decisions in the hidden layer's learning
 
 
 class Code:
@@ -256,6 +254,7 @@ class Head:
     row: int
     answer_rows: int
     is_wide: bool
+    are_seats: bool
 
 
 class Point:
@@ -284,9 +283,10 @@ class Census:
     squares: float
     steps: int  # from one number other than 0 to another
     bit_steps: int  # of those, how many only set bits or only cleared them
-    changes: int  # to other than the usual value; of those, how many named the seat that last answered:
-    as_seat: int
+    changes: int  # to other than the usual value
+    as_seat: int  # of those, how many named the seat that last answered; for a detail, the seat that is asked
     as_seat_from_one: int
+    as_answer: int
     flips: int
     as_member: int
     usual: int
@@ -298,6 +298,7 @@ class DecisionCensus:
     count: int
     asked: int
     options: int
+    own_seat_offered: int
     pairs_at_draw: int  # of options that both led to a draw of luck
     alike_at_draw: int  # of those, with nothing on the table yet to tell them apart
     by_secrets: float  # how far apart one option's results are under two draws of the secrets, squared

@@ -21,6 +21,7 @@ from sim._engine.thinking.records import (
     REDEAL,
     REPLAY,
     SECRET,
+    SETUP,
     STOPPED,
     Mind,
 )
@@ -91,7 +92,9 @@ def begin_trials(mind: Mind) -> None:
         mind.values[index], mind.trial_counts[index] = 0.0, 0
     # The rules may have read a secret into a variable before they ask, so it is redealt as early as can be.
     mind.redeals = mind.has_redeal
-    mind.redeals_early = mind.has_redeal and not has_changed(mind, mind.turn_start, mind.real, SECRET)
+    mind.redeals_early = (
+        mind.has_redeal and mind.turn != SETUP and not has_changed(mind, mind.turn_start, mind.real, SECRET)
+    )
     sealed_by_rivals = (mind.sealed_by | mind.sealed_hands) & ~(1 << mind.chooser)
     mind.redraws = mind.redeals_early or mind.hidden_streams > 0 or sealed_by_rivals != 0
 

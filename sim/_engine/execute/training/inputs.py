@@ -26,8 +26,8 @@ from sim._engine.thinking.records import (
 
 MOST_EXACT = 128  # values of a number that get a row each
 _BIT_STEPS = 0.9  # counting up or down only sets or only clears bits half of the time
-_BY_SECRETS = 0.25
-_FEW = 2.5
+_BY_SECRETS = 0.25  # a decision is direct if secrets move its results this much, against its options
+_FEW = 2.5  # options
 
 
 @dataclass(frozen=True)
@@ -133,12 +133,15 @@ def survey(
         ):
             starts = start.view(np.float64 if field.slot.kind == "float" else np.int64)[field.words[seen["count"] > 0]]
             readings[name] = _reading(seen, starts, field.slot.kind != "float")
-            readings[name] = _with_seats(readings[name], seen, players) if field.slot.kind == "int" else readings[name]
     for number in np.flatnonzero(others["count"]).tolist():
         if number != REWARDS and (sees_standing or number != LEAD):
             reading = _reading(others[None, [number]], np.zeros(0), number != LEAD)
             is_detail = (number - FIRST_DECISION) % DECISION_INPUTS >= FIRST_DETAIL
             readings[number] = replace(reading, is_bits=reading.is_bits and is_detail)
+    seat_decisions = _mark_seats(build, readings, others, decisions, players)
+    for name, field in table_fields(build):
+        if name in readings and field.slot.kind == "int":
+            readings[name] = _with_seats(readings[name], census[field.words], players, bool(seat_decisions))
     direct = {question.number for question in build.questions.values() if question.sealed}
     direct |= set(np.flatnonzero(decisions["by_secrets"] > _BY_SECRETS * decisions["by_options"]).tolist())
     secretive = frozenset(np.flatnonzero(decisions["by_secrets"]).tolist())
@@ -166,14 +169,54 @@ def survey(
     )
 
 
-def _with_seats(reading: Reading, seen: np.ndarray, players: int) -> Reading:
-    """A field holds seats if it names the one that has just answered far more often than chance would."""
+def _mark_seats(
+    build: Build, readings: dict[str | int, Reading], others: np.ndarray, decisions: np.ndarray, players: int
+) -> list[int]:
+    """Marks the answers and details that are seats, and returns the decisions that choose a seat.
+
+    Counted from the player's own, they cannot become a habit such as "all vote for seat 6".
+    """
+
+    def spans_seats(number: int) -> bool:
+        return (
+            players > 2 and number in readings and readings[number].low >= -1 and readings[number].high == players - 1
+        )
+
+    found = []
+    for question in build.questions.values():
+        first = FIRST_DECISION + DECISION_INPUTS * question.number
+        counts_players = "players" in getattr(question.legal_answers, "__code__").co_names  # noqa: B009
+        if spans_seats(first + OWN_ANSWER) and (counts_players or not decisions[question.number]["own_seat_offered"]):
+            readings[first + OWN_ANSWER] = replace(readings[first + OWN_ANSWER], first_seat=0)
+            found.append(question.number)
+        for number in readings.keys() & range(first + FIRST_DETAIL, first + DECISION_INPUTS):
+            reading = readings[number]
+            if spans_seats(int(number)) and not others[int(number)]["as_seat"]:
+                readings[number] = replace(reading, first_seat=0, is_bits=False)
+            elif question.number in found and _spans_seat_sets(reading, players):
+                readings[number] = replace(reading, first_seat=SEAT_SET, is_bits=True)
+    return found
+
+
+def _spans_seat_sets(reading: Reading, players: int) -> bool:
+    return reading.low >= 0 and 2 ** (players - 1) <= reading.high < 2**players
+
+
+def _with_seats(reading: Reading, seen: np.ndarray, players: int, has_seat_answers: bool) -> Reading:
+    """A field holds seats if it names the one that just answered, or was just chosen, far more than by chance."""
 
     def names_answerer(matches: str, among: str) -> bool:
         return players > 1 and seen[matches].sum() > max(20, seen[among].sum() * (0.4 + 0.6 / players))
 
-    if reading.low >= 0 and 2 ** (players - 1) <= reading.high < 2**players and names_answerer("as_member", "flips"):
+    if _spans_seat_sets(reading, players) and names_answerer("as_member", "flips"):
         return replace(reading, is_bits=True, first_seat=SEAT_SET, high=max(reading.high, 2**players - 1))
+    if (
+        has_seat_answers
+        and reading.low >= -2
+        and reading.high == players - 1
+        and names_answerer("as_answer", "changes")
+    ):
+        return replace(reading, is_bits=False, first_seat=0)
     for first, matches in enumerate(("as_seat", "as_seat_from_one")):
         is_in_range = first + players - 1 <= reading.high <= players + 1 and reading.low >= -2
         if is_in_range and not 0 <= seen["usual"].flat[0] - first < players and names_answerer(matches, "changes"):

@@ -28,12 +28,12 @@ ROUND_WORK = 12_000_000
 CENSUS_WORK = 10_000_000
 MOST_CENSUS_GAMES = 4000
 
-# Each goes from its first value to its second in the course of training.
-RATE = (0.15, 0.001)
+# Each goes from its first value to its second in the course of training. `records.Model` says what they are.
+RATE = (0.3, 0.001)
 NOISE = (0.02, 0.002)
-SLIPS = (0.05, 0.005)
-TEMPERATURE = (0.1, 0.02)
-SETTINGS = {"trace": 0.5, "memory": 0.998, "fine": 3.0, "floor": 1.0, "decay": 0.0, "policy_rate": 0.1}
+SLIPS = (0.5, 0.015)
+TEMPERATURE = (0.15, 0.03)
+SETTINGS = {"trace": 0.5, "focus": 3.0, "policy_rate": 0.1}
 # Without it, a game with no luck would be played the same way every time.
 NOISE_WITHOUT_LUCK = 0.02
 
@@ -69,7 +69,7 @@ class Lessons:
     def survey(self, pupil: Pupil | None, earlier: Survey | None) -> Survey:
         """Of random play, or of the pupil's."""
         template, census = self._template(self._self_play if pupil else self.random_play), new_census(self._build)
-        brains = [Brain(LEARNED, 0, pupil.copy(slips=SLIPS[0], noise=NOISE[0]).network) if pupil else Brain()]
+        brains = [Brain(LEARNED, 0, pupil.copy(slips=0.05, noise=NOISE[0]).network) if pupil else Brain()]
         games = work = 0
         while work < CENSUS_WORK and games < MOST_CENSUS_GAMES:
             more = min(max(1, games), MOST_CENSUS_GAMES - games)
@@ -132,5 +132,7 @@ class Lessons:
 
 
 def _schedule(progress: float) -> dict[str, float]:
-    ranges = {"rate": RATE, "noise": NOISE, "slips": SLIPS, "temperature": TEMPERATURE}
-    return {name: first + (last - first) * progress for name, (first, last) in ranges.items()}
+    ranges = {"rate": RATE, "noise": NOISE, "temperature": TEMPERATURE}
+    left = (1 - progress) ** 2
+    slips = SLIPS[1] + (SLIPS[0] - SLIPS[1]) * left * left
+    return {name: first + (last - first) * progress for name, (first, last) in ranges.items()} | {"slips": slips}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import zlib
 from collections import defaultdict
 from dataclasses import dataclass, replace
@@ -21,10 +22,12 @@ from sim._engine.thinking.records import (
     FIRST_DECISION,
     FIRST_FREE_ROW,
     LEAD,
+    NO_SEAT,
     OTHERS_ANSWER,
     OWN_ANSWER,
     OWN_SEAT,
     PER_SEAT,
+    SEAT_SET,
     SHARED,
     TURN_OVER,
     WHOSE_TURN,
@@ -32,13 +35,14 @@ from sim._engine.thinking.records import (
 )
 
 KNOTS = 9
-MOST_HEAD_ROWS, PACE_HEAD = 1024, 1.0
+MOST_HEAD_ROWS = 1024
 FEWEST_PLACES, MOST_AT_A_PLACE = 4, 8
-PACE_POOL, PACE_ITEMS = 1.0, 0.5
 MOST_FIELD_ROWS = 30_000
 FIRST_SQUARES = 0.001
-SHAPING = 0.04
-SPREAD, OUT, PACE_OUT, PACE_LINEAR, PACE_REST = 0.3, 0.25, 0.2, 1.0, 0.5
+SHAPING = 0.04  # the standing's part in the value of a game's end
+SPREAD = 0.3  # of the first weights of amounts; all but the output's start at 0
+# How fast rows learn, against those of amounts. The many rows of single values would mostly learn noise.
+OUTPUT_PACE, VALUE_PACE = 0.2, 0.5
 _STRIDES = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
 
 
@@ -69,15 +73,17 @@ class _Rows:
     """`fallbacks` are the keys of the rows that new ones start from; `spreads`, how far from 0 the others start."""
 
     def __init__(self) -> None:
-        self.keys, self.fallbacks, self.spreads = [], [], []  # type: ignore[var-annotated]
-        self.paces = []  # type: ignore[var-annotated]
+        self.keys: list[np.ndarray] = []
+        self.fallbacks: list[np.ndarray] = []
+        self.spreads: list[np.ndarray] = []
+        self.paces: list[np.ndarray] = []
         self.count = 0
-        self.add(_keys("output", FIRST_FREE_ROW), OUT)
+        self.add(_keys("output", FIRST_FREE_ROW), SPREAD)
 
     def add(
         self, keys: np.ndarray, spread: float | np.ndarray, fallbacks: np.ndarray | None = None, pace: Any = None
     ) -> int:
-        pace = np.where(np.asarray(spread) > 0, PACE_LINEAR, PACE_REST) if pace is None else pace
+        pace = np.where(np.asarray(spread) > 0, 1.0, VALUE_PACE) if pace is None else pace
         self.paces.append(np.broadcast_to(pace, keys.shape).ravel())
         self.keys.append(keys.ravel())
         self.fallbacks.append(np.broadcast_to(keys if fallbacks is None else fallbacks, keys.shape).ravel())
@@ -121,8 +127,8 @@ def _lay_out_field(
     one_view = np.concatenate([(own + (items[:, None].astype(np.uint64) + 1) * _STRIDES[1]).ravel(), shared])
     spreads = np.zeros(len(one_view))
     spreads[: len(items) * len(own) : len(own)] = SPREAD / len(items)
-    paces = np.where(spreads > 0, PACE_LINEAR, PACE_REST) / len(items) ** PACE_ITEMS
-    paces[len(items) * len(own) :] = PACE_POOL
+    paces = np.where(spreads > 0, 1.0, VALUE_PACE) / math.sqrt(len(items))
+    paces[len(items) * len(own) :] = 1.0
     keys = one_view + np.arange(views, dtype=np.uint64)[:, None] * np.uint64(0xD6E8FEB86659FD93)
     first = rows.add(keys, spreads, None if field.is_owned else one_view, paces)
     _set(
@@ -151,7 +157,7 @@ def _lay_out_places(rows: _Rows, codes: np.ndarray, build: Build, survey: Survey
     count = 0
     for length, fields in boards.items():
         if sum(len(words) for _, words in fields) > 1:
-            first = rows.add(_keys(("place", length), records.PLACE_ROWS), 0.0, pace=PACE_POOL)
+            first = rows.add(_keys(("place", length), records.PLACE_ROWS), 0.0, pace=1.0)
             for name, words in fields:
                 salt = 32 * zlib.crc32(name.encode())
                 _set(codes, words, place=count + 1 + np.arange(length), place_rows=first, salt=salt)
@@ -164,18 +170,23 @@ def _lay_out_head(rows: _Rows, heads: np.ndarray, number: int, answers: Reading 
     highest = int(answers.high) if answers else 0
     count = FIRST_ANSWER_ROW + min(max(highest, 0) + 10, MOST_HEAD_ROWS)
     rows.add(_keys((number, "gauge"), 1), 0.0)
-    first = rows.add(_keys((number, "head"), count), 0.0, pace=PACE_HEAD)
+    first = rows.add(_keys((number, "head"), count), 0.0, pace=1.0)
     _set(heads, number, is_direct=True, row=first, answer_rows=count, is_wide=highest > WIDEST_SPAN)
+    _set(heads, number, are_seats=bool(answers and answers.first_seat == 0))
 
 
 def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed: int, earlier: Pupil | None) -> Pupil:
     words = build.layout.table.slots["_seats"].at
     codes = np.zeros(words + FIRST_DECISION + DECISION_INPUTS * len(build.questions), record_dtype(records.Code))
     heads = np.zeros(len(build.questions), record_dtype(records.Head))
+    codes["first_seat"] = NO_SEAT
     usual, rows = np.zeros(words, np.int64), _Rows()
     for name, field in table_fields(build):
         usual.view(np.float64 if field.slot.kind == "float" else np.int64)[field.words] = field.slot.start
         if name in survey.readings:
+            first_seat = survey.readings[name].first_seat
+            if first_seat != NO_SEAT:  # measured from a value that looks the same from every seat
+                usual[field.words] = 0 if first_seat == SEAT_SET else first_seat - 1
             _lay_out_field(rows, codes, name, field, survey.readings[name], players, knows_seat)
     place_count = _lay_out_places(rows, codes, build, survey, players)
     kinds = {WHOSE_TURN: players + 1, TURN_OVER: 1, records.ABOUT_TO_DRAW: 1 + len(build.layout.streams)} | (
@@ -195,7 +206,13 @@ def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed
         _set(codes, words + number, row=rows.add(_keys(number, count), spread) - 1, exact=count)
     for number, reading in others.items():
         fields, keys = _code(number, reading, True)
-        _set(codes, words + number, **fields, row=rows.add(keys, np.where(np.arange(len(keys)), 0, SPREAD)))
+        _set(
+            codes,
+            words + number,
+            **fields,
+            first_seat=reading.first_seat,
+            row=rows.add(keys, np.where(np.arange(len(keys)), 0, SPREAD)),
+        )
 
     is_read = np.append(codes["row"][:words] != 0, [False] * (-words % 8)).reshape(-1, 8)
     masks = is_read @ (1 << np.arange(8))
@@ -238,5 +255,5 @@ def _first_weights(rows: _Rows, keys: np.ndarray, seed: int, earlier: Pupil | No
             grid[found] = earlier.network.arrays["weights"].reshape(-1, WIDTH)[at[found]]
             squares[found] = earlier.network.arrays["squares"][at[found]]
     paces = np.concatenate(rows.paces).astype(np.float32)
-    paces[0] = PACE_OUT
+    paces[0] = OUTPUT_PACE
     return {"weights": weights, "squares": squares, "paces": paces}
