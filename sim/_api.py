@@ -70,6 +70,22 @@ def tournament(target: Target, **options: Unpack[Options]) -> Results:
 
 @register(
     Registration(
+        plan="sim._studies.skill:plan",
+        result="sim._model.studies.skill:SkillResult",
+        report="sim._report.skill:STUDY",
+        group=STRATEGY,
+        help="Find how much is skill, and how much is luck.\n\n"
+        "Players who think more and more each meet the one below. Each --policy gets a place among them.",
+        flags=[Flag("effort", "--effort", "N", "The most trials for one decision that search gets: 256 by default.")],
+    )
+)
+def skill(target: Target, *, effort: int | None = None, **options: Unpack[Options]) -> Results:
+    """Play a ladder from `random` up through `search` with growing `effort`, and place `learned`. Gives `ladder`."""
+    return _run("skill", target, options, effort=effort)
+
+
+@register(
+    Registration(
         plan="sim._studies.exploit:plan",
         result="sim._model.studies.exploit:ExploitResult",
         report="sim._report.exploit:STUDY",

@@ -29,7 +29,7 @@ def command(name: str, scenario: Scenario, *more: object) -> str:
         words += ["--vary", f"{rule}={format_axis(values)}"]
     # A game that lists no policies plays at random unless told otherwise, and may have nothing to decide.
     is_implied = tuple(player.policy for player in scenario.players) == scenario.game.policies == (Random,)
-    if scenario.names_policies or (name != "tournament" and not is_implied):
+    if scenario.names_policies or (name not in ("tournament", "skill") and not is_implied):
         for player in scenario.players:
             words += ["--policy", player.label]
     words += ["--fixed-seats"] if scenario.fixed_seats else []
