@@ -193,6 +193,23 @@ def sensitivity(
     return _run("sensitivity", target, options, vary=vary, assumed=assumed, samples=samples)
 
 
+@register(
+    Registration(
+        plan="sim._studies.worth:plan",
+        result="sim._model.studies.worth:WorthResult",
+        report="sim._report.worth:STUDY",
+        group=STRATEGY,
+        help="Find what each card and each option is worth.\n\n"
+        "It measures what one player loses when they alone may not take it. The players are the game's first policy,"
+        " or learned if it has none.",
+        flags=[Flag("only", "--option", "NAME", "Measure only this option or card.", True)],
+    )
+)
+def worth(target: Target, *, only: Sequence[str] = (), **options: Unpack[Options]) -> Results:
+    """Bar each card and named option, or those in `only`, for one player. Gives `options`, `pairs` and `swaps`."""
+    return _run("worth", target, options, only=only)
+
+
 def check(
     *scenarios: File, update: bool = False, tolerance: float | None = None, **options: Unpack[Options]
 ) -> Verdict:

@@ -40,6 +40,9 @@ class VariantConfig:
     position: Callable[[Table], None] | None = None
     fresh: bool = True  # the game's own `setup` is still to run
     in_detail: bool = field(default=False, compare=False)  # also keep scores' histograms, curves and match-ups
+    habits: Mapping[int, int] = field(default_factory=dict)  # the first entry's `BARRED` and `FORCED` options
+    counts_choices: bool = False  # of the first entry
+    trained_on: Mapping[str, Any] | None = None  # other rules, whose `learned` plays here without further training
 
     def __post_init__(self) -> None:
         if len(self.players) > self.seats:

@@ -53,6 +53,7 @@ class Tally:
     # Only for a variant that is played in detail.
     scores: dict[int, Counter[int]] = field(default_factory=dict)  # a histogram of each kind
     cells: dict[int, Cell] = field(default_factory=dict)
+    choices: dict[int, Cell] = field(default_factory=dict)  # only where they are counted
 
     def product(self, a: int, b: int = ONE) -> int:
         """The sum over games of column `a` times column `b`."""
@@ -71,7 +72,8 @@ class Tally:
         self.lengths.update(later.lengths)
         for kind, histogram in later.scores.items():
             self.scores.setdefault(kind, Counter()).update(histogram)
-        for at, cell in later.cells.items():
-            self.cells[at] = Cell(*map(operator.add, self.cells[at], cell)) if at in self.cells else cell
+        for cells, more in ((self.cells, later.cells), (self.choices, later.choices)):
+            for at, cell in more.items():
+                cells[at] = Cell(*map(operator.add, cells[at], cell)) if at in cells else cell
         self.shortest = min(self.shortest, later.shortest)
         self.longest = max(self.longest, later.longest, key=lambda game: game[0])

@@ -56,3 +56,16 @@ def unbounded(mean: float, variance: float, games: int, below: float, above: flo
         return centre + sign * t * math.sqrt(spread / games)
 
     return Interval(mean, min(mean, end(below, -1)), max(mean, end(above, 1)))
+
+
+def jointly(figure: Interval, comparisons: int) -> Interval:
+    """A 95% interval, stretched to hold for so many comparisons at once (Bonferroni)."""
+    mean, stretch = figure.mean, z_for(TAIL / comparisons) / z_for(TAIL)
+    return Interval(mean, mean - stretch * (mean - figure.low), mean + stretch * (figure.high - mean))
+
+
+def independent_difference(one: Interval, other: Interval) -> Interval:
+    """Of figures from different games."""
+    mean = one.mean - other.mean
+    below = math.hypot(one.mean - one.low, other.high - other.mean)
+    return Interval(mean, mean - below, mean + math.hypot(one.high - one.mean, other.mean - other.low))

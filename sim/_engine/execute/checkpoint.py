@@ -125,6 +125,7 @@ def _line(key: str, tallies: list[Tally]) -> str:
         (
             *(t.base_at, t.games, list(t.products.items()), t.ranges, list(t.lengths.items()), t.shortest, t.longest),
             *([(kind, list(histogram.items())) for kind, histogram in t.scores.items()], list(t.cells.items())),
+            list(t.choices.items()),
         )
         for t in tallies
     ]
@@ -132,10 +133,11 @@ def _line(key: str, tallies: list[Tally]) -> str:
 
 
 def _restore(tally: Tally, fields: list[Any]) -> None:
-    tally.base_at, tally.games, products, ranges, lengths, shortest, longest, scores, cells = fields
+    tally.base_at, tally.games, products, ranges, lengths, shortest, longest, scores, cells, choices = fields
     tally.products = {(a, b): total for (a, b), total in products}
     tally.ranges = [(low, high) for low, high in ranges]
     tally.lengths = Counter(dict(lengths))
     tally.shortest, tally.longest = tuple(shortest), tuple(longest)
     tally.scores = {kind: Counter(dict(histogram)) for kind, histogram in scores}
     tally.cells = {at: Cell(*sums) for at, sums in cells}
+    tally.choices = {at: Cell(*sums) for at, sums in choices}

@@ -13,6 +13,7 @@ import math
 import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -61,11 +62,12 @@ class Coach:
         return shape_of(self._build)
 
     def seating(self, config: VariantConfig, seed: int) -> Seating:
-        brains = [self._brain(player, config, wrap(seed)) for player in config.players]
+        school = replace(config, rules=config.trained_on or config.rules)
+        brains = [self._brain(player, school, wrap(seed)) for player in config.players]
         for entry, player in enumerate(config.players):
             if player.policy is Learned and _value(player, "adapts"):
                 brains[entry] = self._adapted_to_table(entry, brains, config, wrap(seed))
-        return Seating(self._shape, config.seats, brains)
+        return Seating(self._shape, config.seats, brains, habits=config.habits, counts_choices=config.counts_choices)
 
     def _brain(self, player: PolicySpec, config: VariantConfig, seed: int) -> Brain:
         if player.policy is Search:

@@ -98,6 +98,8 @@ def run_task(play_block: PlayBlock, task: Task, status: np.ndarray) -> TaskResul
         arithmetic = error.args if isinstance(error, ArithmeticFault) and len(error.args) == 3 else None
         raise PlayFailed(*where, f"{type(error).__name__}: {error}", arithmetic) from error
     tallies = [_tally(task, totals, variant) for variant in range(sheet.paired, variants)]
+    for tally, mind in zip(tallies, minds[sheet.paired :], strict=False):
+        tally.choices = {at: Cell(*sums) for at, sums in enumerate(mind.choices.tolist()) if sums[0]}
     return TaskResult(tallies, time.perf_counter() - began, totals.rows, sum(mind.record.work for mind in minds))
 
 

@@ -6,7 +6,7 @@ Only a build that seats `search` or `learned` has this code. The capitalised nam
 
 from typing import Any
 
-from sim._engine.kernel.loop import checked_standing, leaders, seed_turn, still_in, winners
+from sim._engine.kernel.loop import checked_standing, leaders, seats_of, seed_turn, still_in, winners
 from sim._engine.kernel.views import mind_of, tell
 from sim._engine.thinking.records import (
     APPRAISE,
@@ -72,7 +72,8 @@ def told_begin(g: Table) -> None:
 
 def told_end(g: Table, won: int) -> None:
     mind = mind_of(g)
-    if mind.learner or mind.census:
+    if mind.learner or mind.census or mind.counts_choices:
+        mind.winners, mind.sharing = seats_of(g, won), bit_count(won)
         appraise(g, mind, False)
         reward(g, mind, won)
         tell(g, GAME_ENDS)

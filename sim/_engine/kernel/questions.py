@@ -91,6 +91,8 @@ def consult(g: Table, decision: int, seat: int, legal: Answers, is_answered: boo
         mind.allows_recorded = allows(legal, mind.answers[mind.cursor])
     elif mind.mode == REAL and not is_answered:
         mind.thought = pick(g._seats[seat], 2**62)
+    elif mind.mode == REAL and mind.has_habits:  # it leaves the script's own luck as it is
+        mind.thought = g._seats[seat]._luck
     mind.steps += 1
     tell(g, QUESTION)
     if mind.mode != STOPPED:

@@ -11,10 +11,12 @@ import numpy as np
 
 from sim._engine.compile.build import Build, thinking_program
 from sim._engine.compile.layout import record_struct
+from sim._engine.compile.options import named_options
 from sim._engine.kernel.views import open_minds
 from sim._engine.python.piles import pile_words
 from sim._engine.python.plain import Memory, PlainStruct
 from sim._engine.thinking import records
+from sim._engine.thinking.habits import GAME_COUNTS
 from sim._engine.thinking.records import JOURNAL, NEITHER, PUBLIC, SECRET, TAPE_EVENTS, TAPE_POINTS, WIDTH
 from sim._errors import BrokenRule, GameError
 from sim.kit import Luck
@@ -63,7 +65,10 @@ def shape_of(build: Build) -> Shape:
     if len(streams) > records.MOST_STREAMS:
         raise GameError(f"search and learned play games of up to {records.MOST_STREAMS - 1} decks and Lucks")
     sight[streams] = NEITHER
+    options, firsts = named_options(build.questions.values())
     numbers = {
+        "option_count": len(options),
+        "decision_count": len(build.questions),
         "aims_at_score": game.aim == "score",
         "has_standing": game.standing is not None,
         "has_redeal": game.redeal is not None or bool(hidden_piles),
@@ -77,7 +82,13 @@ def shape_of(build: Build) -> Shape:
     return Shape(
         build.program.fingerprint,
         numbers,
-        {"sight": sight, "streams": streams, "stream_kinds": kinds, "sealed": sealed},
+        {
+            "sight": sight,
+            "streams": streams,
+            "stream_kinds": kinds,
+            "sealed": sealed,
+            "first_options": np.array(firsts),
+        },
     )
 
 
@@ -107,6 +118,8 @@ class Seating:
     brains: Sequence[Brain]
     learner: Network | None = None
     census: Mapping[str, np.ndarray] = field(default_factory=dict)
+    habits: Mapping[int, int] = field(default_factory=dict)
+    counts_choices: bool = False
 
 
 def aligned(count: int, dtype: Any = np.int64, to: int = 64) -> np.ndarray:
@@ -142,6 +155,8 @@ class OpenMind:
         game = serving[seating.shape.fingerprint]
         networks = {id(brain.network): brain.network for brain in seating.brains if brain.network}
         models = {key: self._record(records.Model, **each.numbers, **each.arrays)[0] for key, each in networks.items()}
+        habits = _habits(seating)
+        self.choices = habits["choices"].reshape(-1, records.CHOICE_SUMS)
         self.address, self.record = self._record(
             records.Mind,
             **seating.shape.numbers,
@@ -149,6 +164,7 @@ class OpenMind:
             **vars(tables),
             **seating.census,
             **_workspace(seating),
+            **habits,
             serve=game.address(game.remarks.serve_symbol),
             think=self._thinking.address(),
             may_unwind=not game.remarks.may_leak,
@@ -184,6 +200,19 @@ class OpenMind:
                 f"a player that looks ahead tried an answer here, and play failed ({type(error).__name__}: {error})."
                 " --policy random should show where; if not, check that redeal leaves a table that play can reach"
             ) from None
+
+
+def _habits(seating: Seating) -> dict[str, Any]:
+    options, decisions = (seating.shape.numbers[name] for name in ("option_count", "decision_count"))
+    habits = aligned(options)
+    habits[list(seating.habits)] = list(seating.habits.values())
+    return {
+        "has_habits": bool(seating.habits),
+        "habits": habits,
+        "counts_choices": seating.counts_choices,
+        "game_choices": aligned((GAME_COUNTS * options + decisions) * seating.counts_choices),
+        "choices": aligned(records.CHOICE_SUMS * (2 * options + decisions) * seating.counts_choices),
+    }
 
 
 def _workspace(seating: Seating) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from sim._engine.thinking.census import (
     note_trace,
 )
 from sim._engine.thinking.direct import answer_in_hindsight, review
+from sim._engine.thinking.habits import count_answer, count_game, count_offers, keep_habits
 from sim._engine.thinking.learned import choose, is_learning, observe
 from sim._engine.thinking.learning import learn, tape_is_filling
 from sim._engine.thinking.machine import copy_words, mind_at, point_at
@@ -101,6 +102,10 @@ def answer(mind: Mind) -> None:
         return
     mind.askers[at], mind.decisions[at], mind.signatures[at] = seat, decision, signature(mind)
     is_sealed = mind.sealed[decision] != 0
+    if entry == 0 and mind.counts_choices:
+        count_offers(mind)
+    if entry == 0 and mind.has_habits:
+        given = keep_habits(mind, given)
     watch(mind, is_sealed)
     if not is_answered or mind.census:
         keep_options(mind)
@@ -112,6 +117,8 @@ def answer(mind: Mind) -> None:
         given = mind.candidates[choose(mind, not is_sealed)]
     if mind.census:
         count_trials(mind)
+    if entry == 0 and mind.counts_choices:
+        count_answer(mind, decision, seat, given)
     mind.answer = mind.answers[at] = given
     mind.sealed_by |= is_sealed << seat
     mind.recorded += 1
@@ -171,6 +178,8 @@ def begin_game(mind: Mind) -> None:
 
 
 def end_game(mind: Mind) -> None:
+    if mind.counts_choices:
+        count_game(mind)
     if mind.census:
         count_ending(mind)
     if mind.learner:

@@ -36,6 +36,10 @@ SHARED, PER_SEAT = -1, -2
 # `Code.first_seat`
 NO_SEAT, SEAT_SET = -1, -2
 PLACE_ROWS = 2048
+# `Mind.habits`
+FREE, BARRED, FORCED = range(3)
+CHOICE_SUMS = 7
+WHOLE_WIN = 5040  # in `Mind.choices`; up to ten sides share it evenly
 
 # What the net reads besides the table. These are numbered on from the table's words.
 OWN_SEAT, WHOSE_TURN, LEAD, TURN_OVER, ABOUT_TO_DRAW, FIRST_DECISION = range(6)
@@ -137,6 +141,18 @@ class Mind:
     efforts: Annotated[Any, int, MAX_SEATS]
     models: Annotated[Any, int, MAX_SEATS]
     work: int
+
+    # `habits`
+    option_count: int
+    decision_count: int
+    first_options: Words
+    has_habits: bool
+    habits: Words  # for each option
+    counts_choices: bool
+    game_choices: Words
+    choices: Words
+    winners: int  # a set of seats
+    sharing: int  # the sides that won
 
     # `search`
     path: int
