@@ -35,7 +35,7 @@ def dealt_cards(context: StudyContext, chosen: Collection[str]) -> list[Planned]
     for card, name in enumerate(cards):
         if totals[card] and name not in chosen:
             other = max((each for each in range(len(cards)) if each != card), key=totals.__getitem__)
-            changes = {}
+            changes: dict[str, int] = {}
             for own, others in zip(cells[card], cells[other], strict=True):
                 changes |= {own: 0, others: copies[others] + copies[own]} if copies[own] else {}
             planned.append((name, cards[other], changes))
