@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Unpack
 
 from sim._options import Call, File, Options, Target
-from sim._registry import FAIRNESS, RULES, STRATEGY, Flag, Registration, register
+from sim._registry import DRIFT, FAIRNESS, RULES, STRATEGY, Flag, Registration, register
 from sim._results import Results, Verdict
 
 _TRIALS = Flag("trials", "--trials", "N", "How many candidates to try. Each gets --games games.")
@@ -44,12 +44,27 @@ def run(target: Target, **options: Unpack[Options]) -> Results:
         report="sim._report.sweep:STUDY",
         group=FAIRNESS,
         help="Play several variants of the rules, and compare them.",
+        flags=[
+            Flag(
+                "across",
+                "--across",
+                "POLICY",
+                "Repeat the sweep with this policy in every seat, to see which findings hold for all players."
+                " `all` is the game's policies and learned.",
+                True,
+            )
+        ],
         shared=["precision", "vary"],
     )
 )
-def sweep(target: Target, vary: Mapping[str, Any] | None = None, **options: Unpack[Options]) -> Results:
-    """Play every combination of the values in `vary`, and compare each with the base on the same luck."""
-    return _run("sweep", target, options, vary=vary)
+def sweep(
+    target: Target, vary: Mapping[str, Any] | None = None, *, across: Sequence[Any] = (), **options: Unpack[Options]
+) -> Results:
+    """Play every combination of the values in `vary`, and compare each with the base on the same luck.
+
+    It is repeated for each policy in `across`, and the findings then say for whom they hold.
+    """
+    return _run("sweep", target, options, vary=vary, across=across)
 
 
 @register(
@@ -208,6 +223,22 @@ def sensitivity(
 def worth(target: Target, *, only: Sequence[str] = (), **options: Unpack[Options]) -> Results:
     """Bar each card and named option, or those in `only`, for one player. Gives `options`, `pairs` and `swaps`."""
     return _run("worth", target, options, only=only)
+
+
+@register(
+    Registration(
+        plan="",
+        result="sim._model.studies.compare:CompareResult",
+        report="sim._report.compare:STUDY",
+        group=DRIFT,
+        help="Compare two stored runs or sweeps: what changed in the rules and cards, and what that moved.",
+    )
+)
+def compare(before: File | Results, after: File | Results, *, out: File | None = None) -> Results:
+    """Compare two runs or sweeps, each a folder or a study's results. Gives `changes` and `variants`."""
+    from sim._run import run_comparison
+
+    return run_comparison(before, after, out)
 
 
 def check(

@@ -10,6 +10,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # The questions under which `sim --help` lists the commands.
 FAIRNESS = "Is my game fair, and what does a rule change?"
 STRATEGY = "Which strategy is best?"
+DRIFT = "Did my edit move the balance?"
 RULES = "Which rules should I choose?"
 
 
@@ -28,7 +29,7 @@ class Flag:
 class Registration:
     """The parts are named as `module:attribute`, and imported only when they are needed."""
 
-    plan: str  # a function of a `Call` and the study's own arguments
+    plan: str  # a function of a `Call` and the study's own arguments; empty if it plays nothing and has its own command
     result: str  # its `StudyResult`
     report: str
     group: str

@@ -6,6 +6,7 @@ import contextlib
 import functools
 import hashlib
 import json
+import os
 import pkgutil
 import re
 from collections.abc import Mapping, Sequence
@@ -15,11 +16,14 @@ from typing import Any
 from sim import _folder
 from sim._engine.config import PolicySpec
 from sim._engine.execute.checkpoint import refuse_other_inputs, saved_inputs
+from sim._errors import InputError, shown
 from sim._input.catalogue import is_python_file, split_policy
 from sim._input.modules import source_digest
+from sim._model.studies.sweep import RunResult
 from sim._options import Call
 from sim._registry import STUDIES
 from sim._results import Results, load
+from sim._studies.compare import compare
 from sim._studies.context import StudyContext
 from sim._studies.request import Plan, Request
 from sim._studies.retraining import second_training
@@ -47,7 +51,7 @@ def run_study(name: str, call: Call, **own: Any) -> Results:
         try:
             result = plan.play(context, **arguments)
             if context.build.has_minds:
-                result.retraining = second_training(context, plan.retrains(context, result))
+                result.retraining = result.retraining or second_training(context, plan.retrains(context, result))
         except KeyboardInterrupt as cut:
             if out and out.exists():  # training comes before the folder
                 cut.add_note(f"What was played is kept in {out}; the same command with --resume goes on from there.")
@@ -113,3 +117,29 @@ def _from_here(path: Path) -> str:
 
 def _digest(value: object) -> str:
     return hashlib.sha256(json.dumps(value).encode()).hexdigest()[:6]
+
+
+def run_comparison(first: object, second: object, out: str | os.PathLike[str] | None) -> Results:
+    results = Results(compare(*_opened(first, "the first study"), *_opened(second, "the second study")).as_dict())
+    if out is not None:
+        if not str(out).strip():
+            raise InputError("--out is empty; give a folder")
+        folder = Path(os.path.expanduser(out))  # noqa: PTH111  # never raises
+        sources = [Path(name).resolve() for name in results["sources"]]
+        if any(folder.resolve() == (path.parent if path.is_file() else path) for path in sources):
+            raise InputError(f"--out {out} would replace a study that is compared; give another folder")
+        results._written_to = results.report(folder).parent
+    return results
+
+
+def _opened(given: object, unnamed: str) -> tuple[str, RunResult]:
+    if isinstance(given, Results):
+        # Through JSON, so that a rule's value has one form whether or not it was stored.
+        name, result = str(given._source or given._written_to or unnamed), Results(json.loads(given.to_json()))._typed
+    elif isinstance(given, str | os.PathLike):
+        name, result = os.fspath(given), load(given)._typed
+    else:
+        raise InputError(f"{shown(given)} is no study; give a folder that --out wrote, or a study's results")
+    if not isinstance(result, RunResult):
+        raise InputError(f"{name}: it holds a study of `sim {result.study}`; only runs and sweeps can be compared")
+    return name, result

@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup
 
 from sim._cli import author, browse, gate, play, studies
-from sim._registry import FAIRNESS, STUDIES
+from sim._registry import DRIFT, FAIRNESS, STUDIES
 from sim._version import VERSION
 
 
@@ -58,17 +58,14 @@ def sim(
     """
 
 
-_ONE_GAME, _DRIFT, _AUTHOR = (
-    "What happened in one game?",
-    "Did my edit move the balance?",
-    "How do I write my own game?",
-)
+_ONE_GAME, _AUTHOR = "What happened in one game?", "How do I write my own game?"
 for name, study in STUDIES.items():
-    app.command(name, cls=_Command, help=study.help, rich_help_panel=study.group)(studies.study_command(name, study))
+    function = studies.study_command(name, study) if study.plan else getattr(studies, name)
+    app.command(name, cls=_Command, help=study.help, rich_help_panel=study.group)(function)
 for group, commands in {
     FAIRNESS: [studies.report],
     _ONE_GAME: [play.play, play.replay, play.referee],
-    _DRIFT: [gate.check],
+    DRIFT: [gate.check],
     _AUTHOR: [browse.games, browse.rules, author.verify],
 }.items():
     for command in commands:

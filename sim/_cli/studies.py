@@ -68,3 +68,13 @@ def report(
         return results
 
     present(redraw, as_json)
+
+
+@shared_options()
+def compare(
+    before: Annotated[Path, typer.Argument(metavar="DIR", help="The run or sweep from before the edit.")],
+    after: Annotated[Path, typer.Argument(metavar="DIR", help="The one from after it.")],
+    out: Annotated[str | None, typer.Option(metavar="DIR", help="Write the results and the report here.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    present(lambda: sim.compare(before, after, out=out), as_json)

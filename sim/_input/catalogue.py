@@ -13,9 +13,10 @@ from types import ModuleType
 from typing import Any
 
 from sim import games
+from sim._engine.compile.build import Build
 from sim._engine.config import PolicySpec
 from sim._engine.faults import game_error_context
-from sim._errors import GameError, InputError, error_context, lookup, normalize_name, shown
+from sim._errors import GameError, InputError, error_context, lookup, normalize_name, shown, warn
 from sim._formatting import format_value
 from sim._input.modules import run_file
 from sim._input.values import assignments, split_commas
@@ -105,6 +106,25 @@ def find_policies(game: Game, given: Sequence[Any]) -> tuple[PolicySpec, ...]:
             values = checked_values(parameters(policy), pairs, "parameter")
         players.append(PolicySpec(policy, values, policy_label(name, values)))
     return with_distinct_labels(game, players)
+
+
+def find_kinds(game: Game, given: Sequence[Any]) -> tuple[PolicySpec, ...]:
+    """As `find_policies`, but each once. `all` is the game's own and `learned`, unless one of its kind is given."""
+
+    def is_all(each: Any) -> bool:
+        return isinstance(each, str) and normalize_name(each) == "all" and "all" not in map(policy_name, game.policies)
+
+    named = find_policies(game, [each for each in given if not is_all(each)])
+    usual: list[Any] = [*game.policies] if any(map(is_all, given)) else []
+    if usual and all(player.policy is not Learned for player in named):
+        with game_error_context():
+            can_learn = Build(game, []).has_legal_answers
+        if can_learn:
+            usual.append("learned")
+        else:
+            warn("--across all leaves out learned, which needs the legal answers to every decision.")
+    everyone = with_distinct_labels(game, [*find_policies(game, usual), *named])
+    return tuple({player.label: player for player in everyone}.values())
 
 
 def distinct_names(game: Game, policies: Sequence[type[Policy]]) -> dict[type[Policy], str]:

@@ -14,8 +14,9 @@ from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.faults import game_error_context
 from sim._errors import InputError, error_context, lookup, normalize_name, shown
 from sim._input import values
-from sim._input.catalogue import find_game, find_policies, is_python_file, split_policy
+from sim._input.catalogue import find_game, find_kinds, find_policies, is_python_file, split_policy
 from sim._input.goals import read_goal
+from sim._input.parameters import find_parameter, refuse_as_rule, value_of, with_parameters
 from sim._input.position import Position, place, read_position, texts_of
 from sim._input.text import parse_toml
 from sim._model.studies.tune import Goal
@@ -28,7 +29,7 @@ FORMAT = 1
 DEFAULT_SEED = 1
 DEFAULT_TOLERANCE = 0.005
 _KEYS = ["game", "title", "games", "seed", "policies", "fixed_seats", "precision", "from", "orders", "day"]
-_KEYS += ["tolerance", "rules", "vary", "expect", "watch", "goals", "format"]
+_KEYS += ["tolerance", "rules", "vary", "expect", "watch", "goals", "across", "format"]
 # A path as Windows writes it. In "pos\train.toml", TOML has made a tab of the \t.
 _SLASHES = str.maketrans({"\\": "/", "\t": "/t", "\n": "/n", "\r": "/r", "\b": "/b", "\f": "/f"})
 # What the command line calls each key.
@@ -54,6 +55,8 @@ class Scenario:
     day: int | None = None
     rules: Mapping[str, Any] = field(default_factory=dict)
     vary: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    parameters: Mapping[str, Rule] = field(default_factory=dict)  # those names in `vary` that are a policy's
+    across: tuple[PolicySpec, ...] = ()  # the kinds of player for whom a sweep is repeated
     tolerance: float = DEFAULT_TOLERANCE
     expect: Mapping[str, tuple[float | None, float | None]] = field(default_factory=dict)
     watch: Mapping[str, float | None] = field(default_factory=dict)
@@ -70,16 +73,39 @@ class Scenario:
         """Whether each new set of rules costs seconds of training."""
         return any(player.policy is Learned for player in self.players)
 
+    @property
+    def varied_parameters(self) -> list[str]:
+        return [name for name in self.vary if name in self.parameters]
+
+    def rule(self, name: str) -> Rule:
+        """The declaration of a rule, a card's cell or a varied parameter."""
+        return self.parameters.get(name) or self.game._rule(name)
+
+    def base_values(self) -> dict[str, Any]:
+        """Of all that is varied. Refused if the game forbids the rules as they stand."""
+        rules = self.config().rules
+        return {name: value_of(self.players, name) if name in self.parameters else rules[name] for name in self.vary}
+
+    def refuse_parameters(self, reason: str) -> None:
+        for name in self.varied_parameters:
+            raise InputError(f"{name} is a policy's parameter, and {reason}")
+
     def config(self, changes: Mapping[str, Any] | None = None, players: Sequence[PolicySpec] = ()) -> VariantConfig:
         """The variant with these rules changed, and perhaps another line-up. Refused if the game forbids it."""
+        of_rules = dict(changes or {})
+        of_players = {name: of_rules.pop(name) for name in self.parameters if name in of_rules}
         with game_error_context():
-            in_sheet = {name: self.game._rule(name).default for name in self.vary}
-            rules = self.game._full_rules({**in_sheet, **self.given_rules, **(changes or {})})
+            in_sheet = {name: self.game._rule(name).default for name in self.vary if name not in self.parameters}
+            rules = self.game._full_rules({**in_sheet, **self.given_rules, **of_rules})
         if self.position and rules["players"] != len(self.position.seats):
             seats = len(self.position.seats)
             raise InputError(f"players={rules['players']} is not allowed: {self.position.source} has {seats} seats")
         return VariantConfig(
-            rules, tuple(players or self.players), self.fixed_seats, self._start, fresh=not self.position
+            rules,
+            with_parameters(players or self.players, of_players),
+            self.fixed_seats,
+            self._start,
+            fresh=not self.position,
         )
 
     @functools.cached_property
@@ -161,7 +187,8 @@ def _beside(folder: Path, given: object) -> Path:
 
 def _overlaid(scenario: Scenario, given: Mapping[str, Any], label: Callable[[str], str], folder: Path) -> Scenario:
     # A rule that is set is no longer varied, unless it is varied here too: so the rules go first.
-    for key in sorted(given, key=lambda key: key != "rules"):
+    # A varied parameter may be that of a policy given here.
+    for key in sorted(given, key=lambda key: (key != "rules", key != "policies")):
         with error_context(label(key)):
             scenario = replace(scenario, **_read_key(scenario, key, given[key], folder))
     return scenario
@@ -177,25 +204,26 @@ def _read_key(scenario: Scenario, key: str, value: Any, folder: Path) -> dict[st
         texts_of(game, "this")
         with error_context(path := _beside(folder, value)):
             return {"orders": (str(path), read_text(path))}
-    if key == "policies":
+    if key in ("policies", "across"):
         listed = [value] if isinstance(value, str | type | os.PathLike) else value
         if not isinstance(listed, list | tuple) or not 0 < len(listed) <= 100:
             raise InputError(f'give a list of policies, such as ["{policy_name(game.policies[0])}"]')
-        return {
-            "players": find_policies(game, [_policy_beside(folder, each) for each in listed]),
-            "names_policies": True,
-        }
+        listed = [_policy_beside(folder, each) for each in listed]
+        if key == "across":
+            return {key: find_kinds(game, listed)}
+        return {"players": find_policies(game, listed), "names_policies": True}
     if not isinstance(value, Mapping):
         raise InputError(f"{shown(value)} is not allowed; give a table of name = value")
     if key == "rules":
         _refuse_misplaced(game, value)
+        for name in _flattened(value, game):
+            refuse_as_rule(game, scenario.players, name)
         rules = game._checked_rules(value)
         vary = {name: axis for name, axis in scenario.vary.items() if name not in rules}
         return {"rules": {**scenario.rules, **rules}, "vary": vary}
     if key == "vary":
         _refuse_misplaced(game, value)
-        axes = _read_table(dict(game._dotted(value)), game._rule_name, _axis_reader(game))
-        return {"vary": {**{name: axis for name, axis in scenario.vary.items() if name not in axes}, **axes}}
+        return _read_vary(scenario, value)
     if key == "goals":
         return {key: {**scenario.goals, **_read_table(value, normalize_name, lambda _, given: read_goal(given))}}
     return {key: _read_table(value, normalize_name, _limits if key == "expect" else _relative_tolerance)}
@@ -225,8 +253,29 @@ def _read_table(table: Mapping[str, Any], name_of: Callable[[str], str], read: C
     return found
 
 
-def _axis_reader(game: Game) -> Callable[[str, Any], Sequence[Any]]:
-    return lambda name, given: values.axis_values(game._rule(name), given)
+def _read_vary(scenario: Scenario, table: Mapping[str, Any]) -> dict[str, Any]:
+    game, parameters = scenario.game, dict(scenario.parameters)
+
+    def name_of(written: str) -> str:
+        if found := find_parameter(game, scenario.players, written):
+            parameters.update([found])
+        return found[0] if found else game._rule_name(written)
+
+    def read(name: str, given: Any) -> Sequence[Any]:
+        return values.axis_values(parameters.get(name) or game._rule(name), given)
+
+    axes = _read_table(_flattened(table, game), name_of, read)
+    kept = {name: axis for name, axis in scenario.vary.items() if name not in axes}
+    return {"vary": kept | axes, "parameters": parameters}
+
+
+def _flattened(table: Mapping[str, Any], game: Game) -> dict[str, Any]:
+    """TOML reads `hold.at = 4` as a table `hold`."""
+    found: dict[str, Any] = {}
+    for key, value in game._dotted(table):
+        is_table = isinstance(value, Mapping) and value and normalize_name(key) not in game.rules
+        found |= {f"{key}.{inner}": each for inner, each in value.items()} if is_table else {key: value}
+    return found
 
 
 def _limits(name: str, given: Any) -> tuple[float | None, float | None]:

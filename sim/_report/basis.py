@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from sim._files import MARK
 from sim._model.results import StudyResult
+from sim._model.studies.sweep import SweepResult
 from sim._report.document import Command, ReportTable, Section
 from sim._report.figures import counted, listed
 from sim._report.players import second_training
@@ -13,7 +14,16 @@ from sim._report.players import second_training
 
 def warnings(result: StudyResult) -> list[str]:
     cut_short = "The study was interrupted: these are the games played so far." if result.interrupted else ""
-    return list(filter(None, [cut_short, *result.notes, second_training(result), result.about.caveat]))
+    return list(
+        filter(None, [cut_short, *result.notes, second_training(result), result.about.caveat, _one_kind(result)])
+    )
+
+
+def _one_kind(result: StudyResult) -> str:
+    if not isinstance(result, SweepResult) or not result.about.has_decisions or result.variants[0].replay:
+        return ""
+    is_alone = len({*result.policies, *(kind.policy for kind in result.across)}) == 1
+    return "One kind of player played. --across all checks the findings with others." * is_alone
 
 
 def basis(

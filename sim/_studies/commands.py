@@ -9,6 +9,7 @@ from typing import Any
 
 from sim._engine.config import VariantConfig
 from sim._formatting import format_value
+from sim._input.catalogue import policy_label, split_policy
 from sim._input.scenario import Scenario
 from sim._input.values import Steps
 from sim.kit._policy import Random
@@ -32,6 +33,8 @@ def command(name: str, scenario: Scenario, *more: object) -> str:
     if scenario.names_policies or (name not in ("tournament", "skill") and not is_implied):
         for player in scenario.players:
             words += ["--policy", player.label]
+    for player in scenario.across if name == "sweep" else ():
+        words += ["--across", player.label]
     words += ["--fixed-seats"] if scenario.fixed_seats else []
     given = {
         "--from": scenario.position and scenario.position.source,
@@ -50,6 +53,10 @@ def replay_command(scenario: Scenario, *more: object) -> str:
     return command("replay", replace(scenario, rules=rules, vary={}, games=None, precision=None), *more)
 
 
-def replay_of(scenario: Scenario, config: VariantConfig, index: int) -> str:
+def replay_of(scenario: Scenario, config: VariantConfig, index: int | None = None) -> str:
     changed = {name: value for name, value in config.rules.items() if value != scenario.game._rule(name).default}
-    return replay_command(replace(scenario, rules=changed, vary={}, players=config.players), "--index", index)
+    players = tuple(  # a label lacks the parameters that are varied
+        replace(each, label=policy_label(split_policy(each.label)[0], dict(each.values))) for each in config.players
+    )
+    which = [] if index is None else ["--index", index]
+    return replay_command(replace(scenario, rules=changed, vary={}, players=players), *which)

@@ -81,7 +81,8 @@ class StudyContext:
             threads = execution.jobs or usable_cores()
             self._coach = Coach(self.build, lambda: self._kernel[0], threads, execution.progress)
             self.build.seating = self._seating
-        for name in unread_cells(self.build.layout, scenario.game, (*scenario.given_rules, *scenario.vary)):
+        named = [name for name in (*scenario.given_rules, *scenario.vary) if name not in scenario.parameters]
+        for name in unread_cells(self.build.layout, scenario.game, named):
             self.note(f"Play does not read the column {name.rpartition('.')[2]}, so {name} changes nothing in it.")
         self.runner = Runner(self.build, self._start_workers, execution.progress)
         self.runner.when_stuck = lambda config, index: self.progress.warn(
@@ -259,7 +260,9 @@ class StudyContext:
         """All that a report needs to explain the answer without the game at hand."""
         scenario, game = self.scenario, self.scenario.game
         start = start_table(self.build, sample) if scenario.position else None
-        cells = {name: game._rule(name) for name in (*scenario.given_rules, *scenario.vary) if name not in game.rules}
+        cells = {
+            name: scenario.rule(name) for name in (*scenario.given_rules, *scenario.vary) if name not in game.rules
+        }
         is_implied = game.policies == (Random,) and not scenario.names_policies and self.build.about.has_decisions
         if is_implied and study not in _WITH_OWN_PLAYERS and _ONLY_RANDOM not in self.notes:
             self.notes.append(_ONLY_RANDOM)

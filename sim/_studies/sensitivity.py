@@ -32,6 +32,7 @@ _USUAL_SAMPLES = 128
 
 def plan(call: Call, vary: Any, assumed: bool, samples: object) -> Plan:
     asked = request(call, vary=vary)
+    asked.scenario.refuse_parameters("sensitivity weighs only rules; `sim sweep` shows what it changes")
     count = asked.count("samples", samples, MIN_SAMPLES, MAX_SAMPLES)
     return Plan(
         asked, sensitivity, {"assumed": assumed, "vary_is_factors": bool(vary) and not assumed, "samples": count}

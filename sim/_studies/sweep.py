@@ -5,25 +5,27 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
-from sim._engine.config import VariantConfig
+from sim._engine.compile.decisions import thinks
+from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute.runner import Interrupted
 from sim._errors import InputError, error_context
 from sim._formatting import format_rules, round_up
 from sim._input.scenario import Scenario
-from sim._model.studies.sweep import Precision, RunResult, SweepResult, VariantResult
+from sim._model.studies.sweep import OfPolicy, Precision, RunResult, SweepResult, VariantResult
 from sim._model.tally import Tally
 from sim._options import Call
 from sim._registry import study_name
 from sim._stats.distributions import length_summary
 from sim._studies.budget import usual_games
-from sim._studies.commands import command
+from sim._studies.commands import command, replay_of
 from sim._studies.context import StudyContext
 from sim._studies.details import details_of
 from sim._studies.grid import Variant, grid, grid_size
 from sim._studies.per_game import PerGame
 from sim._studies.request import Plan, Request, request
+from sim._studies.retraining import base_table, second_training
 
 DEFAULT_CAP = 100_000_000
 _FIRST_LOOK = 1000
@@ -44,11 +46,23 @@ def plan_run(call: Call) -> Plan:
     return _planned(request(call, without=()).unvaried(), run)
 
 
-def plan_sweep(call: Call, vary: Any) -> Plan:
-    asked = request(call, without=(), vary=vary)
+def plan_sweep(call: Call, vary: Any, across: Any = None) -> Plan:
+    asked = request(call, without=(), vary=vary, across=across or None)
     if not asked.scenario.vary and not asked.scenario.path:
         raise InputError("a sweep needs a rule to vary, as in --vary players=2..4; `sim rules GAME` lists them")
-    return _planned(asked, sweep)
+    return _planned_across(asked) if asked.scenario.across else _planned(asked, sweep)
+
+
+def _planned_across(asked: Request) -> Plan:
+    scenario, flag = asked.scenario, asked.label("across")
+    scenario.refuse_parameters(f"{flag} seats other policies; give each value as its own {flag} POLICY:NAME=VALUE")
+    if asked.call.options.get("per_game"):
+        raise InputError(f"{asked.label('per_game')} does not go with {flag}; sweep with one policy at a time for it")
+    if not scenario.names_policies:
+        scenario = replace(scenario, players=scenario.across[:1], names_policies=True)
+    # Scripts are compiled with the first sweep, so that resuming notices an edit to one.
+    scripts = [player for player in scenario.across if not thinks(player.policy)]
+    return Plan(replace(asked, scenario=scenario), sweep_across, {"across": scenario.across}, also=scripts)
 
 
 def _planned(asked: Request, play: Callable[[StudyContext], RunResult]) -> Plan:
@@ -74,6 +88,33 @@ def sweep(context: StudyContext) -> RunResult:
     return _study(context, variants, base_of(context, variants))
 
 
+def sweep_across(context: StudyContext, across: Sequence[PolicySpec]) -> RunResult:
+    """The sweep as it is asked, and then once with each of these policies in every seat."""
+    scenario = context.scenario
+    if not context.build.about.has_decisions:
+        raise InputError(f"{scenario.game.name} has no decisions, so all kinds of player play it alike")
+    # All are set up first, so that one that cannot play is refused before any has.
+    own = [player for player in across if (player,) != scenario.players]
+    others = {player.label: context.of(replace(scenario, players=(player,))) for player in own}
+    result = cast(SweepResult, sweep(context))
+    result.across = []
+    for player in across:
+        found = result
+        if other := others.get(player.label):
+            try:
+                with other.working():
+                    found = cast(SweepResult, sweep(other))
+                    result.retraining = result.retraining or second_training(other, base_table(other, found))
+            except KeyboardInterrupt:
+                result.interrupted = True
+                raise CutShort(result) from None
+            result.about.policies |= found.about.policies
+            result.play_seconds += found.play_seconds
+        result.across.append(OfPolicy(player.label, found.variants, found.base))
+    result.notes = list(dict.fromkeys(context.notes))
+    return result
+
+
 def base_of(context: StudyContext, variants: Sequence[Variant]) -> Variant:
     try:
         config = context.scenario.config()
@@ -81,7 +122,7 @@ def base_of(context: StudyContext, variants: Sequence[Variant]) -> Variant:
         first = format_rules(variants[0].varied)
         context.note(f"The base is the first variant ({first}), as the unvaried rules are not allowed: {error}.")
         return variants[0]
-    return Variant({name: config.rules[name] for name in context.scenario.vary}, config)
+    return Variant(context.scenario.base_values(), config)
 
 
 def _study(context: StudyContext, variants: list[Variant], base: Variant | None) -> RunResult:
@@ -160,5 +201,6 @@ def _entry(context: StudyContext, variant: Variant, base: Variant | None, tally:
         measures=context.measures(config, tally),
         versus_base=context.differences(config, base.config, tally) if base else {},
         lengths=length_summary(tally, config.rules[game._limit_rule], game.lasts is not None),
+        replay=replay_of(context.scenario, config) if context.scenario.varied_parameters else "",
         **details_of(context.build, config, tally),
     )

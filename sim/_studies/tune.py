@@ -94,6 +94,7 @@ def plan(call: Call, vary: Any, goals: Any, trials: object, max_changes: object)
         with error_context("--goal"):
             goals = split_goals(goals)
     asked = request(call, vary=vary, goals=goals)
+    asked.scenario.refuse_parameters("tune chooses rules, not how people play; `sim exploit` finds its best value")
     arguments = {
         "trials": asked.count("trials", trials, 1, 5000)
         or (_TRIALS_WITH_TRAINING if asked.scenario.trains else DEFAULT_TRIALS),

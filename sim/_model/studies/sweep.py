@@ -107,6 +107,7 @@ class VariantResult(msgspec.Struct, kw_only=True, omit_defaults=True):
     scores: Scores | None = None
     curves: dict[str, Curve] = {}
     match_ups: dict[str, list[GroupMatchUp]] = {}
+    replay: str = ""  # where a policy's parameter is varied, which `--set` cannot give
 
     def __post_init__(self) -> None:
         if type(self.rules.get("players")) is not int or self.players < 1:
@@ -131,10 +132,29 @@ class RunResult(StudyResult, kw_only=True):
     variants: Annotated[list[VariantResult], msgspec.Meta(min_length=1)]
 
 
+class OfPolicy(msgspec.Struct):
+    """The sweep with this policy in every seat."""
+
+    policy: str
+    variants: Annotated[list[VariantResult], msgspec.Meta(min_length=1)]
+    base: VariantResult | None
+
+
 class SweepResult(RunResult, kw_only=True):
     vary: list[str]
     base: VariantResult | None  # an interrupted sweep may not have come to it
+    across: list[OfPolicy] = msgspec.field(default_factory=list)
 
     def __post_init__(self) -> None:
-        if any(set(self.vary) - set(each.varied) for each in (*self.variants, self.base) if each):
+        others = (each for kind in self.across for each in (*kind.variants, kind.base))
+        if any(set(self.vary) - set(each.varied) for each in (*self.variants, self.base, *others) if each):
             raise ValueError("a variant's `varied` lacks a rule of `vary`")
+
+    @property
+    def kinds(self) -> list[SweepResult]:
+        """A sweep for each kind of player, this one's first."""
+        others = (kind for kind in self.across if [kind.policy] != self.policies)
+        return [
+            self,
+            *(msgspec.structs.replace(self, policies=[k.policy], variants=k.variants, base=k.base) for k in others),
+        ]

@@ -1,14 +1,14 @@
 """The report of a sweep. A run is a sweep of one variant."""
 
 from sim._report.document import Study
-from sim._report.sweep import facts, sections, tables, verdicts
+from sim._report.sweep import facts, kinds
 
 STUDY = Study(
-    rows=tables.tidy_rows,
-    findings=verdicts.findings,
+    rows=kinds.rows,
+    findings=kinds.findings,
     question=facts.question,
-    scope=facts.scope,
-    summary=tables.summary,
-    sections=sections.sections,
+    scope=kinds.scope,
+    summary=kinds.summary,
+    sections=kinds.all_sections,
     basis=facts.sweep_basis,
 )

@@ -80,6 +80,11 @@ class Comparison:
                 )
         return found
 
+    def among(self, grid: VariantGrid) -> Comparison | None:
+        """The same two variants in another sweep."""
+        variant, reference = grid.by_key.get(self.variant.key), grid.by_key.get(self.reference.key)
+        return Comparison(grid, variant, reference) if variant and reference else None
+
     def is_real(self, name: str) -> bool:
         return name in self.changes and self.changes[name].verdict is Conclusion.REAL
 

@@ -18,6 +18,7 @@ from sim._report.evidence import Conclusion
 from sim._report.figures import are_numbers, counted, listed, spread
 from sim._report.measures import MAY_BE_THE_PLAYERS
 from sim._report.sweep.changes import Change, Comparison
+from sim._report.sweep.claims import Holds, Test, absent, all_of, claim, same_way
 from sim._report.sweep.grid import VariantGrid
 
 _MOST_TOLD_SINGLY = 4
@@ -80,36 +81,63 @@ def _summed_up(grid: VariantGrid, rule: str, comparisons: list[Comparison]) -> F
         ),
     )
     line = [comparison for comparison in effective if comparison.reference is nearest.reference]
-    text = _sentence(nearest, most=2)
+    text, told = _sentence(nearest, most=2), [(nearest, change) for change in _told(nearest, most=2)]
     if are_numbers(grid.axes[rule]):
         middle, value = nearest.reference.varied[rule], nearest.variant.varied[rule]
         beyond = [each for each in line if (each.variant.varied[rule] > middle) != (value > middle)]
         if beyond:
             other = max(beyond, key=lambda comparison: comparison.size)
+            told.append((other, other.real_changes[0]))
             text += f" In the other direction, {other.variant.setting([rule])} {other.clause(other.real_changes[0])}."
-    if (tried := sum(comparison.reference is nearest.reference for comparison in comparisons)) > 2:
+    if (
+        tried := sum(comparison.reference is nearest.reference for comparison in comparisons)
+    ) > 2 and not grid.has_other_kinds:
         count = "all" if len(line) == tried else f"{len(line):,}"
         text += f" Values that clearly differ from {nearest.reference.setting([rule])}: {count} of the {tried:,} tried."
-    return Finding(text, Kind.EFFECT, nearest.size)
+    return claim(Finding(text, Kind.EFFECT, nearest.size), rule, lambda other: _moves_alike(told, other))
 
 
 def _effect(comparison: Comparison) -> Finding:
-    return Finding(_sentence(comparison, _MOST_CLAUSES), Kind.EFFECT, comparison.size)
+    finding = Finding(_sentence(comparison, _MOST_CLAUSES), Kind.EFFECT, comparison.size)
+    told = [(comparison, change) for change in _told(comparison, _MOST_CLAUSES)]
+    return claim(finding, comparison.variant.key, lambda other: _moves_alike(told, other))
+
+
+def _told(comparison: Comparison, most: int) -> list[Change]:
+    outcomes = [change for change in comparison.real_changes if change.measure.is_outcome]
+    details = [change for change in comparison.real_changes if not change.measure.is_outcome]
+    if comparison.grid.has_other_kinds:
+        return outcomes[:most] or details[:1]
+    return outcomes[:most] + details[: max(0, 2 - len(outcomes))]
+
+
+def _moves_alike(told: Sequence[tuple[Comparison, Change]], grid: VariantGrid) -> Test | None:
+    def test(comparison: Comparison, claimed: Change) -> Test | None:
+        theirs = comparison.among(grid)
+        if not theirs or not (found := theirs.changes.get(claimed.measure.name)):
+            return None
+        holds = same_way(claimed.difference.mean, found.difference, found.verdict, found.matters)
+        if holds is not Holds.NO:
+            return Test(holds)
+        instead = "the opposite change" if found.verdict is Conclusion.REAL else "no such change"
+        return Test(holds, f"{instead} in {found.measure.subject}")
+
+    return all_of(test(*each) for each in told)
 
 
 def _sentence(comparison: Comparison, most: int) -> str:
     grid, variant, reference = comparison.grid, comparison.variant, comparison.reference
     rules = variant.differs_in(reference)
-    outcomes = [change for change in comparison.real_changes if change.measure.is_outcome]
-    details = [change for change in comparison.real_changes if not change.measure.is_outcome]
-    told = outcomes[:most] + details[: max(0, 2 - len(outcomes))]
+    told = _told(comparison, most)
     first, again, rest = listed(map(comparison.clause, told)).partition("makes the game")
     text = f"{variant.setting(rules)} {first}{again}{rest.replace('makes the game', 'makes it')}"
     if reference is not grid.base or not grid.has_base:
         elsewhere = [rule for rule in reference.differs_in(grid.base) if rule not in rules]
         given = f"With {reference.setting(elsewhere)}, and compared" if elsewhere else "Compared"
         text = f"{given} with {reference.setting(rules)}, {text}"
-    if outcomes:
+    if told[0].measure.is_outcome:
+        return f"{text}."
+    if grid.has_other_kinds:
         return f"{text}."
     if comparison.open_outcomes:
         games = _games_to_tell([(comparison, change) for change in comparison.open_outcomes])
@@ -120,6 +148,19 @@ def _sentence(comparison: Comparison, most: int) -> str:
 
 
 def _no_effect(grid: VariantGrid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
+    def test(other: VariantGrid) -> Test | None:
+        theirs = [found for each in comparisons if (found := each.among(other))]
+        if any(each.real_changes for each in theirs):
+            return Test(Holds.NO)
+        if all(each.is_identical for each in comparisons) and not all(each.is_identical for each in theirs):
+            return Test(Holds.NO, "some games go differently")
+        return Test(absent(change.verdict for each in theirs for change in each.open_outcomes)) if theirs else None
+
+    finding = _no_effect_told(grid, subject, comparisons)
+    return claim(finding, subject, test) if finding.kind is Kind.INERT else finding
+
+
+def _no_effect_told(grid: VariantGrid, subject: str, comparisons: Sequence[Comparison]) -> Finding:
     games = min(comparison.games for comparison in comparisons)
     with_policies = " with these policies" if grid.result.about.has_decisions else ""
     if subject in grid.axes:

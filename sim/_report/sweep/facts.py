@@ -93,4 +93,5 @@ def _values(values: Sequence[Any]) -> str:
 def _replay(grid: VariantGrid, variant: GridPoint, game: OneGame, which: str) -> Command:
     settings = [word for rule in grid.rules for word in ("--set", variant.setting([rule]))]
     line = f"{grid.result.replay} {shlex.join([*settings, '--index', str(game.index)])}"
+    line = f"{variant.replay} --index {game.index}" if variant.replay else line
     return Command(f"Replay the {which} game, of {grid.duration(game.length)}", line)

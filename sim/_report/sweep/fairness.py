@@ -24,6 +24,7 @@ from sim._report.figures import decimals, listed, number, percent, points, rough
 from sim._report.measures import PLAY_EQUALS
 from sim._report.sweep import match_ups, score_fairness
 from sim._report.sweep.changes import Comparison
+from sim._report.sweep.claims import Holds, Test, absent, all_of, claim, same_way
 from sim._report.sweep.grid import GridPoint, VariantGrid
 
 
@@ -127,16 +128,65 @@ def _of_family(grid: VariantGrid, family: str, deviations: dict[GridPoint, list[
     uneven = {variant: real[0].size for variant, found in deviations.items() if (real := _real(found))}
     nouns = grid.nouns(family)
     if grid.base in uneven:
-        text = _in_words(deviations[grid.base]) if caveat else _with_remedy(grid, deviations)
+        text, remedy = (_in_words(deviations[grid.base]), None) if caveat else _with_remedy(grid, deviations)
         always = f" The {nouns} are uneven in every variant." if len(uneven) == len(grid.played) > 1 else ""
-        yield Finding(f"{grid.of_base(text)}.{always}{caveat}", Kind.PROBLEM, uneven[grid.base])
+        always = "" if grid.has_other_kinds else always
+        finding = Finding(f"{grid.of_base(text)}.{always}{caveat}", Kind.PROBLEM, uneven[grid.base])
+        yield claim(finding, family, lambda other: _uneven_too(other, family, grid.base, deviations, remedy))
     elif grid.base in deviations:
         yield _nothing_found(grid, family, deviations)
     worst = max(uneven, key=uneven.__getitem__, default=None)
     if worst and grid.base not in uneven:
         count = f"in {len(uneven):,} of the {len(grid.variants):,} variants, most " if len(uneven) > 1 else ""
+        count = "" if grid.has_other_kinds else count
         text = f"The {nouns} are uneven {count}with {worst.setting()}: {_in_words(deviations[worst])}.{caveat}"
-        yield Finding(text, Kind.PROBLEM, uneven[worst])
+        finding = Finding(text, Kind.PROBLEM, uneven[worst])
+        yield claim(finding, (family, "variant"), lambda other: _uneven_too(other, family, worst, deviations))
+
+
+def _theirs(grid: VariantGrid, family: str, variant: GridPoint) -> list[Deviation]:
+    """Of the same variant in another sweep."""
+    theirs = grid.by_key.get(variant.key)
+    return _deviations(grid, theirs, family) if theirs and theirs.fair_share and family in grid.families else []
+
+
+def _uneven_too(
+    grid: VariantGrid,
+    family: str,
+    variant: GridPoint,
+    ours: dict[GridPoint, list[Deviation]],
+    remedy: GridPoint | None = None,
+) -> Test | None:
+    claimed, theirs = _real(ours[variant])[0], _theirs(grid, family, variant)
+    if not theirs:
+        return None
+    point = grid.by_key[variant.key]
+    if isinstance(claimed, Gap):
+        theirs = [_gap(grid, point)]
+    found = next((each for each in theirs if each.measure.name == claimed.measure.name), None)
+    if not found:
+        return None
+    holds = same_way(claimed.excess.mean, found.excess, found.verdict, found.matters)
+    if holds is Holds.NO and not grid.hidden_by(point):
+        return Test(holds, str(found))
+    if holds is not Holds.YES:
+        return Test(Holds.UNCLEAR)
+    if not remedy or not (left := _theirs(grid, family, remedy)):
+        return Test(holds)
+    is_halved = max(each.size for each in left) < found.size / 2
+    if _is_even(left) or (is_halved and not _is_even(ours[remedy])):
+        return Test(Holds.UNCLEAR if grid.hidden_by(grid.by_key[remedy.key]) else Holds.YES)
+    if real := _real(left):
+        return Test(Holds.NO, f"the same advantage, but with {remedy.setting()}, {real[0]}")
+    return Test(Holds.UNCLEAR)
+
+
+def _even_too(grid: VariantGrid, family: str, variant: GridPoint) -> Test | None:
+    if not (theirs := _theirs(grid, family, variant)):
+        return None
+    if real := _real(theirs):
+        return Test(Holds.NO, f"with {variant.setting()}, " * (not grid.is_single) + str(real[0]))
+    return Test(Holds.UNCLEAR if grid.hidden_by(grid.by_key[variant.key]) else absent(each.verdict for each in theirs))
 
 
 def _nothing_found(grid: VariantGrid, family: str, deviations: dict[GridPoint, list[Deviation]]) -> Finding:
@@ -154,9 +204,10 @@ def _nothing_found(grid: VariantGrid, family: str, deviations: dict[GridPoint, l
         matters = max(found[0].matters for found in (deviations.values() if everywhere else [deviations[base]]))
         unit = "percentage point" if matters == 0.01 else "percentage points"
         within = f"each wins within {100 * matters:.2g} {unit} of its fair share"
+        text, even = grid.of_base(f"the {nouns} are even: {within}."), [base]
         if everywhere:
-            return Finding(f"The {nouns} are even in every variant: {within}.", Kind.CLEAR)
-        return Finding(grid.of_base(f"the {nouns} are even: {within}."), Kind.CLEAR)
+            text, even = f"The {nouns} are even in every variant: {within}.", grid.played
+        return claim(Finding(text, Kind.CLEAR), family, lambda other: all_of(_even_too(other, family, v) for v in even))
     unsettled = [deviation for deviation in deviations[base] if deviation.verdict is Conclusion.OPEN]
     games = max(
         grid.bonferroni.games_to_tell(deviation.excess, deviation.matters, base.games) for deviation in unsettled
@@ -178,7 +229,7 @@ def _nothing_found(grid: VariantGrid, family: str, deviations: dict[GridPoint, l
     return Finding(grid.of_base(f"{text}. Play about {games:,} games to find out."), Kind.OPEN)
 
 
-def _with_remedy(grid: VariantGrid, deviations: dict[GridPoint, list[Deviation]]) -> str:
+def _with_remedy(grid: VariantGrid, deviations: dict[GridPoint, list[Deviation]]) -> tuple[str, GridPoint | None]:
     """The flaw, with the fewest changes that remove it, or else that halve it."""
     flaw = _real(deviations[grid.base])[0]
     helpful = {}
@@ -191,18 +242,18 @@ def _with_remedy(grid: VariantGrid, deviations: dict[GridPoint, list[Deviation]]
         if is_better and comparison.is_real(flaw.measure.name) and not comparison.is_real(UNFINISHED):
             helpful[comparison] = not _is_even(found), len(variant.differs_in(grid.base)), left
     if not helpful:
-        return _in_words(deviations[grid.base])
+        return _in_words(deviations[grid.base]), None
     best = min(helpful, key=helpful.__getitem__)
-    besides = [best.clause(best.changes[LENGTH])] if best.is_real(LENGTH) else []
+    besides = [best.clause(best.changes[LENGTH])] if best.is_real(LENGTH) and not grid.has_other_kinds else []
     setting = best.variant.setting(best.variant.differs_in(grid.base))
     if _is_even(deviations[best.variant]):
         cure = f"makes the {grid.nouns(flaw.measure.family or SEAT)} even"
-        return f"{_in_words(deviations[grid.base])}; {setting} {listed([cure, *besides])}"
+        return f"{_in_words(deviations[grid.base])}; {setting} {listed([cure, *besides])}", best.variant
     left_over = next(each for each in deviations[best.variant] if each.measure == flaw.measure)
     cure = f"brings that to {percent(left_over.share)}"
     if rough_percent(left_over.fair) != rough_percent(flaw.fair):
         cure += f" (fair: {rough_percent(left_over.fair)})"
-    return f"{flaw}; {setting} {listed([cure, *besides])}"
+    return f"{flaw}; {setting} {listed([cure, *besides])}", best.variant
 
 
 def _who_is_winning(grid: VariantGrid, family: str) -> Iterator[Finding]:
@@ -217,7 +268,14 @@ def _who_is_winning(grid: VariantGrid, family: str) -> Iterator[Finding]:
     if verdict is Conclusion.REAL:
         even, who = rough_percent(base.fair_share_of(first)), "which" if family == TEAM else "who"
         text = f"the favourite is {first.phrase}, {who} wins {shares}; an even share is {even}."
-        yield Finding(grid.of_base(text), Kind.EFFECT, lead.mean / matters)
+
+        def test(other: VariantGrid) -> Test:
+            figures = other.base.measures
+            rival = max((figures[seat.name] for _, seat in seats if seat is not first), key=lambda each: each.mean)
+            ahead = figures[first.name].apart_from(rival)
+            return Test(same_way(1, ahead, other.bonferroni.verdict(ahead, matters, other.base.games), matters))
+
+        yield claim(Finding(grid.of_base(text), Kind.EFFECT, lead.mean / matters), family, test)
     elif verdict is Conclusion.NEGLIGIBLE:
         yield Finding(grid.of_base(f"the lead is shared: {first.phrase} wins {shares}."), Kind.CLEAR)
     else:

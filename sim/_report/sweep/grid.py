@@ -46,7 +46,7 @@ class GridPoint:
         self.rules: dict[str, Any] = entry.rules
         self.players: int = entry.players
         self.games: int = entry.games
-        self.lengths = entry.lengths
+        self.lengths, self.replay = entry.lengths, entry.replay
         self.measures, self.versus_base = entry.measures, entry.versus_base
         self.teams, self.scores, self.curves, self.match_ups = entry.teams, entry.scores, entry.curves, entry.match_ups
         self.means = {name: figure.mean for name, figure in entry.measures.items()}
@@ -86,8 +86,12 @@ class GridPoint:
 
 
 class VariantGrid:
-    def __init__(self, result: RunResult) -> None:
+    def __init__(self, result: RunResult, kinds: int | None = None) -> None:
+        """`kinds` of player share the report's allowance for false findings."""
         self.result = result
+        self._kinds = kinds or (len(result.kinds) if isinstance(result, SweepResult) else 1)
+        # Findings are then tested with the other kinds, so each says no more than its test covers.
+        self.has_other_kinds = self._kinds > 1
         self.rules, stored_base = (result.vary, result.base) if isinstance(result, SweepResult) else ([], None)
         seats_out = len(result.seats_out)
         self.variants = [GridPoint(entry, self.rules, result.about, seats_out) for entry in result.variants]
@@ -186,7 +190,7 @@ class VariantGrid:
     def bonferroni(self) -> Bonferroni:
         """Each measure of each variant is compared at most once with what is fair, and once along each rule."""
         match_ups = sum(each.group < each.against for met in self.base.match_ups.values() for each in met)
-        return Bonferroni(len(self.played) * len(self.measures) * (1 + len(self.rules)) + match_ups)
+        return Bonferroni((len(self.played) * len(self.measures) * (1 + len(self.rules)) + match_ups) * self._kinds)
 
     @cached_property
     def axes(self) -> dict[str, list[Any]]:

@@ -10,6 +10,7 @@ from sim._report.document import Cell, Finding, Kind, ReportTable, Section, cell
 from sim._report.evidence import Conclusion
 from sim._report.figures import percent
 from sim._report.sweep.across import at_base
+from sim._report.sweep.claims import Test, claim, same_way
 from sim._report.sweep.grid import VariantGrid
 
 ONE_SIDED = 0.1  # between the win rates of two groups that meet
@@ -36,7 +37,15 @@ def findings(grid: VariantGrid, field: str) -> Iterator[Finding]:
         a, b = max(real, key=lambda pair: leads[pair].mean)
         count = f"{len(real):,} match-ups by {field} are" if len(real) > 1 else f"one match-up by {field} is"
         text = f"{count} one-sided: where {a} meets {b}, {a} wins {percent(wins[a, b])} and {b} {percent(wins[b, a])}."
-        yield Finding(grid.of_base(text), Kind.PROBLEM, leads[a, b].mean / ONE_SIDED)
+
+        def test(other: VariantGrid) -> Test | None:
+            theirs = _wins(other, field)
+            if (a, b) not in theirs or (b, a) not in theirs:
+                return None
+            lead = theirs[a, b].apart_from(theirs[b, a])
+            return Test(same_way(1, lead, other.bonferroni.verdict(lead, ONE_SIDED, other.base.games), ONE_SIDED))
+
+        yield claim(Finding(grid.of_base(text), Kind.PROBLEM, leads[a, b].mean / ONE_SIDED), (field, "match-up"), test)
 
 
 def sections(grid: VariantGrid, field: str, at: int) -> Iterator[Section]:

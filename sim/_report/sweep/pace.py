@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Iterator
 
 from sim._model.measure import (
@@ -18,6 +19,7 @@ from sim._report.document import Finding, Kind
 from sim._report.evidence import error_inflation
 from sim._report.figures import percent, span
 from sim._report.measures import UNFINISHED_MATTERS
+from sim._report.sweep.claims import Holds, Test, claim
 from sim._report.sweep.grid import GridPoint, VariantGrid
 
 MANY_TIES = MANY_LOST = 0.1
@@ -92,8 +94,15 @@ def findings(grid: VariantGrid) -> Iterator[Finding]:
         shown = grid.base if grid.base in flaws else max(flaws, key=flaws.__getitem__)
         size, words = flaws[shown]
         text = grid.of_base(f"{words}.") if shown is grid.base else f"With {shown.setting()}, {words}."
-        if len(flaws) == len(grid.played) > 1:
+        count = 1 if grid.has_other_kinds else len(flaws)
+        if count == len(grid.played) > 1:
             text += " This happens in every variant."
-        elif len(flaws) > 1:
+        elif count > 1:
             text += f" This happens with {len(flaws):,} of the {len(grid.played):,} sets of rules played."
-        yield Finding(text, Kind.PROBLEM, size)
+        yield claim(Finding(text, Kind.PROBLEM, size), check, functools.partial(_found_too, check, shown))
+
+
+def _found_too(check: Callable[[VariantGrid, GridPoint], Flaw], variant: GridPoint, grid: VariantGrid) -> Test | None:
+    if not (theirs := grid.by_key.get(variant.key)):
+        return None
+    return Test(Holds.YES) if check(grid, theirs) else Test(Holds.NO, f"not found in {theirs.games:,} games")

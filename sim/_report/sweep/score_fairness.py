@@ -12,6 +12,7 @@ from sim._report.document import Finding, Kind
 from sim._report.evidence import Conclusion
 from sim._report.figures import amount, decimals, number
 from sim._report.sweep.changes import Comparison
+from sim._report.sweep.claims import Holds, Test, absent, claim
 from sim._report.sweep.grid import GridPoint, VariantGrid
 
 
@@ -68,19 +69,47 @@ def findings(grid: VariantGrid, family: str) -> Iterator[Finding]:
     base, nouns, caveat = gaps.get(grid.base), grid.nouns(family), grid.seating_caveat(family)
     if base and base in uneven:
         if grid.from_position:
-            yield Finding(grid.of_base(f"from this position, {base}."), Kind.EFFECT, base.size)
+            yield _claim(Finding(grid.of_base(f"from this position, {base}."), Kind.EFFECT, base.size), family, base)
             return
-        text = grid.of_base(f"{base}{_remedy(grid, base, gaps) if family == SEAT and not caveat else ''}.")
+        remedy = _remedy(grid, base, gaps) if family == SEAT and not caveat else None
+        text = grid.of_base(f"{base}{_cure(grid, remedy) if remedy else ''}.")
         always = f" The {nouns} are uneven in every variant." if len(uneven) == len(grid.played) > 1 else ""
-        yield Finding(text + always + caveat, Kind.PROBLEM, base.size)
+        always = "" if grid.has_other_kinds else always
+        yield _claim(Finding(text + always + caveat, Kind.PROBLEM, base.size), family, base, remedy)
         return
     if base:
-        yield _nothing_found(grid, base, "two best players" if grid.from_position and family == SEAT else nouns)
+        found = _nothing_found(grid, base, "two best players" if grid.from_position and family == SEAT else nouns)
+        yield _claim(found, family, base) if found.kind is Kind.CLEAR else found
     if uneven and not grid.from_position:
         worst = max(uneven, key=lambda gap: gap.size)
         count = f"in {len(uneven):,} of the {len(grid.variants):,} variants, most " if len(uneven) > 1 else ""
+        count = "" if grid.has_other_kinds else count
         text = f"The {nouns} are uneven {count}with {worst.variant.setting()}: {worst}.{caveat}"
-        yield Finding(text, Kind.PROBLEM, worst.size)
+        yield _claim(Finding(text, Kind.PROBLEM, worst.size), family, worst)
+
+
+def _claim(finding: Finding, family: str, ours: ScoreGap, remedy: ScoreGap | None = None) -> Finding:
+    def theirs(grid: VariantGrid, gap: ScoreGap) -> ScoreGap | None:
+        variant = grid.by_key.get(gap.variant.key)
+        return _gap(grid, variant, family) if variant and family in grid.families else None
+
+    def test(grid: VariantGrid) -> Test | None:
+        if not (found := theirs(grid, ours)):
+            return None
+        if found.verdict is Conclusion.OPEN:
+            return Test(Holds.UNCLEAR)
+        if found.verdict is not ours.verdict or (
+            ours.verdict is Conclusion.REAL and found.ahead.name != ours.ahead.name
+        ):
+            return Test(Holds.NO, str(found))
+        if not remedy or not (left := theirs(grid, remedy)):
+            return Test(Holds.YES)
+        if remedy.verdict is not Conclusion.NEGLIGIBLE and left.gap.mean < found.gap.mean / 2:
+            return Test(Holds.YES)
+        holds = absent([left.verdict])
+        return Test(holds, f"the same advantage, but with {left.variant.setting()}, {left}" * (holds is Holds.NO))
+
+    return claim(finding, (family, ours.variant.key), test)
 
 
 def _nothing_found(grid: VariantGrid, base: ScoreGap, nouns: str) -> Finding:
@@ -92,18 +121,20 @@ def _nothing_found(grid: VariantGrid, base: ScoreGap, nouns: str) -> Finding:
     return Finding(grid.of_base(f"{text} Play about {games:,} games to find out."), Kind.OPEN)
 
 
-def _remedy(grid: VariantGrid, flaw: ScoreGap, gaps: dict[GridPoint, ScoreGap]) -> str:
+def _remedy(grid: VariantGrid, flaw: ScoreGap, gaps: dict[GridPoint, ScoreGap]) -> ScoreGap | None:
     """The fewest changes that close the gap, or else that halve it."""
     helpful = [
         gap
         for variant, gap in gaps.items()
         if gap.gap.mean < flaw.gap.mean / 2 and Comparison(grid, variant, grid.base).is_real(SCORE_GAP)
     ]
-    if not helpful:
-        return ""
-    best = min(
+    return min(
         helpful,
         key=lambda gap: (gap.verdict is not Conclusion.NEGLIGIBLE, len(gap.variant.differs_in(grid.base)), gap.size),
+        default=None,
     )
+
+
+def _cure(grid: VariantGrid, best: ScoreGap) -> str:
     cure = "makes the seats even" if best.verdict is Conclusion.NEGLIGIBLE else f"brings the gap to {amount(best.gap)}"
     return f"; {best.variant.setting(best.variant.differs_in(grid.base))} {cure}"

@@ -47,6 +47,8 @@ class Gate:
 
     def __init__(self, context: StudyContext) -> None:
         self.context, self.scenario = context, context.scenario
+        if self.scenario.across:
+            context.note("The gate guards the scenario's own policies, and not those of `across`.")
         self.variants = grid(context.scenario)
         self._configs = [variant.config for variant in self.variants]
         names = [context.measure_names(config) for config in self._configs]
