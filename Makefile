@@ -16,6 +16,7 @@ test: .venv/has-dev
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/cluster.py
+	$(BIN)/python benchmarks/players.py
 
 reference: .venv/has-core
 	$(BIN)/python benchmarks/reference.py

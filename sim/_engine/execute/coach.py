@@ -127,7 +127,7 @@ class Coach:
             blind, knowing = (lessons.teach(each, work / 10, (0.15, 0.3)) for each in both)
             # A player that tells the seats apart could play alike seats unevenly, so it has to prove its worth.
             is_better = config.seats > 1 and lessons.is_clearly_better(knowing, blind, work / 20)
-            return lessons.teach(knowing if is_better else blind, work * 5 / 8, (0.3, 0.9))
+            return lessons.teach(knowing if is_better else blind, work * 5 / 8, (0.3, 0.95))
 
         return self._attend(config, seed, f"Training a player for {self._build.game.name}", lambda: work, course)
 
@@ -139,7 +139,7 @@ class Coach:
             for is_skilled in (False, True):
                 survey = lessons.survey(pupil if is_skilled else None, pupil.survey)
                 pupil = new_pupil(self._build, survey, config.seats, parent.knows_seat, seed, pupil)
-            return lessons.teach(pupil, work, (0.6, 1))
+            return lessons.teach(pupil, work, (0.7, 1))
 
         return self._attend(config, seed, "Adapting it to these rules", lambda: work, course)
 
