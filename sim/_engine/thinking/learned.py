@@ -37,6 +37,7 @@ from sim._engine.thinking.trials import (
 
 UNCHECKED = True  # see `kernel/markers.py`
 
+PERSISTENCE = 0.9
 FINALISTS = 3  # of the options whose results hang on luck, so many get all samples
 
 
@@ -91,7 +92,22 @@ def choose(mind: Mind, reads_table: bool) -> int:
     if learns:
         point_at(mind.points, mind.point_count - 1).best = mind.value
         mind.awaits_draw = head.stops_at_draw
-    return draw(mind, mind.candidate_count) if model.slips and uniform(mind) < model.slips else best
+    return slipped(mind, model, best) if model.slips else best
+
+
+def slipped(mind: Mind, model: Model, best: int) -> int:
+    """A slip is often repeated in its turn, since some tables are reached only by a run of bold answers."""
+    last = mind.recorded - 1
+    repeats = last >= 0 and mind.slip_turn == mind.turns and mind.slip_at == last and uniform(mind) < PERSISTENCE
+    if repeats and mind.decisions[last] == mind.decisions[mind.recorded] and mind.askers[last] == mind.chooser:
+        for option in range(mind.candidate_count):
+            if mind.candidates[option] == mind.answers[last]:
+                mind.slip_at = mind.recorded
+                return option
+    if uniform(mind) >= model.slips:
+        return best
+    mind.slip_turn, mind.slip_at = mind.turns, mind.recorded
+    return draw(mind, mind.candidate_count)
 
 
 def try_option(mind: Mind, option: int) -> bool:

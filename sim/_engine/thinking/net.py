@@ -52,7 +52,7 @@ from sim.kit._luck import advance, mix
 
 UNCHECKED = True  # see `kernel/markers.py`
 
-LEAK, BEND = 0.05, 0.5
+LEAK, BEND = 0.02, 2.0
 REMEMBERED_ANSWERS = 6
 
 

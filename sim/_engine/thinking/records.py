@@ -200,6 +200,8 @@ class Mind:
     returns: Annotated[Any, float, MAX_SEATS]
     next_values: Annotated[Any, float, MAX_SEATS]
     next_turns: Annotated[Any, int, MAX_SEATS]
+    slip_turn: int
+    slip_at: int
     direct_count: int  # in this turn
     last_direct_count: int
     review_count: int

@@ -29,11 +29,11 @@ CENSUS_WORK = 10_000_000
 MOST_CENSUS_GAMES = 4000
 
 # Each goes from its first value to its second in the course of training. `records.Model` says what they are.
-RATE = (0.5, 0.001)
+RATE = (0.35, 0.001)
 NOISE = (0.02, 0.002)
-SLIPS = (0.5, 0.015)
+SLIPS = (0.3, 0.03)
 TEMPERATURE = (0.3, 0.1)
-SETTINGS = {"trace": 0.5, "focus": 3.0, "policy_rate": 0.1}
+SETTINGS = {"trace": 0.65, "focus": 6.0, "policy_rate": 0.1}
 # Without it, a game with no luck would be played the same way every time.
 NOISE_WITHOUT_LUCK = 0.02
 
@@ -132,8 +132,9 @@ class Lessons:
 
 
 def _schedule(progress: float) -> dict[str, float]:
-    """The rate and the slips fall quickly at first, which leaves most of the time for fine work."""
-    ranges = {"rate": (RATE, 2), "noise": (NOISE, 1), "slips": (SLIPS, 4), "temperature": (TEMPERATURE, 1)}
+    """Slips fall quickly at first, which leaves most of the time for fine work."""
+    ranges = {"rate": (RATE, 1), "noise": (NOISE, 1), "slips": (SLIPS, 4), "temperature": (TEMPERATURE, 1)}
     return {
-        name: last + (first - last) * math.prod([1 - progress] * power) for name, ((first, last), power) in ranges.items()
+        name: last + (first - last) * math.prod([1 - progress] * power)
+        for name, ((first, last), power) in ranges.items()
     }

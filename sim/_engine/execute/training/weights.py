@@ -42,7 +42,7 @@ FIRST_SQUARES = 0.001
 SHAPING = 0.04  # the standing's part in the value of a game's end
 SPREAD = 0.3  # of the first weights of amounts; all but the output's start at 0
 # How fast rows learn, against those of amounts. The many rows of single values would mostly learn noise.
-OUTPUT_PACE, VALUE_PACE = 0.2, 0.5
+OUTPUT_PACE, VALUE_PACE, EXCEPTION_PACE = 0.2, 0.5, 0.06
 _STRIDES = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9], np.uint64)
 
 
@@ -106,6 +106,13 @@ def _code(name: object, reading: Reading, is_rich: bool) -> tuple[dict[str, floa
     return fields, np.concatenate(keys)
 
 
+def _paces(fields: dict[str, float], rows: int) -> np.ndarray:
+    """Where knots give a number's broad shape, the rows of its single values are there for the exceptions."""
+    paces = np.where(np.arange(rows), VALUE_PACE, 1.0)
+    paces[1 : 1 + int(fields["exact"] if fields.get("knots") else 0)] = EXCEPTION_PACE
+    return paces
+
+
 def _set(codes: np.ndarray, where: np.ndarray | int, **fields: object) -> None:
     for name, value in fields.items():
         codes[name][where] = value
@@ -129,6 +136,9 @@ def _lay_out_field(
     spreads[: len(items) * len(own) : len(own)] = SPREAD / len(items)
     paces = np.where(spreads > 0, 1.0, VALUE_PACE) / math.sqrt(len(items))
     paces[len(items) * len(own) :] = 1.0
+    paces[: len(items) * len(own)] = np.minimum(
+        paces[: len(items) * len(own)], np.tile(_paces(fields, len(own)), len(items))
+    )
     keys = one_view + np.arange(views, dtype=np.uint64)[:, None] * np.uint64(0xD6E8FEB86659FD93)
     first = rows.add(keys, spreads, None if field.is_owned else one_view, paces)
     _set(
@@ -211,7 +221,7 @@ def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed
             words + number,
             **fields,
             first_seat=reading.first_seat,
-            row=rows.add(keys, np.where(np.arange(len(keys)), 0, SPREAD)),
+            row=rows.add(keys, np.where(np.arange(len(keys)), 0, SPREAD), pace=_paces(fields, len(keys))),
         )
 
     is_read = np.append(codes["row"][:words] != 0, [False] * (-words % 8)).reshape(-1, 8)
