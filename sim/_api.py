@@ -23,6 +23,24 @@ def _run(study: str, target: Target, options: Options, **own: Any) -> Results:
 
 @register(
     Registration(
+        plan="sim._studies.audit.study:plan",
+        result="sim._model.studies.audit:AuditResult",
+        report="sim._report.audit:STUDY",
+        group=FAIRNESS,
+        help="Find what is wrong with a game, from its rules alone.\n\n"
+        "It checks the code, trains players, and looks for flaws at each number of players.",
+        flags=[
+            Flag("effort", "--effort", "PERCENT", "How long to train and play: 100 by default, 20 for a quick look.")
+        ],
+    )
+)
+def audit(target: Target, *, effort: int | None = None, **options: Unpack[Options]) -> Results:
+    """Look for every kind of flaw, for `effort` percent of the usual time. Gives `flaws`, `checked` and `unjudged`."""
+    return _run("audit", target, options, effort=effort)
+
+
+@register(
+    Registration(
         plan="sim._studies.sweep:plan_run",
         result="sim._model.studies.sweep:RunResult",
         report="sim._report.sweep:STUDY",

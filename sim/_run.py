@@ -22,6 +22,7 @@ from sim._input.modules import source_digest
 from sim._model.studies.sweep import RunResult
 from sim._options import Call
 from sim._registry import STUDIES
+from sim._report.document import study_of
 from sim._results import Results, load
 from sim._studies.compare import compare
 from sim._studies.context import StudyContext
@@ -61,6 +62,7 @@ def run_study(name: str, call: Call, **own: Any) -> Results:
             raise
         finally:
             context.runner.checkpoint.save()
+        study_of(result).write_texts(result)
         results = Results({**result.as_dict(), "inputs": inputs})
         if out:
             context.progress.stage("Drawing the report")

@@ -12,7 +12,7 @@ from sim.kit import Policy, Table
 from sim.kit._policy import Learned, Search, parameters
 
 # The time of a turn, in those of a script. They are rough, but the same on every machine.
-_LEARNED_COST, _TRIAL_COST = 30, 1.5
+LEARNED_COST, _TRIAL_COST = 30, 1.5
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class PolicySpec:
     def cost(self) -> float:
         if self.policy is Search:
             return _TRIAL_COST * self.values.get("effort", parameters(Search)["effort"].default)
-        return _LEARNED_COST if self.policy is Learned else 1
+        return LEARNED_COST if self.policy is Learned else 1
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ LEAD_CHANGES, COMEBACK, HALFWAY_LEADER = "lead_changes", "comeback", "leader_win
 EVERY_GAME = "games"  # the column that is 1 in each game
 SHARE_MATTERS = 0.01
 LEAD_MATTERS = 0.03
+RUNAWAY = 0.7  # the halfway leader's wins, as a part of the way from an even chance to a sure win
 MEAN_MATTERS = 0.05  # of the mean that it is compared with
 _LEAST_COUNT = 0.05
 SCORE_MATTERS = 0.02  # of the scores' standard deviation, as 1 point is of an even game's wins and losses

@@ -106,6 +106,7 @@ class Study(Generic[Result]):
     sections: Callable[[Result], list[Section]]
     basis: Callable[[Result], Section]
     to_copy: Callable[[Result], list[Command]] = lambda _: []  # lines that the terminal never breaks
+    write_texts: Callable[[Result], None] = lambda _: None  # fills in those of a new result's fields that are sentences
 
 
 def study_of(result: Result) -> Study[Result]:

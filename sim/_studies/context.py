@@ -52,7 +52,7 @@ if TYPE_CHECKING:
 Result = TypeVar("Result", bound=StudyResult)
 _MOST_PROBED = 4  # sets of rules, in one study
 _ONLY_RANDOM = "The players chose at random. For players who try to win, add --policy learned."
-_WITH_OWN_PLAYERS = ("tournament", "exploit")
+_WITH_OWN_PLAYERS = ("audit", "tournament", "exploit")
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ from sim._studies.space import span_of
 from sim.kit import Rule
 from sim.kit._policy import Random, parameters
 
-_VARIANTS = 60
+VARIANTS = 60
 _PLAIN_LINES = 8000  # for each variant; enough for several small games, or the start of a large one
 _COMPILED_TURNS = 300_000  # for each variant
 _GAMES_FOR_AN_EFFECT = 200
@@ -60,21 +60,21 @@ class Review(msgspec.Struct):
             self.faults.append(Problem(problem, replay))
 
 
-def verify(context: StudyContext) -> Review:
+def verify(context: StudyContext, variants: int = VARIANTS) -> Review:
     review = Review()
-    _examine(context, review)
+    _examine(context, review, variants)
     review.warnings += [Problem(each, command("run", context.scenario)) for each in context.build.warnings]
     return review
 
 
-def _examine(context: StudyContext, review: Review) -> None:
+def _examine(context: StudyContext, review: Review, variants: int) -> None:
     lot = random.Random(context.scenario.seed)
     given = grid(context.scenario)[0].config
     game = context.scenario.game
     own = [player for player in context.scenario.players if player.policy not in game.policies]
     policies = list(with_distinct_labels(game, [*find_policies(game, game.policies), *own]))
     configs = [given, *(context.scenario.config(players=[player]) for player in policies)]
-    configs += [_random_config(context, lot, policies) for _ in range(_VARIANTS)]
+    configs += [_random_config(context, lot, policies) for _ in range(variants)]
     review.variants = len(configs)
 
     context.progress.stage("Playing in plain Python")

@@ -10,6 +10,7 @@ from sim._model.measure import (
     HALFWAY_LEADER,
     LEAD_MATTERS,
     LOST,
+    RUNAWAY,
     SHARE_MATTERS,
     TIED,
     UNFINISHED,
@@ -24,7 +25,6 @@ from sim._report.sweep.grid import GridPoint, VariantGrid
 
 MANY_TIES = MANY_LOST = 0.1
 DRAGS = 2.5  # times the median, for the slowest game in twenty
-RUNAWAY = 0.7  # of the way from an even chance to a sure win
 Flaw = tuple[float, str] | None  # its size and its words
 
 
