@@ -1,0 +1,86 @@
+"""The quick part of `benchmarks/audit.py`, and audits of games without options."""
+
+import shlex
+
+import pytest
+from shell import ROOT
+
+import sim
+from sim.kit import Field, Game, Policy, Rule, decision, finish, roll
+
+CARAVAN = ROOT / "benchmarks" / "planted" / "caravan.py"
+
+
+def audit(**rules):
+    return sim.audit(CARAVAN, rules={"players": 2, **rules}, effort=2, games=3000)
+
+
+def named(found):
+    return [(flaw["kind"], flaw["about"]) for flaw in found.flaws]
+
+
+def test_a_sound_game_has_no_flaw():
+    found = audit()
+    assert (found.flaws, found.unjudged, found.faults) == ([], [], [])
+    assert len(found.checked) == 7  # all but a team's advantage
+
+
+def test_a_dominant_option_is_named_confirmed_and_mended():
+    found = audit(ride_bonus=4)
+    assert named(found)[0] == ("dominant_option", "ride")
+    assert ("dead_option", "walk") in named(found)
+    flaw = found.flaws[0]
+    assert (flaw["policy"], flaw["confirmed_by"]) == ("learned:effort=2", "learned:effort=2,seed=1")
+    assert flaw["mend"]["rule"] == "ride_bonus"
+    assert shlex.split(flaw["command"])[1] == "worth"
+    assert flaw["text"].startswith("ride (travels) is dominant")
+
+
+def test_options_are_not_judged_where_nobody_beats_chance():
+    found = audit(mirage=True)
+    assert named(found) == [("no_skill", "the game")]
+    assert {each["kind"] for each in found.unjudged} == {"dominant_option", "dead_option"}
+    assert "dead_option" not in found.checked
+
+
+@decision
+def stakes(g, seat):
+    """How much to add to the die, which fails if the two come to more than 8."""
+
+
+def turn(g, seat):
+    total = stakes(g, seat) + roll(g)
+    g.points[seat] += total * (total <= 8) + g.rules.second_bonus * seat
+    if seat == 1 and g.round == 4:
+        finish(g)
+
+
+class Timid(Policy):
+    adds = Rule(0, range=(0, 4))
+
+    def stakes(self, g):
+        return self.adds
+
+
+def test_scripts_alone_find_a_flaw_in_the_games_own_rules_and_its_mend(folder):
+    game = Game(
+        "stakes",
+        rules={"players": Rule(2, range=(2, 2)), "second_bonus": Rule(2, range=(0, 9))},
+        state={"points": Field(0, "players")},
+        policies=[Timid],
+        turn=turn,
+        standing=lambda g, seat: g.points[seat],
+    )
+    found = sim.audit(game, effort=2, games=3000, out="out")
+    assert named(found)[0] == ("seat_advantage", "seat 2")
+    assert ("exploitable_policy", "timid") in named(found)
+    assert found.tables[0]["strongest"] == "timid:adds=2"  # 5.5 a turn, against 5 with 3 and 4.5 with 1
+    assert [found.flaws[0]["mend"][key] for key in ("rule", "value")] == ["second_bonus", 0]
+    assert {each["kind"] for each in found.unjudged} == {"dominant_option", "dead_option", "no_skill"}
+    assert sim.load("out").findings == found.findings
+
+
+@pytest.mark.parametrize("options", [{"effort": 0}, {"fixed_seats": True}])
+def test_bad_options_are_refused(options):
+    with pytest.raises(sim.InputError, match=next(iter(options))):
+        sim.audit("pig", **options)
