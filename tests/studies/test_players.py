@@ -152,7 +152,7 @@ def doors(g):
 
 def test_the_ladder_tells_skill_from_luck(folder):
     game = Game("doors", rules={"players": Rule(2, range=(2, 2)), "skill": Rule(True)}, policies=[Plain], round=doors)
-    how = {"policies": ["learned:effort=1", "plain"], "games": 2000}
+    how = {"policies": ["learned:effort=1", "plain"], "games": 4000}
     found = sim.skill(game, out="out", **how)
     ladder = found["ladder"]
     assert [step["against"] for step in ladder[1:]] == [step["policy"] for step in ladder[:-1]]
