@@ -49,7 +49,7 @@ def _claim(flaw: Flaw) -> str:
         "no_skill": "Thinking hardly helps",
         "runaway_leader": "The leader is hard to catch",
         "never_ends": "Some games never end",
-        "exploitable_policy": f"The script {flaw.about} is easy to beat, so figures from it may mislead",
+        "exploitable_policy": f"The script {flaw.about} is easy to beat",
     }[flaw.kind]
 
 
@@ -74,7 +74,7 @@ def _evidence(result: AuditResult, kind: FlawKind, figures: Mapping[str, Interva
     if kind == "no_skill":
         if not figures:
             return "the players make no decisions"
-        return f"a trained player {_more_or_less(words, figures['gain'])} than one who chooses at random"
+        return f"the best player {_more_or_less(words, figures['gain'])} than one who chooses at random"
     if kind == "exploitable_policy":
         return (
             f"a challenger {words.gets(figures['challenger'])}, {words.difference(figures['gain'])} more than it does"
@@ -108,6 +108,8 @@ def _mend(result: AuditResult, flaw: Flaw) -> str:
         at = f" for {counted(flaw.worst_at, 'player')}" * (len(result.tables) > 1)
         change = f"{mend.rule}={format_value(mend.value)} (now {format_value(mend.was)})"
         return f"{change} mends it{at}: {_evidence(result, flaw.kind, mend.figures)}."
+    if flaw.kind == "exploitable_policy":
+        return "Figures from it may mislead; improve it, or use --policy learned."
     return f"None of {counted(flaw.changes_tried, 'change')} to one rule mended it." if flaw.changes_tried else ""
 
 

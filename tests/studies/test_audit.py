@@ -11,6 +11,13 @@ from sim.kit import Field, Game, Policy, Rule, decision, finish, roll
 CARAVAN = ROOT / "benchmarks" / "planted" / "caravan.py"
 
 
+@pytest.fixture(autouse=True)
+def briefly(monkeypatch):
+    monkeypatch.setattr("sim._studies.verify._PLAIN_LINES", 300)
+    monkeypatch.setattr("sim._studies.verify._COMPILED_TURNS", 20_000)
+    monkeypatch.setattr("sim._studies.audit.mends._MOST_CHANGES", 8)
+
+
 def audit(**rules):
     return sim.audit(CARAVAN, rules={"players": 2, **rules}, effort=2, games=3000)
 

@@ -16,8 +16,9 @@ from sim._studies.space import span_of
 from sim.kit._policy import Learned, Random, Search, parameters, policy_name
 
 _TRIED_VALUES = 5  # of each parameter of a script
+_SEARCH = PolicySpec(Search, {}, "search")
 _NO_SKILL = "no player did clearly better than chance"
-_WEAK = "only a script or search did better than chance, and options are judged by trained players"
+_WEAK = "the trained player, which judges options, did not do clearly better than chance"
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,20 @@ class Examiner:
         if not self._context.build.questions:
             return [*signs, Sign(("no_skill", THE_GAME, ""), {}, [], 0.9, found.tally.games)]
         if self._trains:
-            skill = [found.no_skill()] if wanted is None or any(key[0] == "no_skill" for key in wanted) else []
+            skill = [self._no_skill(found)] if wanted is None or any(key[0] == "no_skill" for key in wanted) else []
             signs += skill + ([] if any(sign.is_likely for sign in skill) else found.option_signs(wanted))
         return signs
+
+    def _no_skill(self, found: Inspection) -> Sign:
+        """Play that is safe against strong rivals may gain little from weak ones, as in poker. So others try too."""
+        (own,), sign = found.table.players, found.no_skill()
+        if own.policy is not Learned:
+            return sign
+        adapting = [trained(self._effort, adapts=True, seed=own.values.get("seed"))] * (not found.aim.is_cooperative)
+        for other in (*adapting, _SEARCH):
+            if sign.is_likely:
+                sign = max(sign, found.no_skill(other), key=lambda each: each.figures["gain"].low)
+        return sign
 
     def examine(self, table: VariantConfig, budget: Budget, *, is_main: bool) -> Examination:
         usual = self._scripts[0]
@@ -93,7 +105,7 @@ class Examiner:
         rivals = [each for each in self._scripts if each is not own and not is_random(each)]
         if not self._trains:
             rivals += [other for script in self._scripts for other in _retuned(script)]
-        groups = [rivals, [PolicySpec(Search, {}, "search")] * self._trains]  # apart, since search gets fewer games
+        groups = [rivals, [_SEARCH] * self._trains]  # apart, since search gets fewer games
         beating = [
             (sign.figures["gain"].mean, rival)
             for group in groups

@@ -202,8 +202,8 @@ class Inspection:
 
         return self._judge(configs, self.against(others, others), sign)
 
-    def no_skill(self) -> Sign:
-        return self.challenges("no_skill", self.table.players, RANDOM, limits.LEAST_SKILL)[0]
+    def no_skill(self, player: PolicySpec | None = None) -> Sign:
+        return self.challenges("no_skill", [player or self.table.players[0]], RANDOM, limits.LEAST_SKILL)[0]
 
     def _namesakes(self, use: Use) -> list[Use]:
         """A card is one thing, whichever decision takes it: one that is bought need not also be thrown away."""
