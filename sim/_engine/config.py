@@ -41,6 +41,7 @@ class VariantConfig:
     fresh: bool = True  # the game's own `setup` is still to run
     in_detail: bool = field(default=False, compare=False)  # also keep scores' histograms, curves and match-ups
     habits: Mapping[int, int] = field(default_factory=dict)  # the first entry's `BARRED` and `FORCED` options
+    shows_habits: bool = False  # to the players that adapt to their table
     counts_choices: bool = False  # of the first entry
     trained_on: Mapping[str, Any] | None = None  # other rules, whose `learned` plays here without further training
 

@@ -91,3 +91,7 @@ def test_scripts_alone_find_a_flaw_in_the_games_own_rules_and_its_mend(folder):
 def test_bad_options_are_refused(options):
     with pytest.raises(sim.InputError, match=next(iter(options))):
         sim.audit("pig", **options)
+
+
+def test_poker_has_skill_and_no_dominant_option_though_safe_play_hides_both():
+    assert sim.audit(ROOT / "examples" / "kuhn.py", effort=10).flaws == []

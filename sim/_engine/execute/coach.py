@@ -94,6 +94,7 @@ class Coach:
     def _adapted_to_table(self, entry: int, brains: Sequence[Brain], config: VariantConfig, seed: int) -> Brain:
         player = config.players[entry]
         table = VariantConfig(config.rules, config.players, config.fixed_seats or config.position is not None)
+        table = replace(table, habits=config.habits if config.shows_habits else {})
 
         def adapted() -> Pupil:
             pupil = self._pupil(player, config, seed)
@@ -110,7 +111,7 @@ class Coach:
 
         with game_error_context():
             start = start_table(self._build, table)._memory.words.tobytes()
-        key = (seed, entry, table.fixed_seats, self._build.program.fingerprint, start)
+        key = (seed, entry, table.fixed_seats, self._build.program.fingerprint, start, *table.habits.items())
         return Brain(LEARNED, 0, self._cached(key, adapted).network)
 
     def _train(self, config: VariantConfig, seed: int, effort: float) -> Pupil:

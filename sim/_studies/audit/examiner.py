@@ -60,6 +60,7 @@ class Examiner:
     def __init__(self, context: StudyContext, scripts: Sequence[PolicySpec], effort: int, obstacle: str) -> None:
         self._context, self._scripts, self._effort, self._obstacle = context, scripts, effort, obstacle
         self._trains = context.build.has_minds
+        self._punished: dict[Key, bool] = {}
 
     def inspect(self, table: VariantConfig, player: PolicySpec, budget: Budget) -> Inspection:
         return Inspection(self._context, replace(table, players=(player,)), budget, counts=self._trains)
@@ -128,7 +129,7 @@ class Examiner:
         suspects = {key: suspects[key] for key, sign in again.items() if sign.is_likely}
         stronger = signs_of(result.strongest) if result.strongest is not player else suspects
         for key, sign in suspects.items():
-            if key not in stronger or stronger[key].is_cleared:
+            if key not in stronger or stronger[key].is_cleared or self._is_punished(found, key):
                 continue
             if sign.holds and again[key].holds and stronger[key].is_likely:
                 result.flaws.append(Confirmed(sign, player, again[key], second, found))
@@ -137,6 +138,19 @@ class Examiner:
                 result.unjudged.setdefault(
                     key[0], f"{about} too near the limit to tell; a higher --effort may settle it"
                 )
+
+    def _is_punished(self, found: Inspection, key: Key) -> bool:
+        """With secrets, a good player mixes options that do equally well, but only until rivals notice a habit.
+
+        It takes training, so the first number of players to ask answers for all.
+        """
+        build = self._context.build
+        has_secrets = build.game.redeal or build.owners_piles or any(each.sealed for each in build.questions.values())
+        if key[0] != "dominant_option" or not has_secrets or found.aim.is_cooperative:
+            return False
+        if key not in self._punished:
+            self._punished[key] = found.is_punished(key, trained(self._effort, adapts=True))
+        return self._punished[key]
 
     def _exploit(self, result: Examination, usual: PolicySpec, *, adapts: bool) -> None:
         found = result.inspection

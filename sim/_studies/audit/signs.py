@@ -242,6 +242,16 @@ class Inspection:
             if use.presence >= limits.DOMINANT_PRESENCE
         ]
 
+    def is_punished(self, key: Key, rivals: PolicySpec) -> bool:
+        """Whether always taking an option fails once `rivals` have trained against that habit."""
+        (number,) = (use.option.number for use in self.uses if (use.option.name, use.option.decision) == key[1:])
+        base = self.against(self.table.players[0], rivals)
+
+        def sign(_: int, more: Interval, tally: Tally) -> Sign:
+            return Sign(key, {}, [below(more, -limits.ABOUT_AS_GOOD * self.spread)], 0, tally.games)
+
+        return self._judge([replace(base, habits={number: FORCED}, shows_habits=True)], base, sign)[0].is_likely
+
     def option_signs(self, wanted: Collection[Key] | None = None) -> list[Sign]:
         """Only options that are taken very often or very seldom cost further games."""
         signs = {

@@ -96,7 +96,7 @@ class Lessons:
             for copy in copies:
                 learner = Network({**copy.network.numbers, **_schedule(progress)}, copy.network.arrays)
                 seated = [brain or Brain(LEARNED, 0, learner) for brain in brains]
-                tasks.append(self._next(template, games, seated, learner=learner))
+                tasks.append(self._next(template, games, seated, learner=learner, habits=config.habits))
             spent = sum(result.work for result in self._play(tasks))
             for name in ("weights", "squares"):
                 first, *others = (copy.network.arrays[name] for copy in copies)
