@@ -94,7 +94,7 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SIM_CACHE_DIR"] = options.cache or scratch
-        print("| game | against | fair | `learned` | processor time of its training | `search` |\n|---|---|---|---|---|---|")
+        print("| game | against | fair | `learned` | training, processor time | `search` |\n|---|---|---|---|---|---|")
         for part in options.parts or parts:
             if part in MATCHES:
                 strength(part)

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
-import tempfile
 import time
 import uuid
 from collections.abc import Iterator, Mapping
@@ -13,11 +13,22 @@ from typing import BinaryIO
 
 # Near the top of every file that we write, so that we know which ones we may replace.
 MARK = "balance-sim"
+_PATIENCE_SECONDS = 2.0  # a virus scanner or an indexer lets go of a file sooner
+
+
+class HeldOpen(PermissionError):
+    """Windows cannot replace a file that another program has open. All other files were written."""
+
+    def __init__(self, paths: list[Path]) -> None:
+        super().__init__(errno.EACCES, "another program has it open; close it there", str(paths[0]))
+        self.paths = paths
 
 
 def probe_writing(folder: Path) -> None:
     """Raises the `OSError` that writing a file there would."""
-    tempfile.TemporaryFile(dir=folder).close()
+    # Not with `tempfile`, which on Windows takes a refusal for a name that is in use, and tries for ever.
+    with _draft_of(folder / "probe") as draft:
+        draft.touch(exist_ok=False)
 
 
 def remove_drafts(folder: Path, pattern: str, *, older_than: float | None = None) -> None:
@@ -45,13 +56,27 @@ def _synced(path: Path) -> Iterator[BinaryIO]:
         os.fsync(file.fileno())
 
 
+def _move_in(drafts: Mapping[Path, Path]) -> None:
+    left, deadline = dict(drafts), time.monotonic() + _PATIENCE_SECONDS
+    while True:
+        for path, draft in list(left.items()):
+            with contextlib.suppress(PermissionError):
+                draft.replace(path)
+                del left[path]
+        if not left:
+            return
+        if time.monotonic() > deadline:
+            raise HeldOpen(list(left))
+        time.sleep(0.05)
+
+
 @contextlib.contextmanager
 def drafted(path: Path) -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` once it is whole."""
     with _draft_of(path) as draft:
         with _synced(draft) as file:
             yield file
-        draft.replace(path)
+        _move_in({path: draft})
 
 
 def write_together(files: Mapping[Path, bytes]) -> None:
@@ -61,8 +86,7 @@ def write_together(files: Mapping[Path, bytes]) -> None:
         for path, draft in drafts.items():
             with _synced(draft) as file:
                 file.write(files[path])
-        for path, draft in drafts.items():
-            draft.replace(path)
+        _move_in(drafts)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

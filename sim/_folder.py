@@ -12,7 +12,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from sim._errors import InputError
-from sim._files import MARK, probe_writing, remove_drafts, write_together
+from sim._files import MARK, HeldOpen, probe_writing, remove_drafts, write_together
+from sim._formatting import shell_line
 from sim._version import RESULTS_FORMAT
 
 RESULTS = "results.json"
@@ -157,11 +158,20 @@ def store(folder: Path, files: Mapping[str, bytes]) -> None:
         old_charts = _charts_in(folder) if "report.md" in files else []
         for name in files:
             (folder / name).parent.mkdir(exist_ok=True)
-        write_together({folder / name: content for name, content in files.items()})
+        try:
+            write_together({folder / name: content for name, content in files.items()})
+        except HeldOpen as held:
+            is_stored = folder / RESULTS not in held.paths
+            remedy = f"run: {shell_line(['sim', 'report', str(folder)])}" if is_stored else "run it again with --resume"
+            raise InputError(
+                f"{', '.join(map(str, held.paths))}: open in another program, so not replaced. No results are lost:"
+                f" close it there, and {remedy}"
+            ) from None
         remove(*(path for path in old_charts if f"{CHARTS}/{path.name}" not in files))
 
 
 def remove(*paths: Path) -> None:
     for path in paths:
         if is_ours(path) and not _is_read_only(path):
-            path.unlink(missing_ok=True)
+            with contextlib.suppress(PermissionError):  # on Windows, while another program has it open
+                path.unlink(missing_ok=True)

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Mapping
 
 
 def format_value(value: object) -> str:
@@ -15,6 +18,18 @@ def format_value(value: object) -> str:
 
 def format_rules(rules: Mapping[str, object]) -> str:
     return ", ".join(f"{name}={format_value(value)}" for name, value in rules.items())
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """A command as this system's shell takes it. On Windows, both cmd.exe and PowerShell read it."""
+    if sys.platform != "win32":
+        return shlex.join(words)
+    return " ".join(word if re.fullmatch(r"[\w+=:./\\-]+", word) else _double_quoted(word) for word in words)
+
+
+def _double_quoted(word: str) -> str:
+    # A program halves the backslashes before a quote, and takes two quotes for one.
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def round_up(games: float) -> int:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim import _folder
 from sim._errors import InputError, error_context
+from sim._files import MARK, write_atomically
 from sim._version import RESULTS_FORMAT
 
 if TYPE_CHECKING:
@@ -81,6 +82,21 @@ class Results:
         with _folder.holding(folder, keeping=kept):
             _folder.store(folder, files)
         return folder / "report.html"
+
+    def workbook(self, file: str | os.PathLike[str]) -> Path:
+        """Write the table and the findings to an .xlsx file."""
+        from sim._report.rows import as_workbook, is_our_workbook
+
+        path = Path(file)
+        if path.suffix.lower() != ".xlsx":
+            raise InputError(f"{path}: a workbook's name ends in .xlsx")
+        with _folder.writing_to(path):
+            if path.exists() and not is_our_workbook(path):
+                raise InputError(f"{path} was not written by {MARK}, or was edited; move it, or choose another file")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with _folder.holding_file(path):
+                write_atomically(path, as_workbook(self._typed, self.findings))
+        return path
 
     def _files(self, *, with_results: bool = True) -> dict[str, bytes]:
         from sim._report.files import report_files

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -51,7 +52,8 @@ def check(
         for path, render in files:
             with writing_to(path):
                 if _is_stream(path):
-                    path.write_bytes(render(verdict).encode())
+                    with path.open("ab") as file:
+                        file.write(b"\n\n" * (path.is_file() and path.stat().st_size > 0) + render(verdict).encode())
                 else:
                     write_atomically(path, render(verdict).encode())
     print(json.dumps(verdict.as_dict(), indent=1) if as_json else as_text(verdict))
@@ -60,7 +62,9 @@ def check(
 
 
 def _is_stream(path: Path) -> bool:
-    """A pipe, a device or an empty file that a CI server made for us: it must be written to, not replaced."""
+    """A pipe, a device or a file that a CI server made for us: it must be added to, not replaced."""
+    if (summary := os.environ.get("GITHUB_STEP_SUMMARY")) and Path(summary).resolve() == path.resolve():
+        return True
     return path.exists() and not path.is_dir() and (not path.is_file() or path.stat().st_size == 0)
 
 

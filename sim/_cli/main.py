@@ -28,4 +28,5 @@ def main() -> None:
     with ending_cleanly():
         from sim._cli.app import app
 
-        app(prog_name="sim")
+        # On Windows, Typer would expand $NAME and * in every argument, a title's too.
+        app(prog_name="sim", windows_expand_args=False)

@@ -57,6 +57,9 @@ def _print(results: sim.Results, as_json: bool) -> None:
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A folder that --out wrote.")],
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write the report here instead.")] = None,
+    workbook: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the figures to an .xlsx file.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Draw the report again from stored results."""
@@ -64,6 +67,8 @@ def report(
     def redraw() -> sim.Results:
         results = sim.load(folder)
         assert results._source
+        if workbook:
+            results.workbook(workbook)
         results._written_to = results.report(out or results._source.parent).parent
         return results
 

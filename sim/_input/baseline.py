@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import json
 import re
-import shlex
 from pathlib import Path
 
 import msgspec
 
 from sim._errors import InputError
+from sim._formatting import shell_line
 from sim._input.stored import NewerFormat, read_json
 from sim._model.gate import Baseline, StoredFigure
 from sim._model.measure import UNFINISHED
@@ -23,7 +23,7 @@ def baseline_path(scenario: Path) -> Path:
 
 
 def out_of_date(scenario: Path, problem: object) -> InputError:
-    update = shlex.join(["sim", "check", str(scenario), "--update"])
+    update = shell_line(["sim", "check", str(scenario), "--update"])
     return InputError(f"{baseline_path(scenario)}: {problem}. To store the balance as it is now, run: {update}")
 
 

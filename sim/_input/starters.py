@@ -5,7 +5,6 @@ from __future__ import annotations
 import inspect
 import json
 import keyword
-import os
 import re
 import textwrap
 from importlib.metadata import entry_points
@@ -18,6 +17,7 @@ from sim._engine.compile.build import Build
 from sim._errors import InputError, normalize_name, shown
 from sim._input.catalogue import ENTRY_POINTS, is_python_file
 from sim._input.scenario import Scenario
+from sim._input.writing import path_from
 from sim.kit import Field, Rule
 from sim.kit._policy import Random, attributes_of, policy_name
 
@@ -119,7 +119,7 @@ def _import_lines(source: str) -> list[str]:
     path = Path(source)
     if path.resolve().parent == Path.cwd().resolve() and path.stem.isidentifier() and not keyword.iskeyword(path.stem):
         return [f"from {path.stem} import game  # so keep this file beside that one"]
-    folder = json.dumps(Path(os.path.relpath(path.parent)).as_posix())
+    folder = json.dumps(path_from(Path.cwd(), str(path.parent)))
     return [
         "import importlib",
         "import pathlib",

@@ -24,7 +24,7 @@ def _comment(text: str) -> str:
     return f"# {' '.join(printable(text).split())}"
 
 
-def _from(folder: Path, file: str) -> str:
+def path_from(folder: Path, file: str) -> str:
     try:
         return Path(os.path.relpath(Path(file).resolve(), folder.resolve())).as_posix()
     except ValueError:  # on another drive
@@ -33,14 +33,14 @@ def _from(folder: Path, file: str) -> str:
 
 def _head(scenario: Scenario, folder: Path) -> dict[str, Any]:
     def moved(name: str) -> str:
-        return _from(folder, name) if is_python_file(name) else name
+        return path_from(folder, name) if is_python_file(name) else name
 
     return {
         "game": moved(scenario.source),
         "policies": [policy_label(moved(split_policy(p.label)[0]), dict(p.values)) for p in scenario.players],
         "fixed_seats": scenario.fixed_seats,
-        "from": scenario.position and _from(folder, scenario.position.source),
-        "orders": scenario.orders and _from(folder, scenario.orders[0]),
+        "from": scenario.position and path_from(folder, scenario.position.source),
+        "orders": scenario.orders and path_from(folder, scenario.orders[0]),
         "day": scenario.day,
     }
 

@@ -27,6 +27,7 @@ from sim._model.gate import (
     VariantVerdict,
 )
 from sim._model.measure import POLICY, POLICY_SCORE, SEAT, SEAT_SCORE, WON
+from sim._report.markdown import markdown_text
 
 _HEADER = ("measure", "old", "new", "difference", "allowed", "verdict")
 _LEGENDS = {
@@ -203,21 +204,18 @@ def failures(data: CheckResult) -> list[str]:
     return found
 
 
-def _plain(text: str) -> str:
-    """Text that Markdown shows as it is."""
-    return re.sub(r"([\\`*\[\]<>|&$~#@!]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(printable(text).split()))
-
-
 def as_markdown(data: CheckResult) -> str:
     checked = [scenario for scenario in data.scenarios if scenario.verdict != UPDATED]
     outcome = f"passed{caveat(checked)}" if data.passed else "did not pass"
     lines = [f"<!-- Written by {MARK} -->", f"## Balance check {outcome}", ""]
     for scenario in data.scenarios:
-        lines += [f"### {_plain(_headline(scenario))}", ""]
+        lines += [f"### {markdown_text(_headline(scenario))}", ""]
         for text, rows in [(scenario.title, []), *_blocks(scenario)]:
-            lines += [_plain(text), ""] if text else []
+            lines += [markdown_text(text), ""] if text else []
             if rows:
-                cells = [[f"**{cell}**" if cell in (FAIL, OPEN) else _plain(cell) for cell in row] for row in rows]
+                cells = [
+                    [f"**{cell}**" if cell in (FAIL, OPEN) else markdown_text(cell) for cell in row] for row in rows
+                ]
                 lines += [f"| {' | '.join(row)} |" for row in [_HEADER, ["---", *["---:"] * 4, "---"], *cells]] + [""]
     return "\n".join([*lines, *(f"{line}\n" for line in _legend(data))])
 
@@ -225,6 +223,11 @@ def as_markdown(data: CheckResult) -> str:
 def is_verdict(content: bytes) -> bool:
     """Whether a file of ours came from `as_markdown` or `as_junit`, and is no study's result."""
     return bool(re.match(rb"(?:\xef\xbb\xbf)?<[^\n]*\n(## Balance check |<testsuites )", content))
+
+
+def _class_name(scenario: str) -> str:
+    """Jenkins takes what follows the last dot for the class, and the rest for its package."""
+    return "balance." + re.sub(r"\.toml$", "", scenario, flags=re.IGNORECASE).replace(".", "_")
 
 
 def as_junit(data: CheckResult) -> str:
@@ -239,7 +242,7 @@ def as_junit(data: CheckResult) -> str:
         suite = ElementTree.SubElement(root, "testsuite", name=name, errors="0")
         for variant in scenario.variants:
             title = printable(_variant_name(variant) or scenario.title or "balance")
-            case = ElementTree.SubElement(suite, "testcase", classname=name, name=title)
+            case = ElementTree.SubElement(suite, "testcase", classname=_class_name(name), name=title)
             troubles = _troubles(variant) if scenario.verdict != UPDATED else []
             if troubles:
                 kind = FAIL if any(row.verdict == FAIL for row in troubles) else OPEN
@@ -248,7 +251,7 @@ def as_junit(data: CheckResult) -> str:
             elif any(row.verdict == SKIPPED for row in variant.checks):
                 ElementTree.SubElement(case, "skipped", message="not played to the end, as another variant failed")
         for row in scenario.not_compared if scenario.verdict != UPDATED else []:
-            case = ElementTree.SubElement(suite, "testcase", classname=name, name=printable(row.measure))
+            case = ElementTree.SubElement(suite, "testcase", classname=_class_name(name), name=printable(row.measure))
             ElementTree.SubElement(case, "skipped", message=f"not compared: {row.reason}")
         suite.set("tests", str(len(suite)))
         suite.set("skipped", str(len(suite.findall(".//skipped"))))

@@ -14,14 +14,12 @@ from markupsafe import Markup, escape
 from sim._errors import printable
 from sim._files import MARK
 from sim._report.document import Cell
+from sim._report.markdown import markdown_text
 
 _SETTING_OR_INTERVAL = re.compile(
     r"((?<![\w:])[\w:]+=(?:\[[\d,-]*\]|[^\s,;()]*[^\s,;.:()])|`\w+`)"
     r"|(\((?:by )?[-\d][^()]* to [-\d.,]+\))"
 )
-# An underscore inside a word means nothing to Markdown, and rules' names are full of them.
-_MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|(?<=:)/(?=/)")
-_MARKDOWN_LIST = re.compile(r"^(\d+)([.)])(?= |$)")
 
 
 class _Verbatim(str):
@@ -54,13 +52,7 @@ def _in_html(value: object) -> object:
 
 
 def _in_markdown(value: object) -> str:
-    if isinstance(value, _Verbatim):
-        return value
-    text = " ".join(printable(str(value)).split())
-    if re.fullmatch(r"[-+][\d.,]+%?(?: to [-+]?[\d.,]+)?", text):
-        return text
-    text = _MARKDOWN_LIST.sub(r"\1\\\2", _MARKDOWN_SIGNS.sub(r"\\\g<0>", text))
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return value if isinstance(value, _Verbatim) else markdown_text(value)
 
 
 def _prose(text: str) -> Markup:

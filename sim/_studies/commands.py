@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from sim._engine.config import VariantConfig
-from sim._formatting import format_value
+from sim._formatting import format_value, shell_line
 from sim._input.catalogue import policy_label, split_policy
 from sim._input.scenario import Scenario
 from sim._input.values import Steps
@@ -44,7 +43,7 @@ def command(name: str, scenario: Scenario, *more: object) -> str:
         "--precision": scenario.precision,
     }
     words += [str(word) for option, value in given.items() if value for word in (option, value)]
-    return shlex.join([*words, "--seed", str(scenario.seed), *map(str, more)])
+    return shell_line([*words, "--seed", str(scenario.seed), *map(str, more)])
 
 
 def replay_command(scenario: Scenario, *more: object) -> str:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import math
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
 from sim._errors import InputError, error_context
-from sim._formatting import format_rules, format_value
+from sim._formatting import format_rules, format_value, shell_line
 from sim._model.cards import changed_rules
 from sim._model.interval import Interval
 from sim._model.measure import POLICY_SCORE, SEAT_SCORE, TEAM
@@ -35,7 +34,7 @@ def compare(old_name: str, old: RunResult, new_name: str, new: RunResult) -> Com
         "version": VERSION,
         "study": "compare",
         "title": "",
-        "command": shlex.join(["sim", "compare", old_name, new_name]),
+        "command": shell_line(["sim", "compare", old_name, new_name]),
         "notes": [*_notes(old, new, (old_name, new_name), before.keys() ^ after.keys())],
         "play_seconds": 0.0,
         "inputs": {},

@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import functools
 import hashlib
-import os
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -65,6 +64,15 @@ class ExecutionOptions:
     progress: Progress = field(default_factory=Progress)
 
 
+_DISABLED = "numba's compiler is switched off, by NUMBA_DISABLE_JIT or by disable_jit in .numba_config.yaml"
+
+
+def _is_jit_disabled() -> bool:
+    from sim._engine.compile.native.machine_code import is_jit_disabled
+
+    return is_jit_disabled()
+
+
 class StudyContext:
     def __init__(self, scenario: Scenario, execution: ExecutionOptions, also: Sequence[PolicySpec] = ()) -> None:
         self.scenario = scenario
@@ -91,6 +99,8 @@ class StudyContext:
 
     @functools.cached_property
     def _kernel(self) -> tuple[Kernel, bool]:
+        if _is_jit_disabled():
+            raise InputError(f"search and learned need compiled play, but {_DISABLED}")
         with self.progress.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
             return compiled(self.build, announce)
 
@@ -143,7 +153,11 @@ class StudyContext:
     def _start_workers(self, first: VariantConfig) -> Workers:
         self.before_play()
         execution = self._execution
-        if not execution.jit or os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+        if not execution.jit:
+            return PlainPython(self.build)
+        if _is_jit_disabled():
+            if execution.cluster is not None:
+                raise InputError(f"--cluster needs compiled play, but {_DISABLED}")
             return PlainPython(self.build)
         kernel, is_new = self._kernel
         if is_new:

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import dis
-import itertools
 import re
 import traceback
-from types import CodeType
 from typing import Any
 
 from sim._engine.compile.program import Program
 from sim._engine.errors import REMEDIES
 from sim._engine.faults import USUAL_REMEDIES, is_user_code, message_at, policy_among
 from sim._errors import GameError
+from sim.kit._bytecode import returns_none
 
 _RETURN_ALWAYS = "Return a value on every path, in every policy; use False or -1 for none."
 _PLAIN_ONLY = "Play compiles numbers, flags, tuples, loops and functions; keep the rest in say(...) or prepare=."
@@ -77,21 +75,14 @@ def arithmetic_in_compiled_play(program: Program, problem: str, function: int, s
 def unseen_in_plain_python(error: str, program: Program) -> str:
     """Compiled play alone refuses None where a value is wanted, so the fault is likely a missing `return`."""
     suspects = [
-        each.code for each in program.functions if is_user_code(each.code.co_filename) and _may_fall_off(each.code)
+        each.code
+        for each in program.functions
+        if is_user_code(each.code.co_filename) and len(returns_none(each.code)) == 2
     ]
     if "got None" not in error or not suspects:
         return f"{error} (in compiled play alone; --no-jit plays the code as written)"
     problem = f"{suspects[0].co_name} returns a value on some paths, and None on others"
     return message_at(suspects[0].co_filename, suspects[0].co_firstlineno, problem, _RETURN_ALWAYS)
-
-
-def _may_fall_off(code: CodeType) -> bool:
-    gives_none = {
-        step.argval is None if step.opname == "RETURN_CONST" else (before.opname, before.argval) == ("LOAD_CONST", None)
-        for before, step in itertools.pairwise(dis.get_instructions(code))
-        if step.opname in ("RETURN_VALUE", "RETURN_CONST")
-    }
-    return len(gives_none) == 2
 
 
 def _being_typed(error: BaseException) -> list[tuple[str, int]]:

@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from sim._errors import InputError
-from sim._files import MARK, write_atomically
+from sim._files import MARK, HeldOpen, write_atomically
 from sim._folder import PROGRESS_FORMAT
 from sim._model.tally import Cell, Tally
 
@@ -78,6 +78,8 @@ class Checkpoint:
         header = {"generator": MARK, "format": PROGRESS_FORMAT, "inputs": self._inputs, "sum": _checksum(body)}
         try:
             write_atomically(self._path, f"{json.dumps(header)}\n{body}".encode())
+        except HeldOpen:
+            return  # the next save has all of this too
         except OSError as error:
             raise InputError(f"{self._path}: cannot save progress: {error.strerror}; --resume goes on later") from None
 

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Sequence
 from typing import Any
 
-from sim._formatting import format_value
+from sim._formatting import format_value, shell_line
 from sim._model.measure import (
     COMEBACK,
     LEAD_MATTERS,
@@ -92,6 +91,6 @@ def _values(values: Sequence[Any]) -> str:
 
 def _replay(grid: VariantGrid, variant: GridPoint, game: OneGame, which: str) -> Command:
     settings = [word for rule in grid.rules for word in ("--set", variant.setting([rule]))]
-    line = f"{grid.result.replay} {shlex.join([*settings, '--index', str(game.index)])}"
+    line = f"{grid.result.replay} {shell_line([*settings, '--index', str(game.index)])}"
     line = f"{variant.replay} --index {game.index}" if variant.replay else line
     return Command(f"Replay the {which} game, of {grid.duration(game.length)}", line)

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import dis
 import inspect
-import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from sim._errors import GameError
+from sim.kit._bytecode import returns_none
 
 
 def check_effects(functions: Sequence[Any]) -> list[str]:
@@ -38,8 +37,4 @@ def dispatcher(column: str, functions: Sequence[Any], words: Sequence[str]) -> C
 
 
 def _returns_value(function: Callable[..., Any]) -> bool:
-    return any(
-        (step.opname == "RETURN_VALUE" and (before.opname, before.argval) != ("LOAD_CONST", None))
-        or (step.opname == "RETURN_CONST" and step.argval is not None)
-        for before, step in itertools.pairwise(dis.get_instructions(function))
-    )
+    return False in returns_none(function.__code__)

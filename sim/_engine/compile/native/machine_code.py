@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from numba import config
+
 from sim._engine.compile.native import cache
 from sim._engine.compile.program import Program, Remarks
 
@@ -29,6 +31,10 @@ class Kernel:
     def address(self, symbol: str = "") -> int:
         """Of a function, by default the entry, for other compiled code to call."""
         return self.result.library.get_pointer_to_function(symbol or self.result.fndesc.llvm_func_name)
+
+
+def is_jit_disabled() -> bool:
+    return bool(config.DISABLE_JIT)
 
 
 def load(program: Program) -> Kernel | None:
