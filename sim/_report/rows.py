@@ -44,7 +44,7 @@ def as_workbook(result: StudyResult, findings: Sequence[str]) -> bytes:
     book, content, table = Workbook(write_only=True), io.BytesIO(), rows(result)
     book.properties.creator = MARK
     columns = _columns(table)
-    figures = [columns, *([row.get(name) for name in columns] for row in table)]
+    figures: list[list[Any]] = [columns, *([row.get(name) for name in columns] for row in table)]
     for title, lines in (("figures", figures), ("findings", [[finding] for finding in findings])):
         sheet = book.create_sheet(title)
         for line in lines:
