@@ -3,15 +3,8 @@ BIN := .venv/bin
 
 .PHONY: demo test bench reference error-rates reports docs clean
 
-demo: .venv/has-core
-	$(BIN)/sim sweep vendetta --vary stack_limit=1..4 --games 250000
-
-test: .venv/has-dev
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto --maxprocesses 4
+demo test:
+	@$(PYTHON) tasks.py $@
 
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
@@ -39,12 +32,5 @@ docs: .venv/has-core
 clean:
 	rm -rf .venv .hypothesis .*_cache
 
-# A venv that was left half made has no pip, and is made again.
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
-
-.venv/has-%: pyproject.toml | $(BIN)/pip
-	@echo "Installing into .venv; the first time takes a minute."
-	$(BIN)/pip install --quiet --disable-pip-version-check -e '.$(if $(filter core,$*),,[$*])'
-	@touch $@
+.venv/has-%: pyproject.toml
+	@$(PYTHON) tasks.py install $*
