@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from sim._files import MARK
+from sim._formatting import format_value
 from sim._model.results import StudyResult
 from sim._model.studies.sweep import SweepResult
 from sim._report.document import Command, ReportTable, Section
@@ -28,12 +29,12 @@ def _one_kind(result: StudyResult) -> str:
 
 def basis(
     result: StudyResult,
-    rules: Mapping[str, str] | None = None,
+    rules: Mapping[str, object] | None = None,
     facts: Sequence[tuple[str, str]] = (),
     commands: Sequence[Command] = (),
     names: Mapping[str, str] | None = None,
 ) -> Section:
-    """The closing section. `rules` has each rule's value or values, in words, and `names` the policies' short names."""
+    """The closing section. `rules` has each rule's value, or words for it, and `names` the policies' short names."""
     about = result.about
     assumed = [name for name, rule in about.rules.items() if rule.assumed]
     known = []
@@ -49,7 +50,7 @@ def basis(
         known.append(("Assumed rules", f"The rulebook does not settle {listed(assumed)}."))
     known += [("Seed", str(result.seed)), ("Version", f"{MARK} {result.version}")]
     rows = [
-        (name, rules[name], "assumed" if rule.assumed else "published", rule.about)
+        (name, format_value(rules[name]), "assumed" if rule.assumed else "published", rule.about)
         for name, rule in about.rules.items()
         if rules and name in rules
     ]

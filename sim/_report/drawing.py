@@ -72,6 +72,17 @@ def _marked(line: Any, mark: Mark | None, **style: Any) -> list[tuple[Any, str]]
     return [(drawn, mark.label)] if mark and mark.label else []
 
 
+def _frame(chart: Curves | Scatter, canvas: Canvas, series: list[tuple[Any, str]]) -> list[tuple[Any, str]]:
+    """Draws the marks, the grid and the axes' titles, and gives the legend's entries. A lone series needs none."""
+    axes = canvas.axes
+    marks = _marked(axes.axhline, chart.mark) + _marked(axes.axvline, chart.x_mark, linestyle=":")
+    axes.grid(axis="y")
+    axes.set_xlabel(canvas.letter(chart.x_axis, 48))
+    axes.set_ylabel(canvas.letter(chart.axis, 32))
+    _scale(axes.yaxis, chart.unit)
+    return (series if len(series) > 1 else []) + marks
+
+
 def _pen(series: int) -> dict[str, Any]:
     return {"color": COLOURS[series % len(COLOURS)], "marker": MARKERS[series % len(MARKERS)]}
 
@@ -129,12 +140,7 @@ def _curves(chart: Curves, canvas: Canvas) -> None:
         axes.fill_between(chart.x, lows, highs, color=pen["color"], alpha=0.3 if chart.spreads else 0.18, linewidth=0)
         every, width = math.ceil(len(chart.x) / 16), 1.6 if len(chart.x) < 100 else 0.8
         entries.append((axes.plot(chart.x, means, linewidth=width, markersize=4, markevery=every, **pen)[0], name))
-    entries = entries if len(entries) > 1 else []
-    entries += _marked(axes.axhline, chart.mark) + _marked(axes.axvline, chart.x_mark, linestyle=":")
-    axes.grid(axis="y")
-    axes.set_xlabel(canvas.letter(chart.x_axis, 48))
-    axes.set_ylabel(canvas.letter(chart.axis, 32))
-    _scale(axes.yaxis, chart.unit)
+    entries = _frame(chart, canvas, entries)
     _scale(axes.xaxis, whole=all(x == round(x) for x in chart.x), ticks=7 if chart.x[-1] < 1000 else 4)
     if len(chart.x) <= 6 and min(np.diff(chart.x), default=1) > (chart.x[-1] - chart.x[0]) / 8:
         axes.set_xticks(chart.x)
@@ -205,13 +211,8 @@ def _scatter(chart: Scatter, canvas: Canvas) -> None:
             entries.append((dots[0], name))
     for at, (name, point) in enumerate(chart.picked.items(), len(chart.series)):
         entries.append((axes.plot(*point, linestyle="", markersize=8, mec="white", **_pen(at))[0], name))
-    entries = entries if len(entries) > 1 else []
-    entries += _marked(axes.axhline, chart.mark) + _marked(axes.axvline, chart.x_mark, linestyle=":")
-    axes.grid(axis="y")
-    axes.set_xlabel(canvas.letter(chart.x_axis, 48))
-    axes.set_ylabel(canvas.letter(chart.axis, 32))
+    entries = _frame(chart, canvas, entries)
     _scale(axes.xaxis, chart.x_unit, whole=all(x == round(x) for cloud in chart.series.values() for x, _ in cloud))
-    _scale(axes.yaxis, chart.unit)
     canvas.set_height(_HEIGHT - 0.2 + _legend(canvas, entries))
 
 

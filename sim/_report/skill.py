@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any
 
-from sim._formatting import format_value
 from sim._model.aim import Aim
 from sim._model.studies.skill import SkillResult, Step
 from sim._report.aim import AimWords
@@ -137,8 +136,7 @@ def _basis(result: SkillResult) -> Section:
         f"A step is better if it leads by over {AimWords(_aim(result)).size(result.lead_that_matters)}, and by more"
         " than luck can explain, given the number of match-ups. Stronger players than these may find more in the game."
     )
-    rules = {name: format_value(value) for name, value in result.rules.items()}
-    return basis(result, rules, [("Seating", _seating(result)), ("Findings", method)])
+    return basis(result, result.rules, [("Seating", _seating(result)), ("Findings", method)])
 
 
 def _scope(result: SkillResult) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sim._formatting import format_value
 from sim._model.aim import Aim
 from sim._model.interval import Interval
 from sim._model.studies.tournament import HALF_TABLE, NEWCOMER, MatchUp, TournamentResult
@@ -299,8 +298,7 @@ def _basis(result: TournamentResult) -> Section:
         f"One policy beats another if it leads by over {league.words.size(result.lead_that_matters)} per seat,"
         " and by more than luck can explain, given the number of match-ups."
     )
-    rules = {name: format_value(value) for name, value in result.rules.items()}
-    return basis(result, rules, [("Seating", seating), ("Findings", method)], names=league.names)
+    return basis(result, result.rules, [("Seating", seating), ("Findings", method)], names=league.names)
 
 
 def _in_full(result: TournamentResult) -> list[Command]:

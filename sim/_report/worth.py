@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sim._formatting import format_value
 from sim._model.interval import Interval
 from sim._model.studies.worth import OptionWorth, Swap, WorthResult
 from sim._report.aim import AimWords
@@ -193,8 +192,7 @@ def _basis(result: WorthResult) -> Section:
         "The same games are played with and without the option. search and learned take their best other option, and"
         " a script a random one. An only option stays allowed. Nobody is trained anew for the bar."
     )
-    rules = {name: format_value(value) for name, value in result.rules.items()}
-    return basis(result, rules, [("Barring", barring), ("Findings", method)] if result.options else [])
+    return basis(result, result.rules, [("Barring", barring), ("Findings", method)] if result.options else [])
 
 
 def _scope(result: WorthResult) -> str:

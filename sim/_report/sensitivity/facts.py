@@ -57,8 +57,7 @@ def tidy_rows(result: SensitivityResult) -> list[dict[str, Any]]:
 
 
 def sensitivity_basis(result: SensitivityResult) -> Section:
-    rules = {name: format_value(value) for name, value in result.rules.items()}
-    rules |= {name: f"drawn: {span.replace(',', ', ')}" for name, span in result.factors.items()}
+    rules = result.rules | {name: f"drawn: {span.replace(',', ', ')}" for name, span in result.factors.items()}
     method = (
         "Each rule is drawn evenly over its range, so a wider range gives a larger effect. An effect is a finding if it"
         " stands out from the noise of play after allowing for all rules and measures, and is large enough to matter:"

@@ -55,8 +55,7 @@ def scope(result: RunResult) -> str:
 
 def sweep_basis(result: RunResult) -> Section:
     grid = VariantGrid(result)
-    rules = {name: format_value(value) for name, value in grid.base.rules.items()}
-    rules |= {name: f"varied: {_values(values)}" for name, values in grid.axes.items()}
+    rules = grid.base.rules | {name: f"varied: {_values(values)}" for name, values in grid.axes.items()}
     facts = []
     if len(set(result.policies)) > 1:
         dealt = "Each policy played equally often in each seat and beside each other policy."
