@@ -130,7 +130,7 @@ def test_the_cache_drops_old_drafts_but_not_one_being_written(folder):
     old.touch()
     new.touch()
     os.utime(old, (1000, 1000))
-    cache._prune(folder)
+    cache.prune(folder, cache.MAX_BYTES)
     assert list(folder.iterdir()) == [new]
 
 

@@ -163,20 +163,19 @@ def test_the_cache_survives_damage_a_race_and_having_no_home(folder):
     assert [json.loads(process.communicate()[0])["variants"] for process in racing] == [expected] * 2
     assert "Compiling" not in sim_command(*run, SIM_CACHE_DIR=str(kernels)).stderr
 
-    (kernel,) = kernels.iterdir()
+    (kernel,) = kernels.glob("*.kernel")
     whole = kernel.read_bytes()
     kernel.write_bytes(whole[:5000] + bytes(200) + whole[5200:])
-    assert cache.load(kernel) is None
+    assert cache.read(kernel) is None
     nowhere = {"HOME": "/dev/null/home", "XDG_CACHE_HOME": "", "XDG_CONFIG_HOME": "", "SIM_CACHE_DIR": ""}
     assert sim_json(*run[:-1], "--out", "out", **nowhere)["variants"] == expected
 
 
-def test_the_cache_drops_what_was_used_longest_ago(folder, monkeypatch):
-    monkeypatch.setattr(cache, "MAX_BYTES", 250)
+def test_the_cache_drops_what_was_used_longest_ago(folder):
     for age, name in enumerate(["new.kernel", "old.kernel", "oldest.kernel", "mine.txt"]):
         (folder / name).write_bytes(bytes(100))
         os.utime(folder / name, (1000 - age, 1000 - age))
-    cache._prune(folder)
+    cache.prune(folder, 250)
     assert {path.name for path in folder.iterdir()} == {"new.kernel", "old.kernel", "mine.txt"}
 
 

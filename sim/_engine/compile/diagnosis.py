@@ -66,7 +66,7 @@ _IN_COMPILING = (
 )
 
 
-def arithmetic_in_compiled_play(program: Program, problem: str, function: int, site: int) -> str | None:
+def arithmetic_in_compiled_play(program: Program, problem: str, function: str, site: int) -> str | None:
     """None if it was in the kit, where only a replay can tell which line called it."""
     filename, line = program.place(function, site)
     return message_at(filename, line, problem, REMEDIES[problem]) if is_user_code(filename) else None

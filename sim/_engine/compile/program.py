@@ -13,6 +13,7 @@ import inspect
 import marshal
 import sys
 import uuid
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from types import CodeType, EllipsisType, FunctionType, ModuleType, NoneType
@@ -30,6 +31,7 @@ from sim.kit import Policy
 from sim.kit._builtins import BUILTINS
 from sim.kit._policy import attributes_of, is_decision
 
+ENVIRONMENT = "balance_sim.environment"  # a symbol of compiled code, which the loader fills in
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 _OWN_DICE = "makes two plays of one seed differ; draw with the kit's roll, pick, chance or shuffle"
 
@@ -41,6 +43,7 @@ class Function:
     scope: dict[str, Any] = field(default_factory=dict)
     title: str = ""  # with its class, for messages
     markers: Markers = field(default_factory=Markers)
+    name: str = ""  # which no other in its program has, and which most edits leave as it is
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "code": marshal.dumps(self.code)}
@@ -80,19 +83,22 @@ class Program:
     has_vast_constants: bool
     serve: Function | None = None  # a second way in, for the unscripted players' trials
 
-    def place(self, function: int, site: int) -> tuple[str, int]:
-        """The file and the line of a site in the function of this number."""
-        code = self.functions[function].code
+    def place(self, function: str, site: int) -> tuple[str, int]:
+        """The file and the line of a site in the function of this name."""
+        code = next(each.code for each in self.functions if each.name == function)
         lines = (line for start, end, line in code.co_lines() if start <= site < end and line)
         return code.co_filename, next(lines, code.co_firstlineno)
 
 
-class Remarks(NamedTuple):
-    """What the compiler found out about a program."""
+class Compiled(NamedTuple):
+    """A program's machine code, and what the compiler found out about it."""
 
-    dropped_fractions: list[tuple[int, int, str]]  # for each place: its function's number, its site, what it writes to
-    serve_symbol: str
+    objects: list[bytes]
+    entry: str
+    serve: str
+    dropped_fractions: list[tuple[str, int, str]]  # for each place: its function's name, its site, what it writes to
     may_leak: bool  # if an exception leaves the rules
+    has_addresses: bool  # of this process, so that it is of no use to another
 
 
 def site_of(code: CodeType, line: int) -> int:
@@ -136,7 +142,10 @@ class Snapshot:
         serve: Callable[..., Any] | None = None,
     ) -> Program:
         taken, served, part = self.take(entry), self.take(serve), self._part(table)
-        functions = tuple(self.functions.values())
+        functions, namesakes = tuple(self.functions.values()), Counter[str]()
+        for function in functions:
+            function.name = f"{function.code.co_name}.{namesakes[function.code.co_name]}"
+            namesakes[function.code.co_name] += 1
         is_vast = _is_vast(table) or self._has_vast_constants() or _may_store_infinity(prepare)
         known = fingerprint((taken, served, part, is_vast))
         return Program(taken, part, functions, known or uuid.uuid4().hex, known is not None, is_vast, served)
@@ -279,30 +288,36 @@ class _Unhashable(Exception):
 _SPELT_OUT = (bool, int, float, complex, str, bytes, range, slice, NoneType, EllipsisType, Size, Primitive, Library)
 
 
-def fingerprint(value: object) -> str | None:
-    """A hash of what `value` does, whatever file or line it came from. None if part of that cannot be seen."""
+def fingerprint(value: object, name_of: Callable[[Function], str] | None = None) -> str | None:
+    """A hash of what `value` does, whatever file or line it came from. None if part of that cannot be seen.
+
+    With `name_of`, a function in it counts by that name alone.
+    """
     digest = hashlib.sha256()
     try:
-        for piece in _pieces(value, {}):
+        for piece in _pieces(value, {}, name_of):
             digest.update(f"{piece}\0".encode(errors="backslashreplace"))
     except _Unhashable:
         return None
     return digest.hexdigest()[:32]
 
 
-def _pieces(value: Any, seen: dict[int, int]) -> Iterator[object]:
+def _pieces(value: Any, seen: dict[int, int], name_of: Callable[[Function], str] | None) -> Iterator[object]:
     yield type(value).__qualname__
     inner: Any = ()
-    if isinstance(value, Function):
+    if isinstance(value, Function) and name_of:
+        yield name_of(value)
+    elif isinstance(value, Function):
         if id(value) in seen:
             yield seen[id(value)]
             return
         seen[id(value)] = len(seen)
-        inner = value.code, value.defaults, value.scope, value.markers
+        inner = value.code, value.defaults, value.scope, value.markers, value.name
     elif isinstance(value, Namespace | Lookup | Struct | FieldLayout):
         inner = vars(value).values()
     elif isinstance(value, CodeType):
         yield value.co_name, value.co_code, value.co_exceptiontable, value.co_argcount, value.co_kwonlyargcount
+        yield value.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
         yield value.co_names, value.co_varnames, value.co_freevars, value.co_cellvars
         inner = value.co_consts
     elif isinstance(value, np.ndarray | np.generic) and not value.dtype.hasobject:
@@ -330,7 +345,7 @@ def _pieces(value: Any, seen: dict[int, int]) -> Iterator[object]:
         raise _Unhashable
     yield len(inner)
     for each in inner:
-        yield from _pieces(each, seen)
+        yield from _pieces(each, seen, name_of)
 
 
 def _library_name(value: Any) -> str | None:

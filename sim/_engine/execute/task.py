@@ -48,7 +48,7 @@ class TaskResult:
 class PlayFailed(Exception):
     """Game `index` raised an error, under the task's variant in row `variant`."""
 
-    def __init__(self, variant: int, index: int, error: str, arithmetic: tuple[str, int, int] | None) -> None:
+    def __init__(self, variant: int, index: int, error: str, arithmetic: tuple[str, str, int] | None) -> None:
         super().__init__(variant, index, error, arithmetic)
         self.variant, self.index, self.error, self.arithmetic = variant, index, error, arithmetic
 

@@ -82,7 +82,7 @@ def compiled(build: Build, announce: Callable[[], None]) -> tuple[Kernel, bool]:
             if not hasattr(failure, "compiling"):
                 raise
             raise compile_fault(failure) from None
-    for function, site, label in kernel.remarks.dropped_fractions:
+    for function, site, label in kernel.compiled.dropped_fractions:
         build.warnings[warning(*program.place(function, site), dropped_fractions(label))] = None
     return kernel, is_new
 

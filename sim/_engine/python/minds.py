@@ -165,9 +165,9 @@ class OpenMind:
             **seating.census,
             **_workspace(seating),
             **habits,
-            serve=game.address(game.remarks.serve_symbol),
+            serve=game.address(game.compiled.serve),
             think=self._thinking.address(),
-            may_unwind=not game.remarks.may_leak,
+            may_unwind=not game.compiled.may_leak,
             players=seating.players,
             learner=models.get(id(seating.learner), 0),
         )

@@ -204,7 +204,7 @@ class _CheckedLower(ListLowering):
             self._exits[key] = builder.append_basic_block("fault")
             function = self.func_ir.func_id.func
             with builder.goto_block(self._exits[key]):
-                site = function.number, site_of(function.__code__, self.loc.line)
+                site = function.name_in_program, site_of(function.__code__, self.loc.line)
                 self.call_conv.return_user_exc(builder, ArithmeticFault, (problem, *site))
         sound = builder.append_basic_block("sound")
         builder.cbranch(condition, self._exits[key], sound).set_weights([1, 1 << 20])

@@ -5,21 +5,15 @@ from __future__ import annotations
 import contextlib
 import hashlib
 import os
-import pickle
 import sys
 from pathlib import Path
-from typing import Any
 
 import llvmlite
 import numba
 import numpy as np
 import platformdirs
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
 from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
 
-from sim._engine.compile.native import pool  # noqa: F401  # names the symbols that cached code calls
 from sim._engine.thinking import records
 from sim._files import remove_drafts, write_atomically
 
@@ -51,44 +45,31 @@ def read(path: Path) -> bytes | None:
     return stored[_SUM_BYTES:]
 
 
-@global_compiler_lock
-def load(path: Path) -> Any:
-    payload = read(path)
-    if payload is None:
-        return None
-    rtsys.initialize(cpu_target.target_context)
-    try:
-        reduced, remarks = pickle.loads(payload)
-        return CompileResult._rebuild(cpu_target.target_context, *reduced), remarks
-    except Exception:
-        return None
-
-
-def save(path: Path, result: Any, remarks: object) -> None:
-    if result.library.has_dynamic_globals:
-        return
-    # The functions' environments stay out: only code that touches Python objects needs them.
-    write(path, pickle.dumps(((*result._reduce()[:-1], ()), remarks)))
-
-
 def write(path: Path, payload: bytes) -> None:
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         write_atomically(path, _checksum(path, payload) + payload)
-        _prune(path.parent)
+        prune(path.parent, MAX_BYTES)
+
+
+def write_one_of_many(path: Path, payload: bytes) -> None:
+    """Without waiting for the disk, or pruning. A file that is read half written fails its checksum."""
+    with contextlib.suppress(OSError):
+        path.parent.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        path.parent.mkdir(exist_ok=True, mode=0o700)
+        path.write_bytes(_checksum(path, payload) + payload)
 
 
 def _checksum(path: Path, payload: bytes) -> bytes:
     return hashlib.sha256(path.name.encode() + payload).digest()
 
 
-def _prune(folder: Path) -> None:
-    """Drop the kernels that were used longest ago, down to the limit."""
-    remove_drafts(folder, "*.kernel*", older_than=600)
-    total = 0
-    for _, size, path in sorted(
-        ((p.stat().st_mtime, p.stat().st_size, p) for p in folder.glob("*.kernel*")), reverse=True
-    ):
-        total += size
-        if total > MAX_BYTES:
-            path.unlink(missing_ok=True)
+def prune(folder: Path, most_bytes: int) -> None:
+    """Drop the files that were used longest ago, down to the limit."""
+    with contextlib.suppress(OSError):
+        remove_drafts(folder, "*.kernel*", older_than=600)
+        total, found = 0, [(path.stat(), path) for path in folder.glob("*.kernel*")]
+        for status, path in sorted(found, key=lambda each: -each[0].st_mtime):
+            total += status.st_size
+            if total > most_bytes:
+                path.unlink(missing_ok=True)

@@ -2,36 +2,54 @@
 
 numba would optimise each function and make machine code of it, and again inside each caller. Here the functions are
 only translated; LLVM optimises once, over the whole game. That takes a third of the time and inlines better.
+`reuse.py` keeps the translations between runs.
 """
 
 from __future__ import annotations
 
+import functools
 import importlib
+import inspect
 import operator
+import re
+import uuid
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from types import CellType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
-from llvmlite import binding
 from numba import types
 from numba.core import compiler, cpu, errors, ir, typing, utils
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.imputils import lower_constant
 from numba.core.registry import cpu_target
 from numba.extending import register_model, typeof_impl
 
 from sim._engine.compile.constants import Lookup
-from sim._engine.compile.native import lookups, machine, pool, primitives, row_updates, sequences  # noqa: F401
+from sim._engine.compile.native import lookups, machine, pool, primitives, row_updates, sequences, units  # noqa: F401
 from sim._engine.compile.native.arithmetic import CheckedCompiler
 from sim._engine.compile.native.choices import FunctionValue
+from sim._engine.compile.native.descriptions import Describer, Indescribable, parts_of
 from sim._engine.compile.native.parts import AddressModel, StructType
+from sim._engine.compile.native.reuse import UnitStore, hashed
 from sim._engine.compile.native.rows import WORD, RowType, UpdatedRow, check_store
-from sim._engine.compile.program import Function, Library, Namespace, Primitive, Program, Remarks, calls, site_of
+from sim._engine.compile.native.units import Unit
+from sim._engine.compile.program import (
+    ENVIRONMENT,
+    Compiled,
+    Function,
+    Library,
+    Namespace,
+    Primitive,
+    Program,
+    calls,
+    fingerprint,
+    site_of,
+)
 from sim._engine.compile.rewriting import LOOP
+from sim._engine.compile.source import names_in
 from sim._engine.kernel.markers import Markers
 from sim._engine.kernel.records import Batch, Scratch, Totals
 from sim.kit import _builtins
@@ -40,6 +58,8 @@ from sim.kit import _builtins
 _ALWAYS_INLINED = 700
 _INLINED_COPIES = 4000
 
+_FROM_PYTHON = "balance_sim.from_python"
+_PLAIN = re.compile(r"[^A-Za-z0-9.]")
 _ROUNDING = (np.floor, np.ceil, np.trunc, np.rint, np.round, np.zeros, np.ones, operator.floordiv)
 
 
@@ -53,92 +73,118 @@ def _record_type(record: Any) -> Any:
     return types.BaseTuple.from_types(fields, record)
 
 
-class _Unoptimised(JITCodeLibrary):
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
-class _WholeGame(JITCodeLibrary):
-    """A game's loops run over a few seats or pieces, where unrolling and vectorising only add work."""
-
-    exported = ""  # a function that only its address leads to
-    may_leak = True
-
-    def export(self, function: Any) -> None:
-        self.exported = function.fndesc.llvm_func_name
-        function.library._ensure_finalized()
-        self._final_module.link_in(function.library._final_module, preserve=True)
-
-    def _optimize_final_module(self) -> None:
-        tuning = binding.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
-        module, has_pool = self._final_module, False
-        own = [each.name for each in module.functions if each.linkage.name == "external" and not each.is_declaration]
-        for is_last in (False, True):  # the second round gains from the reference counts that the first one pruned
-            if has_pool := is_last and pool.is_wanted(module):
-                pool.replace_allocator(module, [*own, self.exported])
-            builder = binding.create_pass_builder(self._codegen._tm, tuning)
-            passes = builder.getModulePassManager()
-            passes.add_refprune_pass()
-            passes.run(module, builder)
-        self.may_leak = pool.may_leak(module)
-        if has_pool:
-            from_python = [name for name in own if name.startswith("_ZN7cpython")]
-            pool.open_pool_in(module, [*from_python, *filter(None, [self.exported])])
-
-
 class _Helper:
     """A function of the program, compiled once for each set of argument types that it is called with."""
 
-    def __init__(self, function: FunctionType, taken: Function, inlined: bool) -> None:
-        self.function = function
-        self.title, self.markers = taken.title, taken.markers
-        self.inlined = inlined
+    def __init__(self, linker: _Linker, function: FunctionType, taken: Function) -> None:
+        self.function, self.taken = function, taken
+        self._linker = linker
         self._is_implied = taken.code.co_name.startswith(LOOP) or taken.code.co_filename == _builtins.__file__
-        self.compiled: dict[tuple[Any, ...], Any] = {}
+        self._is_way_in = taken is linker.program.entry and linker.is_game
+        self._units: dict[str, Unit] = {}
+        self.compiled: dict[tuple[Any, ...], Unit | Exception | CompileFailure | None] = {}
 
-    def compile(self, arguments: tuple[Any, ...]) -> Any:
+    def compile(self, arguments: tuple[Any, ...]) -> Unit:
         if arguments not in self.compiled:
             self.compiled[arguments] = None
+            self._linker.asked.append({})
             try:
-                self.compiled[arguments] = self._translate(arguments)
-            except Exception as error:
+                self.compiled[arguments] = self._unit(arguments)
+            except (Exception, CompileFailure) as error:
                 self.compiled[arguments] = error
-            except CompileFailure as failure:
-                failure.titles.insert(0, self.title)
-                raise
+            finally:
+                self._linker.asked.pop()
         result = self.compiled[arguments]
+        self._linker.asked[-1][result if isinstance(result, Unit) else None] = None
         if result is None:
             raise errors.TypingError(f"«{self.function.__name__} calls itself, which play cannot; use a loop»")
+        if isinstance(result, CompileFailure):
+            raise CompileFailure(result.compiling, [self.taken.title, *result.titles], result.error)
         if isinstance(result, Exception) and self._is_implied and types.none in arguments:
             raise result  # a variable that starts as None is first seen as nothing else, and numba will ask again
         if isinstance(result, Exception):
-            raise CompileFailure(self, result)
+            raise CompileFailure(self.function.__code__, [self.taken.title], result)
         return result
 
-    def _translate(self, arguments: tuple[Any, ...]) -> Any:
-        flags = _flags(self.markers)
-        flags.no_compile = flags.no_cpython_wrapper = True
-        apart = self.markers.vectorized
-        flags.forceinline = self.inlined and not apart
-        context = cpu_target.target_context
-        library = (JITCodeLibrary if apart else _Unoptimised)(context.codegen(), self.function.__qualname__)
-        result = _compile(self.function, arguments, flags, library)
+    def compile_if_possible(self, arguments: tuple[Any, ...]) -> Unit | None:
+        try:
+            return self.compile(arguments)
+        except (Exception, CompileFailure):
+            return None
+
+    def _unit(self, arguments: tuple[Any, ...]) -> Unit:
+        linker = self._linker
+        try:
+            given = hashed(linker.describer.describe((self, arguments)))
+            key = self._own_key and hashed((self._own_key, given))
+        except Indescribable:
+            given, key = uuid.uuid4().hex, None
+        # Two types may differ in nothing that counts, as do two defaults of equal value.
+        if not (unit := self._units.get(given)):
+            unit = Unit(f"{_PLAIN.sub('_', self.taken.name)}.{given[:16]}", (self, arguments))
+            if not (key and linker.store.restore(unit, key)):
+                linker.asked[-1].clear()
+                self._translate(unit, arguments, key)
+            self._units[given] = unit
+        names = [f"given{at}" for at in range(len(arguments))]
+        described = SimpleNamespace(
+            mangled_name=unit.symbol, restype=unit.returns, argtypes=arguments, args=names, noalias=False, inline=False
+        )
+        cpu_target.target_context.insert_user_function((self, arguments), described, [unit])
+        return unit
+
+    @functools.cached_property
+    def _is_inlined(self) -> bool:
+        return self._linker.inlined(self.taken) and not (self.taken.markers.vectorized or self._is_way_in)
+
+    @functools.cached_property
+    def _own_key(self) -> str | None:
+        """All that its translation depends on, but for the types of its arguments and of what it calls."""
+        taken, linker = self.taken, self._linker
+        uses_table = any(value is linker.as_table for value in self.function.__globals__.values())
+        table = linker.describer.describe(linker.table) if uses_table else None
+        how = taken.markers, self._is_inlined, self._is_way_in, linker.program.has_vast_constants
+        methods = linker.methods_named_in(taken.code)
+        return fingerprint((taken.code, taken.defaults, taken.scope, methods, table, how), _as_callers_see)
+
+    def _translate(self, unit: Unit, arguments: tuple[Any, ...], key: str | None) -> None:
+        flags = _flags(self.taken.markers)
+        flags.forceinline = self._is_inlined
+        flags.no_cpython_wrapper, flags.release_gil = not self._is_way_in, self._is_way_in
+        result = _compile(self.function, arguments, flags, unit)
         _check_assignments(result.type_annotation)
         _check_operators(result.type_annotation)
-        context.insert_user_function((self, arguments), result.fndesc, [library])
-        return result
+        unit.returns = result.signature.return_type
+        unit.dropped_fractions = [
+            (site_of(self.taken.code, line), label) for line, label in _dropped_fractions(result.type_annotation)
+        ]
+        unit.settle(result.fndesc.llvm_func_name)
+        copied = unit.copied()
+        if self._is_way_in:
+            unit.module.get_function(result.fndesc.llvm_cpython_wrapper_name).name = _FROM_PYTHON
+            unit.module.get_global_variable(result.fndesc.env_name).name = ENVIRONMENT
+            unit.compile_apart([_FROM_PYTHON, ENVIRONMENT], with_callees=False)
+        elif self.taken.markers.vectorized:
+            copied += unit.callees
+            unit.compile_apart([unit.symbol], with_callees=True)
+        asked = self._linker.asked[-1]
+        if key and None not in asked:
+            self._linker.store.save(unit, key, filter(None, asked), copied)
+
+
+def _as_callers_see(function: Function) -> str:
+    """Its name, and a hash of its parameters."""
+    code = function.code
+    parameters = inspect.getargs(code), code.co_kwonlyargcount, code.co_posonlyargcount, function.defaults
+    return f"{function.name} {fingerprint(parameters, lambda default: default.name) or uuid.uuid4()}"
 
 
 class CompileFailure(BaseException):
     """Carries the first error, in the innermost function, past numba's handlers, which would bury it."""
 
-    def __init__(self, helper: _Helper, error: Exception) -> None:
-        self.compiling = helper.function.__code__
-        self.titles = [helper.title]  # of the functions that led there
+    def __init__(self, compiling: CodeType, titles: list[str], error: Exception) -> None:
+        self.compiling = compiling
+        self.titles = titles  # of the functions that led there
         self.error = error
 
 
@@ -164,7 +210,7 @@ class _HelperType(FunctionValue):
             lambda index, parameter, default: types.Omitted(default),
             lambda index, parameter, values: types.StarArgTuple(values),
         )
-        result = self.helper.compile(folded).signature.replace(pysig=python)
+        result = typing.signature(self.helper.compile(folded).returns, *folded).replace(pysig=python)
         return result.as_method() if self.owner else result
 
     def get_call_signatures(self) -> tuple[list[Any], bool]:
@@ -181,13 +227,13 @@ lower_constant(_HelperType)(lambda context, builder, numba_type, value: WORD.as_
 
 def _flags(markers: Markers) -> Any:
     flags = compiler.Flags()
-    flags.no_cfunc_wrapper = True
+    flags.no_compile = flags.no_cfunc_wrapper = True
     flags.fastmath = cpu.FastMathOptions(False)
     flags.nrt = flags.boundscheck = not markers.unchecked
     return flags
 
 
-def _compile(function: FunctionType, arguments: tuple[Any, ...], flags: Any, library: Any = None) -> Any:
+def _compile(function: FunctionType, arguments: tuple[Any, ...], flags: Any, library: Unit) -> Any:
     contexts = cpu_target.typing_context, cpu_target.target_context
     pipeline = CheckedCompiler if flags.boundscheck else compiler.Compiler
     return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library, pipeline)
@@ -232,19 +278,25 @@ def _dropped_fractions(typed: Any) -> Iterator[tuple[int, str]]:
 
 class _Linker:
     def __init__(self, program: Program) -> None:
-        self._program = program
+        self.program, self.is_game = program, bool(program.table.slots)
+        # For each function that is being compiled, the units that it has asked for; None for one that failed.
+        self.asked: list[dict[Unit | None, None]] = [{}]
         self._helpers: dict[Function, _Helper] = {}
         self._sizes: dict[Function, int] = {}
-        self._callers = Counter(callee for function in program.functions for callee in calls(function))
+        self._callees = {function: calls(function) for function in program.functions}
+        self._callers = Counter(callee for callees in self._callees.values() for callee in callees)
         self.table = StructType(program.table, lambda method, owner: _HelperType(self.link(method), owner))
-        self._as_table = primitives.table_view(self.table)
+        self.as_table = primitives.table_view(self.table)
+        self.describer = Describer(self.table, {_HelperType: ("helper", "owner")})
+        self.store = UnitStore(self.describer)
+        self.link((Batch, Scratch, Totals, *program.functions))
 
     def link(self, value: Any) -> Any:
         if isinstance(value, Function):
             return self._helpers.get(value) or self._helper(value)
         if isinstance(value, Primitive):
             home = primitives if hasattr(primitives, value.name) else machine
-            return self._as_table if value.name == "as_table" else getattr(home, value.name)
+            return self.as_table if value.name == "as_table" else getattr(home, value.name)
         if isinstance(value, Library):
             return importlib.import_module(value.name)
         if isinstance(value, Namespace):
@@ -253,41 +305,48 @@ class _Linker:
             return module
         if isinstance(value, Lookup):
             return replace(value, values=self.link(value.values))
+        self.describer.name_class_of(value)
         if isinstance(value, tuple):
             return getattr(type(value), "_make", tuple)(map(self.link, value))
         return value
 
-    def dropped_fractions(self) -> list[tuple[int, int, str]]:
-        """For each place: its function's number, its site, and what it writes to."""
+    def methods_named_in(self, code: CodeType) -> list[tuple[str, str, Any]]:
+        """Of the table and its parts: those that this code may call."""
+        named = set(names_in(code))
         return [
-            (self._program.functions.index(taken), site_of(taken.code, line), label)
+            (path, name, method)
+            for path, struct in parts_of(self.table)
+            for name, method in struct.part.methods.items()
+            if named & {name, "getattr", "hasattr"}
+        ]
+
+    def dropped_fractions(self) -> list[tuple[str, int, str]]:
+        """For each place: its function's name, its site, and what it writes to."""
+        return [
+            (taken.name, *place)
             for taken, helper in self._helpers.items()
-            for result in helper.compiled.values()
-            if not isinstance(result, Exception)
-            for line, label in _dropped_fractions(result.type_annotation)
+            for unit in helper.compiled.values()
+            if isinstance(unit, Unit)
+            for place in unit.dropped_fractions
         ]
 
     def _size(self, function: Function) -> int:
         if function not in self._sizes:
             self._sizes[function] = len(function.code.co_code)
-            self._sizes[function] += sum(self._size(callee) for callee in calls(function) if self._inlined(callee))
+            self._sizes[function] += sum(self._size(each) for each in self._callees[function] if self.inlined(each))
         return self._sizes[function]
 
-    def _inlined(self, function: Function) -> bool:
+    def inlined(self, function: Function) -> bool:
         size = self._size(function)
         return size <= _ALWAYS_INLINED or size * (self._callers[function] - 1) <= _INLINED_COPIES
 
     def _helper(self, taken: Function) -> _Helper:
-        # The module's name must be one that any process can import, to load the code from the cache.
         scope: dict[str, Any] = {"__name__": __package__}
         cells = tuple(CellType() for _ in taken.code.co_freevars)
         function = FunctionType(taken.code, scope, None, None, cells)
-        vars(function).update(
-            number=self._program.functions.index(taken), has_vast_constants=self._program.has_vast_constants
-        )
-        # Symbols carry the fingerprint, since code from several builds meets in one process.
-        function.__qualname__ = f"{taken.code.co_name}_{len(self._helpers)}_{self._program.fingerprint[:12]}"
-        helper = self._helpers[taken] = _Helper(function, taken, self._inlined(taken))
+        vars(function).update(name_in_program=taken.name, has_vast_constants=self.program.has_vast_constants)
+        helper = self._helpers[taken] = _Helper(self, function, taken)
+        self.describer.name(helper, _as_callers_see(taken))
         function.__defaults__ = self.link(taken.defaults) or None
         scope.update({name: self.link(value) for name, value in taken.scope.items()})
         for name, cell in zip(taken.code.co_freevars, cells, strict=True):
@@ -307,18 +366,24 @@ def can_compile(value: Any) -> bool:
 
 
 @global_compiler_lock
-def compile_program(program: Program) -> tuple[Any, Remarks]:
-    """numba's result, which releases the GIL. Raises `CompileFailure`."""
+def compile_program(program: Program) -> Compiled:
+    """Raises `CompileFailure`."""
+    cpu_target.target_context.refresh()
     linker = _Linker(program)
-    entry = linker.link(program.entry).function
-    flags = _flags(program.entry.markers)
-    flags.release_gil = True
-    library = _WholeGame(cpu_target.target_context.codegen(), entry.__qualname__)
-    library.enable_object_caching()
-    if program.serve:
-        served = linker.link(program.serve).compile((linker.table, types.int64))
-        library.export(served)
-    is_game = bool(program.table.slots)
-    arguments = tuple(map(_record_type, (Batch, Scratch, Totals))) if is_game else (types.int64, types.int64)
-    result = _compile(entry, arguments, flags, library)
-    return result, Remarks(linker.dropped_fractions(), library.exported, library.may_leak)
+    given = tuple(map(_record_type, (Batch, Scratch, Totals))) if linker.is_game else (types.int64, types.int64)
+    entry = linker.link(program.entry).compile(given)
+    served = [linker.link(program.serve).compile((linker.table, types.int64))] if program.serve else []
+    linker.store.close()
+    called = [*(entry.callees if linker.is_game else [entry]), *served]
+    found = units.reached(called, past_apart=False)
+    module = units.joined(found)
+    has_pool = units.optimise(module, [unit.symbol for unit in called])
+    may_leak = pool.may_leak(module)
+    ways_in = {_FROM_PYTHON: "ptr (ptr, ptr, ptr)"} if linker.is_game else {}
+    for unit in served if linker.is_game else [entry]:
+        ways_in[unit.symbol] = str(module.get_function(unit.symbol).global_value_type)
+    first, *others = pool.open_pool_round(module, ways_in) if has_pool else ways_in
+    apart = [unit.object_code for unit in (entry, *found) if unit.object_code]
+    has_addresses = any(unit.has_dynamic_globals for unit in units.reached(called))
+    objects = [units.emit(module), *apart]
+    return Compiled(objects, first, "".join(others), linker.dropped_fractions(), may_leak, has_addresses)

@@ -45,10 +45,12 @@ class _RecordType(_LookupType):
     pass
 
 
+TYPES = {"dict": _DictType, "set": _LookupType, "record": _RecordType}
+
+
 @typeof_impl.register(Lookup)
 def _type_of(lookup: Lookup, context: Any) -> Any:
-    kind = {"dict": _DictType, "set": _LookupType, "record": _RecordType}[lookup.kind]
-    return kind(lookup.keys, typeof_impl(lookup.values, context), lookup.kind)
+    return TYPES[lookup.kind](lookup.keys, typeof_impl(lookup.values, context), lookup.kind)
 
 
 @register_model(_LookupType)

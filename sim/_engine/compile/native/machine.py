@@ -22,8 +22,12 @@ _VECTOR = ir.VectorType(ir.FloatType(), records.WIDTH)
 _INDEX = ir.IntType(32)
 
 
+RECORDS: list[StructType] = []
+
+
 def _record_type(record: type) -> StructType:
-    return StructType(record_struct(record), lambda method, owner: None)
+    RECORDS.append(StructType(record_struct(record), lambda method, owner: None))
+    return RECORDS[-1]
 
 
 def _viewer(record: StructType) -> Any:
@@ -186,7 +190,7 @@ class _Lanes(types.Type):
     pass
 
 
-_LANES = _Lanes("lanes")
+LANES = _Lanes("lanes")
 
 
 @register_model(_Lanes)
@@ -199,9 +203,9 @@ def _register(operation: Any, instruction: str) -> None:
     @infer_global(operation)
     class Operation(AbstractTemplate):
         def generic(self, args: Any, kws: Any) -> Any:
-            return signature(_LANES, *args) if tuple(args) == (_LANES, _LANES) else None
+            return signature(LANES, *args) if tuple(args) == (LANES, LANES) else None
 
-    lower_builtin(operation, _LANES, _LANES)(lambda context, builder, sig, args: getattr(builder, instruction)(*args))
+    lower_builtin(operation, LANES, LANES)(lambda context, builder, sig, args: getattr(builder, instruction)(*args))
 
 
 _register(operator.add, "fadd")
@@ -219,7 +223,7 @@ def _lanes_at(builder: Any, lanes: Any, places: range | list[int]) -> Any:
 
 @intrinsic
 def load_row(typing: Any, rows: Any, row: Any) -> Any:
-    return _LANES(rows, types.int64), lambda context, builder, sig, args: builder.load(_row(builder, *args), align=4)
+    return LANES(rows, types.int64), lambda context, builder, sig, args: builder.load(_row(builder, *args), align=4)
 
 
 @intrinsic
@@ -228,7 +232,7 @@ def store_row(typing: Any, rows: Any, row: Any, lanes: Any) -> Any:
         builder.store(args[2], _row(builder, *args[:2]), align=4)
         return context.get_dummy_value()
 
-    return types.none(rows, types.int64, _LANES), generate
+    return types.none(rows, types.int64, LANES), generate
 
 
 @intrinsic
@@ -236,7 +240,7 @@ def spread(typing: Any, number: Any) -> Any:
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         return _lanes_at(builder, builder.insert_element(_VECTOR(None), args[0], _INDEX(0)), [0] * records.WIDTH)
 
-    return _LANES(types.float32), generate
+    return LANES(types.float32), generate
 
 
 @intrinsic
@@ -247,7 +251,7 @@ def total(typing: Any, lanes: Any) -> Any:
             left = builder.fadd(_lanes_at(builder, left, range(half)), _lanes_at(builder, left, range(half, 2 * half)))
         return builder.fpext(builder.extract_element(left, _INDEX(0)), ir.DoubleType())
 
-    return types.float64(_LANES), generate
+    return types.float64(LANES), generate
 
 
 @intrinsic
@@ -255,4 +259,4 @@ def where_positive(typing: Any, test: Any, positive: Any, otherwise: Any) -> Any
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", args[0], _VECTOR(None)), args[1], args[2])
 
-    return _LANES(_LANES, _LANES, _LANES), generate
+    return LANES(LANES, LANES, LANES), generate

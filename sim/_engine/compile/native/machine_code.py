@@ -2,18 +2,28 @@
 
 from __future__ import annotations
 
+import ctypes
+import functools
+import pickle
+import sys
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from numba import config
+from llvmlite import binding
+from numba import _dynfunc
+from numba.core import config
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
+from numba.core.runtime import rtsys
 
-from sim._engine.compile.native import cache
-from sim._engine.compile.program import Program, Remarks
+from sim._engine.compile.native import cache, pool  # noqa: F401  # the pool names symbols that the code calls
+from sim._engine.compile.program import ENVIRONMENT, Compiled, Program
 
-_loaded: dict[str, tuple[Any, Remarks]] = {}
+_loaded: dict[str, tuple[Compiled, Any]] = {}
 _lock = threading.Lock()
+_engines: list[Any] = []  # never freed: an abandoned thread may still be in their code
 # The games in this process that unscripted players can try answers in, by fingerprint.
 serving: dict[str, Kernel] = {}
 
@@ -21,16 +31,41 @@ serving: dict[str, Kernel] = {}
 @dataclass(frozen=True)
 class Kernel:
     program: Program
-    result: Any
-    remarks: Remarks
+    compiled: Compiled
+    engine: Any
 
-    @property
+    @functools.cached_property
     def play_block(self) -> Callable[..., None]:
-        return self.result.entry_point
+        """It releases the GIL."""
+        environment = _environment()
+        ctypes.c_void_p.from_address(self.address(ENVIRONMENT)).value = id(environment)
+        return _dynfunc.make_function(sys.modules[__name__], "play_block", "", self.address(), environment, ())
 
     def address(self, symbol: str = "") -> int:
-        """Of a function, by default the entry, for other compiled code to call."""
-        return self.result.library.get_pointer_to_function(symbol or self.result.fndesc.llvm_func_name)
+        """By default of the entry."""
+        return self.engine.get_global_value_address(symbol or self.compiled.entry)
+
+
+@functools.cache
+def _environment() -> Any:
+    """numba's way in from Python insists on one, though play touches no Python object."""
+    return _dynfunc.Environment({})
+
+
+@global_compiler_lock
+def _engine_with(compiled: Compiled) -> Any:
+    """Each program is loaded on its own, so its symbols cannot clash with another's."""
+    rtsys.initialize(cpu_target.target_context)
+    codegen, options = cpu_target.target_context.codegen(), dict[str, Any]()
+    codegen._customize_tm_options(options)
+    machine = binding.Target.from_triple(binding.get_process_triple()).create_target_machine(**options)
+    empty = binding.parse_assembly(str(codegen._create_empty_module("game")))
+    engine = binding.create_mcjit_compiler(empty, machine, use_lmm=config.USE_LLVMLITE_MEMORY_MANAGER)
+    _engines.append((engine, compiled))
+    for code in compiled.objects:
+        engine.add_object_file(binding.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    return engine
 
 
 def is_jit_disabled() -> bool:
@@ -39,15 +74,17 @@ def is_jit_disabled() -> bool:
 
 def load(program: Program) -> Kernel | None:
     with _lock:
-        if program.fingerprint not in _loaded and (stored := cache.load(cache.cache_file(program.fingerprint))):
-            _loaded[program.fingerprint] = stored
+        if program.fingerprint not in _loaded and (stored := cache.read(cache.cache_file(program.fingerprint))):
+            compiled = Compiled(*pickle.loads(stored))
+            _loaded[program.fingerprint] = compiled, _engine_with(compiled)
         return _served(Kernel(program, *_loaded[program.fingerprint])) if program.fingerprint in _loaded else None
 
 
 def compile_anew(program: Program) -> Kernel:
     from sim._engine.compile.native.compiler import compile_program
 
-    return _served(Kernel(program, *compile_program(program)))
+    compiled = compile_program(program)
+    return _served(Kernel(program, compiled, _engine_with(compiled)))
 
 
 def _served(kernel: Kernel) -> Kernel:
@@ -60,5 +97,6 @@ def keep(kernel: Kernel) -> None:
     """Only code that has passed its checks is kept, so that a warm cache hides nothing that a cold one shows."""
     if kernel.program.is_cacheable:
         with _lock:
-            _loaded[kernel.program.fingerprint] = kernel.result, kernel.remarks
-            cache.save(cache.cache_file(kernel.program.fingerprint), kernel.result, kernel.remarks)
+            _loaded[kernel.program.fingerprint] = kernel.compiled, kernel.engine
+            if not kernel.compiled.has_addresses:
+                cache.write(cache.cache_file(kernel.program.fingerprint), pickle.dumps(tuple(kernel.compiled)))

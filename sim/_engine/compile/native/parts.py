@@ -40,11 +40,11 @@ class StructType(Reference):
         self.part = part
         self.method_type = method_type
         self.whole = whole
-        self._inner: dict[str, StructType]
+        self.inner: dict[str, StructType]
         if whole:
-            self._inner = {name: each.public if each.part.has_secrets else each for name, each in whole._inner.items()}
+            self.inner = {name: each.public if each.part.has_secrets else each for name, each in whole.inner.items()}
         else:
-            self._inner = {
+            self.inner = {
                 name: (PileType if slot.part.readers else StructType)(slot.part, method_type)
                 for name, slot in part.slots.items()
                 if slot.part
@@ -63,7 +63,7 @@ class StructType(Reference):
             return RowType(cell_type(slot, name), _strides(slot), name, slot.fixed)
         if slot.points_to:
             return types.CPointer(types.int64 if slot.points_to == "words" else types.float32)
-        item = self._inner.get(name) or _SCALARS.get(slot.kind) or ChoiceType(slot.choices)
+        item = self.inner.get(name) or _SCALARS.get(slot.kind) or ChoiceType(slot.choices)
         return RowType(item, _strides(slot), name, slot.fixed, self.part.journal_at) if slot.sizes else item
 
 

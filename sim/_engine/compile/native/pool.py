@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import ctypes
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping
 from typing import Any
 
 from llvmlite import binding
@@ -288,11 +288,11 @@ done:
 """
 
 _ENTRY = """
-declare {result} @"{name}.body"({parameters})
-define {result} @"{name}"({parameters}) {{
+declare {result} @"{name}"({parameters})
+define {result} @"{name}.pooled"({parameters}) {{
   %own = alloca %pool
   call void @pool.open(ptr %own)
-  %result = call {result} @"{name}.body"({parameters})
+  %result = call {result} @"{name}"({parameters})
   call void @pool.close(ptr %own)
   ret {result} %result
 }}
@@ -352,21 +352,19 @@ def may_leak(module: Any) -> bool:
     return bool(_allocators(module))
 
 
-def replace_allocator(module: Any, entries: Collection[str]) -> None:
-    """All but `entries` become private: the loader would share a function with code that has numba's allocator."""
+def replace_allocator(module: Any) -> None:
     module.link_in(_assembled(_ALLOCATOR, module))
-    for function in module.functions:
-        if not function.is_declaration and function.name not in entries:
-            function.linkage = "internal"
 
 
-def open_pool_in(module: Any, entries: Iterable[str]) -> None:
-    """Put a pool round each of these functions. The module must not be optimised again, which could inline them."""
+def open_pool_round(module: Any, entries: Mapping[str, str]) -> list[str]:
+    """The names of new functions that call these, which are given with their types, each within a pool.
+
+    The module must not be optimised again, which could inline them.
+    """
     text = _SCOPES
-    for name in entries:
-        function = module.get_function(name)
-        parameters = ", ".join(f"{argument.type} %given{at}" for at, argument in enumerate(function.arguments))
-        result = str(function.global_value_type).partition(" ")[0]
-        function.name = f"{name}.body"
+    for name, kind in entries.items():
+        result, _, taken = kind.removesuffix(")").partition(" (")
+        parameters = ", ".join(f"{each} %given{at}" for at, each in enumerate(taken.split(", ")))
         text += _ENTRY.format(name=name, result=result, parameters=parameters)
     module.link_in(_assembled(text, module))
+    return [f"{name}.pooled" for name in entries]
