@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -12,6 +14,9 @@ from sim._cli.ending import ending_cleanly
 
 
 def main() -> None:
+    # Importing and compiling make millions of lasting objects, which the collector would go through again and again.
+    gc.set_threshold(100_000, 20, 20)
+    atexit.register(gc.freeze)
     # Games use their own threads. A BLAS pool would only be slow to start.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # With no home folder matplotlib makes do with a temporary one, and need not say so.

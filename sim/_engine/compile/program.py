@@ -225,6 +225,11 @@ def _free_names(code: CodeType) -> Iterator[tuple[str, int | None]]:
             yield from _free_names(const)
 
 
+def is_own_function(value: object) -> bool:
+    """The game's or the kit's."""
+    return isinstance(value, FunctionType) and not _is_library(value.__module__, value.__globals__)
+
+
 def _is_library(module: str | None, scope: Mapping[str, Any]) -> bool:
     """A user's own `code.py` or `types.py` is no library, whatever its name."""
     root = (module or "").partition(".")[0]

@@ -17,7 +17,7 @@ from typing import Any
 from sim._engine.compile.build import Build
 from sim._engine.compile.constants import MOST_KEYS, as_lookup
 from sim._engine.compile.layout import Struct
-from sim._engine.compile.program import Namespace, Snapshot, scope_of
+from sim._engine.compile.program import Namespace, Snapshot, is_own_function, scope_of
 from sim._engine.compile.rewriting import simplified
 from sim._engine.compile.source import Definition, bound_in
 from sim._engine.faults import USUAL_REMEDIES, is_user_code, message_at
@@ -270,7 +270,9 @@ class _Reader(ast.NodeVisitor):
             if as_lookup(value) is None:
                 kinds = f"1 to {MOST_KEYS} keys of one type, with numbers, texts, tuples or lists as values"
                 self._tell(node, f"compiled play cannot use '{name}'", f"Make it a plain dict or set of {kinds}.")
-        elif not isinstance(value, tuple) and Snapshot({}).take(value) is value and not self._found.can_compile(value):
+        elif isinstance(value, tuple | int | float | str) or is_own_function(value):
+            return
+        elif Snapshot({}).take(value) is value and not self._found.can_compile(value):
             home = str(getattr(value, "__module__", "")).lstrip("_")
             remedy = _INSTEAD.get(getattr(value, "__name__", "")) or _INSTEAD.get(home, _INSTEAD_OF_OTHERS)
             self._tell(node, f"compiled play cannot use '{name}'", remedy if callable(value) else _OWN_OBJECTS)
