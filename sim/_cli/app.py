@@ -66,7 +66,7 @@ for group, commands in {
     FAIRNESS: [studies.report],
     _ONE_GAME: [play.play, play.replay, play.referee],
     DRIFT: [gate.check],
-    _AUTHOR: [browse.games, browse.rules, author.verify],
+    _AUTHOR: [browse.games, browse.rules, author.verify, author.profile],
 }.items():
     for command in commands:
         app.command(cls=_Command, rich_help_panel=group)(command)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import sys
 import textwrap
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from sim._cli.ending import CHECK_FAILED, print_file
 from sim._cli.options import EXECUTION, AsJson, Target, shared_options
-from sim._errors import OwnDice, printable
+from sim._errors import InputError, OwnDice, printable
 from sim._options import Call, Options
+
+_LEAST_SHOWN = 0.01
 
 
 def _open(target: str) -> Any:
@@ -80,3 +84,40 @@ def verify(target: Target, as_json: AsJson = False, *, options: Options) -> None
         print(f"{count} fault{'s' * (count != 1)} found." if count else clean)
     if review.faults:
         raise typer.Exit(CHECK_FAILED)
+
+
+@shared_options("rules", "policies", "seed", "position")
+def profile(target: Target, as_json: AsJson = False, *, options: Options) -> None:
+    """Which of a game's functions take the time?
+
+    It plays for a few seconds, compiled and on one core.
+    """
+    import msgspec
+
+    from sim._studies.context import StudyContext
+    from sim._studies.profile import profile
+    from sim._studies.request import request
+
+    with contextlib.redirect_stdout(sys.stderr):
+        if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
+            raise InputError("sim profile times compiled play; unset NUMBA_DISABLE_JIT")
+        asked = request(Call(target, {**options, "jobs": 1}, from_shell=True)).unvaried()
+        context = StudyContext(asked.scenario, asked.execution)
+        with context.working():
+            found = profile(context)
+    if as_json:
+        print(json.dumps(msgspec.to_builtins(found), indent=1))
+        return
+    shown = [each for each in found.functions if each.share >= _LEAST_SHOWN]
+    rows = [(each.share, each.name, f"{Path(each.file).name}, line {each.line}") for each in shown]
+    apart = {
+        "(your other functions)": (sum(each.share for each in found.functions[len(shown) :]), "each under 1%"),
+        "(search and learned)": (found.thinking, "choosing, without your rules in their trials"),
+        "(engine)": (found.engine, "rounds, turns and measures"),
+    }
+    rows += [(share, name, about) for name, (share, about) in apart.items() if share or name == "(engine)"]
+    width = max(len(name) for _, name, _ in rows)
+    print(printable(f"Where does {asked.scenario.game.name} spend its time?"))
+    print(f"{found.games:,} games; each share is within {100 * found.margin:.0f} points.\n")
+    for share, name, about in rows:
+        print(printable(f"{share:5.0%}  {name:{width}}  {about}"))

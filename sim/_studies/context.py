@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import functools
 import hashlib
 import time
@@ -17,6 +18,7 @@ import numpy as np
 from sim._engine.compile.build import Build
 from sim._engine.compile.cards import unread_cells
 from sim._engine.compile.decisions import thinks
+from sim._engine.compile.program import RUNNING, Function
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute import sheet
 from sim._engine.execute.checkpoint import Checkpoint
@@ -103,6 +105,14 @@ class StudyContext:
             raise InputError(f"search and learned need compiled play, but {_DISABLED}")
         with self.progress.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
             return compiled(self.build, announce)
+
+    def watch(self, functions: Sequence[Function]) -> ctypes.c_int64:
+        """Play with a build that is never kept. Returns its word that says which of these is running, from 1."""
+        with self.progress.aside(f"Compiling {self.scenario.game.name} for the profile") as announce:
+            kernel, _ = compiled(self.build, announce, functions)
+        self.__dict__["_kernel"] = kernel, False
+        address = kernel.address(RUNNING)  # none, if play calls none of them
+        return ctypes.c_int64.from_address(address) if address else ctypes.c_int64()
 
     def of(self, scenario: Scenario) -> StudyContext:
         """A further context of the same study. `search` and `learned` slow down all who are compiled with them."""

@@ -31,7 +31,8 @@ from sim.kit import Policy
 from sim.kit._builtins import BUILTINS
 from sim.kit._policy import attributes_of, is_decision
 
-ENVIRONMENT = "balance_sim.environment"  # a symbol of compiled code, which the loader fills in
+# Symbols of compiled code: one that the loader fills in, and the number of the watched function that is running.
+ENVIRONMENT, RUNNING = "balance_sim.environment", "balance_sim.running"
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 _OWN_DICE = "makes two plays of one seed differ; draw with the kit's roll, pick, chance or shuffle"
 
@@ -94,8 +95,8 @@ class Compiled(NamedTuple):
     """A program's machine code, and what the compiler found out about it."""
 
     objects: list[bytes]
-    entry: str
-    serve: str
+    entry: str  # the symbol that Python calls
+    serve: str  # and the one that other compiled code calls, if any
     dropped_fractions: list[tuple[str, int, str]]  # for each place: its function's name, its site, what it writes to
     may_leak: bool  # if an exception leaves the rules
     has_addresses: bool  # of this process, so that it is of no use to another

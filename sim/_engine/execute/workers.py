@@ -7,12 +7,13 @@ import os
 import queue
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from sim._engine.compile.build import Build
 from sim._engine.compile.diagnosis import compile_fault
+from sim._engine.compile.program import Function
 from sim._engine.errors import dropped_fractions
 from sim._engine.execute.task import PlayBlock, Task, TaskResult, new_status, run_task
 from sim._engine.faults import warning
@@ -64,12 +65,12 @@ def interruptibly(work: Callable[[], Result], seconds: float = math.inf) -> Resu
     return future.result()
 
 
-def compiled(build: Build, announce: Callable[[], None]) -> tuple[Kernel, bool]:
+def compiled(build: Build, announce: Callable[[], None], watched: Sequence[Function] = ()) -> tuple[Kernel, bool]:
     """`block.play_block` as machine code, and whether it had to be compiled."""
     from sim._engine.compile.native.machine_code import compile_anew, load
 
     program = build.program
-    kernel, is_new = load(program), False
+    kernel, is_new = None if watched else load(program), False
     if kernel is None:
         from sim._engine.compile.native.compiler import can_compile
         from sim._engine.compile.screening import screen
@@ -77,7 +78,7 @@ def compiled(build: Build, announce: Callable[[], None]) -> tuple[Kernel, bool]:
         screen(build, can_compile)
         announce()
         try:
-            kernel, is_new = interruptibly(lambda: compile_anew(program)), True
+            kernel, is_new = interruptibly(lambda: compile_anew(program, watched)), True
         except BaseException as failure:
             if not hasattr(failure, "compiling"):
                 raise

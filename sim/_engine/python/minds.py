@@ -166,7 +166,7 @@ class OpenMind:
             **_workspace(seating),
             **habits,
             serve=game.address(game.compiled.serve),
-            think=self._thinking.address(),
+            think=self._thinking.address(self._thinking.compiled.serve),
             may_unwind=not game.compiled.may_leak,
             players=seating.players,
             learner=models.get(id(seating.learner), 0),

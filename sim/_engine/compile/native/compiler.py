@@ -14,7 +14,7 @@ import operator
 import re
 import uuid
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
@@ -38,6 +38,7 @@ from sim._engine.compile.native.rows import WORD, RowType, UpdatedRow, check_sto
 from sim._engine.compile.native.units import Unit
 from sim._engine.compile.program import (
     ENVIRONMENT,
+    RUNNING,
     Compiled,
     Function,
     Library,
@@ -80,7 +81,7 @@ class _Helper:
         self.function, self.taken = function, taken
         self._linker = linker
         self._is_implied = taken.code.co_name.startswith(LOOP) or taken.code.co_filename == _builtins.__file__
-        self._is_way_in = taken is linker.program.entry and linker.is_game
+        self._is_way_in = taken is linker.program.entry
         self._units: dict[str, Unit] = {}
         self.compiled: dict[tuple[Any, ...], Unit | Exception | CompileFailure | None] = {}
 
@@ -143,7 +144,7 @@ class _Helper:
         taken, linker = self.taken, self._linker
         uses_table = any(value is linker.as_table for value in self.function.__globals__.values())
         table = linker.describer.describe(linker.table) if uses_table else None
-        how = taken.markers, self._is_inlined, self._is_way_in, linker.program.has_vast_constants
+        how = taken.markers, self._is_inlined, self._is_way_in and (linker.is_game,), linker.program.has_vast_constants
         methods = linker.methods_named_in(taken.code)
         return fingerprint((taken.code, taken.defaults, taken.scope, methods, table, how), _as_callers_see)
 
@@ -163,6 +164,7 @@ class _Helper:
         if self._is_way_in:
             unit.module.get_function(result.fndesc.llvm_cpython_wrapper_name).name = _FROM_PYTHON
             unit.module.get_global_variable(result.fndesc.env_name).name = ENVIRONMENT
+        if self._is_way_in and self._linker.is_game:
             unit.compile_apart([_FROM_PYTHON, ENVIRONMENT], with_callees=False)
         elif self.taken.markers.vectorized:
             copied += unit.callees
@@ -366,8 +368,8 @@ def can_compile(value: Any) -> bool:
 
 
 @global_compiler_lock
-def compile_program(program: Program) -> Compiled:
-    """Raises `CompileFailure`."""
+def compile_program(program: Program, watched: Sequence[Function] = ()) -> Compiled:
+    """Raises `CompileFailure`. The word `RUNNING` says which of `watched` is running, counting from 1."""
     cpu_target.target_context.refresh()
     linker = _Linker(program)
     given = tuple(map(_record_type, (Batch, Scratch, Totals))) if linker.is_game else (types.int64, types.int64)
@@ -376,10 +378,11 @@ def compile_program(program: Program) -> Compiled:
     linker.store.close()
     called = [*(entry.callees if linker.is_game else [entry]), *served]
     found = units.reached(called, past_apart=False)
-    module = units.joined(found)
-    has_pool = units.optimise(module, [unit.symbol for unit in called])
+    numbers = {linker.link(function): number for number, function in enumerate(watched, 1)}
+    module = units.joined(found, {unit: numbers[unit.origin[0]] for unit in found if unit.origin[0] in numbers})
+    has_pool = units.optimise(module, [RUNNING, ENVIRONMENT, _FROM_PYTHON, *(unit.symbol for unit in called)])
     may_leak = pool.may_leak(module)
-    ways_in = {_FROM_PYTHON: "ptr (ptr, ptr, ptr)"} if linker.is_game else {}
+    ways_in = {_FROM_PYTHON: "ptr (ptr, ptr, ptr)"}
     for unit in served if linker.is_game else [entry]:
         ways_in[unit.symbol] = str(module.get_function(unit.symbol).global_value_type)
     first, *others = pool.open_pool_round(module, ways_in) if has_pool else ways_in

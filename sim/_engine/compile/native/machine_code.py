@@ -7,7 +7,7 @@ import functools
 import pickle
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,7 +19,7 @@ from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
 from sim._engine.compile.native import cache, pool  # noqa: F401  # the pool names symbols that the code calls
-from sim._engine.compile.program import ENVIRONMENT, Compiled, Program
+from sim._engine.compile.program import ENVIRONMENT, Compiled, Function, Program
 
 _loaded: dict[str, tuple[Compiled, Any]] = {}
 _lock = threading.Lock()
@@ -80,10 +80,10 @@ def load(program: Program) -> Kernel | None:
         return _served(Kernel(program, *_loaded[program.fingerprint])) if program.fingerprint in _loaded else None
 
 
-def compile_anew(program: Program) -> Kernel:
+def compile_anew(program: Program, watched: Sequence[Function] = ()) -> Kernel:
     from sim._engine.compile.native.compiler import compile_program
 
-    compiled = compile_program(program)
+    compiled = compile_program(program, watched)
     return _served(Kernel(program, compiled, _engine_with(compiled)))
 
 

@@ -5,7 +5,7 @@ A unit only declares the functions that it calls, so it outlasts an edit of thei
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from llvmlite import binding
@@ -13,9 +13,21 @@ from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import cpu_target
 
 from sim._engine.compile.native import pool
+from sim._engine.compile.program import RUNNING
 
 _RUNTIME = ("NRT_", "nrt_")  # LLVM's pass that prunes reference counts, and the pool, know these by name
 _LATE_CALL = ".numba.unresolved$"
+_WATCH = """
+@"{word}" = weak global i64 0
+declare i32 @"{name}.body"({parameters})
+define i32 @"{name}"({parameters}) alwaysinline {{
+  %outer = load i64, ptr @"{word}"
+  store volatile i64 {number}, ptr @"{word}"
+  %status = call i32 @"{name}.body"({parameters})
+  store volatile i64 %outer, ptr @"{word}"
+  ret i32 %status
+}}
+"""
 
 
 class Unit(JITCodeLibrary):
@@ -84,7 +96,7 @@ class Unit(JITCodeLibrary):
         """numba numbers its own functions anew in each process, so their names get a `suffix` that no other has."""
         module = self.module.clone()
         for function in _defined(module):
-            if function.name != self.symbol and not function.name.startswith(_RUNTIME):
+            if function.name != self.symbol and not function.name.startswith((*_RUNTIME, "balance_sim.")):
                 function.name += suffix
         for variable in module.global_variables:
             variable.name += suffix * variable.name.startswith(_LATE_CALL)
@@ -126,11 +138,24 @@ def reached(roots: Iterable[Unit], past_apart: bool = True) -> list[Unit]:
     return list(found)
 
 
-def joined(units: Iterable[Unit]) -> Any:
+def joined(units: Iterable[Unit], watched: Mapping[Unit, int] = {}) -> Any:
+    """While a `watched` unit is running, its number is in the word `RUNNING`."""
     module = binding.parse_assembly(str(cpu_target.target_context.codegen()._create_empty_module("game")))
     for unit in units:
-        if not unit.object_code:
+        if unit in watched:
+            module.link_in(_watched(unit, watched[unit]))
+        elif not unit.object_code:
             module.link_in(unit.module, preserve=True)
+    return module
+
+
+def _watched(unit: Unit, number: int) -> Any:
+    module = unit.module.clone()
+    function = module.get_function(unit.symbol)
+    function.name += ".body"
+    parameters = ", ".join(f"{argument.type} %given{at}" for at, argument in enumerate(function.arguments))
+    text = _WATCH.format(name=unit.symbol, parameters=parameters, number=number, word=RUNNING)
+    module.link_in(parsed(text, module))
     return module
 
 
