@@ -14,6 +14,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import edits
 import plain_c
 import versions
 
@@ -23,6 +24,7 @@ from sim.kit import Counter, Game, Rule, Table, pick
 
 HERE = Path(__file__).parent
 ROUNDS = 9
+EDIT_ROUNDS = 3
 SAMPLE_SECONDS = 0.3
 Rate = Callable[[], float]
 
@@ -147,7 +149,7 @@ def waits_and_memory(scratch: Path) -> None:
     wait("`sim --help`", 0.5, "--help")
     wait("a small `sim run`, warm cache", 2, "run", "vendetta", "--games", 1000)
     for game in NAMES:
-        seconds, megabytes = command("run", game, "--games", 1, SIM_CACHE_DIR=str(scratch / "cold"))
+        seconds, megabytes = command("run", game, "--games", 1, SIM_CACHE_DIR=str(scratch / f"cold-{game}"))
         row(f"first compile of {game}", f"{seconds:.1f} s, {megabytes:.0f} MB", "30 s", seconds <= 30)
     few, many = (command("run", "pig", "--games", games)[1] for games in ("1M", "100M"))
     row("memory, 1 M and 100 M games", f"{few:.0f} and {many:.0f} MB", "equal, under 500 MB", many < min(500, few + 10))
@@ -157,6 +159,25 @@ def waits_and_memory(scratch: Path) -> None:
     costs = [command(*sweep, f"goal=1..{count}", "--set", "sides=100") for count in (100, 1000)]
     measured = "; ".join(f"{seconds:.1f} s, {megabytes:.0f} MB" for seconds, megabytes in costs)
     row("sweep and report, 100 and 1,000 variants", measured, "linear", costs[1][0] <= 10 * costs[0][0])
+
+
+def after_edits(scratch: Path, name: str = "", other: Path | None = None) -> None:
+    """Against another version, the two take turns, and their processor times are compared."""
+    folders = [versions.ROOT, *filter(None, [other])]
+    desks = [edits.Desk(folder, scratch / f"desk{at}") for at, folder in enumerate(folders)]
+
+    def tell(what: str, samples: list[list[tuple[float, float]]], most: float = 0) -> None:
+        (clock, processor), *theirs = (map(statistics.median, zip(*side)) for side in zip(*samples))  # noqa: B905
+        measured = f"{clock:.1f} s ({processor:.1f} s of processor)"
+        for _, their_processor in theirs:
+            share = processor / their_processor
+            measured += f"; **{share:.2f} ×** the {their_processor:.1f} s of {name}"
+        row(what, measured, *((f"{most} ×", share <= most) if other and most else ()))
+
+    for game in ("vendetta", "race.py"):
+        tell(f"first run of {game}", [[desk.wait(game) for desk in desks]])
+    for edit in edits.EDITS:
+        tell(f"after an edit of {edit}", [[desk.wait_after(edit) for desk in desks] for _ in range(EDIT_ROUNDS)], 0.5)
 
 
 def shop(wares: int) -> Game:
@@ -212,6 +233,7 @@ PARTS = {
     "openspiel": against_open_spiel,
     "threads": two_threads,
     "waits": waits_and_memory,
+    "edits": after_edits,
     "rows": counters_and_rows,
     "piles": piles,
 }
@@ -233,9 +255,11 @@ def main(scratch: Path) -> None:
     print("| what | measured | target |\n|---|---|---|")
     for name, part in PARTS.items():
         if name == options.part or not (options.part or other):
-            part(scratch)
-    if other:
+            after_edits(scratch, options.against, other) if part is after_edits else part(scratch)
+    if other and options.part != "edits":
         against_version(options.against, other, scratch)
+    if other and not options.part:
+        after_edits(scratch, options.against, other)
 
 
 if __name__ == "__main__":

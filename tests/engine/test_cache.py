@@ -67,7 +67,6 @@ def test_libraries_functions_do_not_stop_caching(folder):
 
 EDITED = """\
 import collections
-import numpy as np
 from sim.kit import *
 STEP = {step}
 Prize = collections.namedtuple("Prize", "{fields}")
@@ -77,7 +76,7 @@ def prize():
     return Prize(1, 10)
 def through_numba(g):
     twice = lambda n: n + STEP
-    return next(each(g)) + twice(0) + np.argsort(np.arange(30), kind="mergesort")[0]
+    return next(each(g)) + twice(0)
 def each(g):
     yield g.kept + prize().small
 @decision
@@ -87,7 +86,7 @@ class Bidder(Policy):
     def bids(self, g):
         return self.limit()
     def limit(self):
-        return {bid}
+        return {bid} + self.seat
 def one_round(g):
     g.count.points += int(2 * gain(g)) + through_numba(g) + bids(g, 0)
     finish(g)
