@@ -103,7 +103,7 @@ EDITS = [
     ({"default": 1}, 208, {"gain", "one_round"}),
     ({"step": 3}, 211, set()),
     ({"fields": "large small"}, 220, set()),
-    ({"state": "{'before': Field(7), 'kept': Field(1)}"}, 221, {"gain", "limit", "one_round"}),
+    ({"state": "{'before': Field(7), 'kept': Field(1)}"}, 221, {"gain", "one_round"}),
 ]
 
 
