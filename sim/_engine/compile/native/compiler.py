@@ -100,7 +100,8 @@ class _Helper:
         if result is None:
             raise errors.TypingError(f"«{self.function.__name__} calls itself, which play cannot; use a loop»")
         if isinstance(result, CompileFailure):
-            raise CompileFailure(result.compiling, [self.taken.title, *result.titles], result.error)
+            failure = CompileFailure(result.compiling, [self.taken.title, *result.titles], result.error)
+            raise failure.with_traceback(result.__traceback__)  # which shows the lines that led there
         if isinstance(result, Exception) and self._is_implied and types.none in arguments:
             raise result  # a variable that starts as None is first seen as nothing else, and numba will ask again
         if isinstance(result, Exception):
