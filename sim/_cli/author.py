@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import json
-import os
 import sys
 import textwrap
 from pathlib import Path
@@ -14,7 +13,7 @@ import typer
 
 from sim._cli.ending import CHECK_FAILED, print_file
 from sim._cli.options import EXECUTION, AsJson, Target, shared_options
-from sim._errors import InputError, OwnDice, printable
+from sim._errors import OwnDice, printable
 from sim._options import Call, Options
 
 _LEAST_SHOWN = 0.01
@@ -99,8 +98,6 @@ def profile(target: Target, as_json: AsJson = False, *, options: Options) -> Non
     from sim._studies.request import request
 
     with contextlib.redirect_stdout(sys.stderr):
-        if os.environ.get("NUMBA_DISABLE_JIT", "0") != "0":
-            raise InputError("sim profile times compiled play; unset NUMBA_DISABLE_JIT")
         asked = request(Call(target, {**options, "jobs": 1}, from_shell=True)).unvaried()
         context = StudyContext(asked.scenario, asked.execution)
         with context.working():

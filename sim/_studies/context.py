@@ -108,6 +108,8 @@ class StudyContext:
 
     def watch(self, functions: Sequence[Function]) -> ctypes.c_int64:
         """Play with a build that is never kept. Returns its word that says which of these is running, from 1."""
+        if _is_jit_disabled():
+            raise InputError(f"a profile needs compiled play, but {_DISABLED}")
         with self.progress.aside(f"Compiling {self.scenario.game.name} for the profile") as announce:
             kernel, _ = compiled(self.build, announce, functions)
         self.__dict__["_kernel"] = kernel, False
