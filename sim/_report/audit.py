@@ -11,7 +11,7 @@ from sim._model.interval import Interval
 from sim._model.studies.audit import AuditResult, Flaw, FlawKind
 from sim._report.aim import AimWords
 from sim._report.basis import basis
-from sim._report.document import Command, Finding, Kind, ReportTable, Section, Study, cells
+from sim._report.document import Cell, Command, Finding, Kind, ReportTable, Section, Study, cells
 from sim._report.figures import counted, listed, percent, some
 
 _NAMES: dict[FlawKind, str] = {
@@ -110,6 +110,8 @@ def _mend(result: AuditResult, flaw: Flaw) -> str:
         return f"{change} mends it{at}: {_evidence(result, flaw.kind, mend.figures)}."
     if flaw.kind == "exploitable_policy":
         return "Figures from it may mislead; improve it, or use --policy learned."
+    if flaw.kind == "no_skill" and flaw.figures:
+        return "Either luck decides the game, or its skill is beyond these players."
     return f"None of {counted(flaw.changes_tried, 'change')} to one rule mended it." if flaw.changes_tried else ""
 
 
@@ -132,7 +134,9 @@ def _findings(result: AuditResult) -> list[Finding]:
         found.append(Finding(f"{text} The first: {faults[0].problem.splitlines()[0]}", Kind.PROBLEM, 0.5))
     reasons: dict[tuple[str, str], list[str]] = {}
     for each in result.unjudged:
-        reasons.setdefault((_with(result, each.players), each.reason), []).append(_NAMES[each.kind])
+        reasons.setdefault((_with(result, each.players).replace("every", "any"), each.reason), []).append(
+            _NAMES[each.kind]
+        )
     for (at, reason), names in reasons.items():
         found.append(Finding(f"Could not judge {listed(names, 'or')}{at}: {reason}.", Kind.UNTESTED))
     doubted = {flaw.kind for flaw in result.flaws} | {each.kind for each in result.unjudged}
@@ -146,14 +150,20 @@ def _summary(result: AuditResult) -> ReportTable:
     tables, words = result.tables, _words(result)
     kinds = [kind for kind in _HEADINGS if any(kind in table.figures for table in tables)]
 
-    def row(kind: str) -> list[Any]:
+    def column(kind: str) -> list[Cell]:
         scale = 100 if kind in (*_SHARES, "team_advantage") else words.scale
         figures = [table.figures[kind].times(scale) if kind in table.figures else None for table in tables]
-        return [_HEADINGS[kind], *cells(figures, "%" * (kind in _SHARES))]
+        return cells(figures, "%" * (kind in _SHARES))
 
-    strongest = [["Strongest player", *(table.strongest for table in tables)]] * result.about.has_decisions
+    strongest = [table.strongest for table in tables]
+    columns: dict[str, Sequence[str | Cell]] = {"Players": [str(table.players) for table in tables]}
+    columns |= {_HEADINGS[kind]: column(kind) for kind in kinds}
     note = f"Gaps and gains are in {'score' if result.about.aim == 'score' else 'percentage points'}."
-    return ReportTable(["Players", *(str(table.players) for table in tables)], [*strongest, *map(row, kinds)], note)
+    if len(set(strongest)) > 1:
+        columns["Strongest player"] = strongest
+    elif result.about.has_decisions:
+        note += f" The strongest player is {strongest[0]}."
+    return ReportTable(list(columns), list(zip(*columns.values(), strict=True)), note)
 
 
 def _commands(flaw: Flaw) -> list[Command]:

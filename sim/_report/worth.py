@@ -52,7 +52,10 @@ def _option_findings(result: WorthResult) -> Iterator[Finding]:
             f" players take it in {percent(each.taken)} of their chances, which is too often or at the wrong times."
         )
         yield Finding(text, Kind.EFFECT, -each.worth.mean / matters)
-    if negligible:
+    if untaken := [each for each in negligible if not each.taken.mean]:
+        text = f"These players never take {some(_names(result, untaken), 8)}, so they lose nothing without them."
+        yield Finding(text + " Other players may." * ("learned" not in result.policies[0]), Kind.INERT)
+    if negligible := [each for each in negligible if each.taken.mean]:
         text = f"Worth less than {words.size(matters)}: {some(_names(result, negligible), 8)}."
         yield Finding(text, Kind.INERT)
     flattered = [

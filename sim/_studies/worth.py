@@ -90,7 +90,11 @@ def worth(context: StudyContext, only: Sequence[str]) -> WorthResult:
     if context.scenario.trains:
         context.notes.append(_ONE_TRAINING)
     seen = {NONE, *chosen, *(swap.card for swap in swaps)}
-    names = dict.fromkeys([*(each.name for each in named), *(context.scenario.game.cards or ())])
+    met = {use.option.decision for use in offered}
+    names = dict.fromkeys(
+        [*(each.name for each in named if each.decision in met), *(context.scenario.game.cards or ())]
+    )
+    unmet = dict.fromkeys(each.decision for each in named if each.decision not in met and is_wanted(each.name))
     return context.results(
         WorthResult,
         command("worth", context.scenario, *(word for name in only for word in ("--option", name))),
@@ -100,7 +104,7 @@ def worth(context: StudyContext, only: Sequence[str]) -> WorthResult:
         options=[each for _, each in ranked],
         pairs=pairs,
         swaps=swaps,
-        never_offered=[name for name in names if name not in seen and is_wanted(name)],
+        never_offered=[name for name in names if name not in seen and is_wanted(name)] + list(unmet),
         unnamed=[name for name in context.build.questions if all(each.decision != name for each in named)],
         usual=level,
         comparisons=len(wanted),

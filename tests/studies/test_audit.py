@@ -95,3 +95,20 @@ def test_bad_options_are_refused(options):
 
 def test_poker_has_skill_and_no_dominant_option_though_safe_play_hides_both():
     assert sim.audit(ROOT / "examples" / "kuhn.py", effort=10).flaws == []
+
+
+def test_a_game_without_decisions_has_no_skill():
+    def throw(g, seat):
+        g.points[seat] += roll(g)
+
+    rules = {"players": Rule(2, range=(2, 3)), "rounds": Rule(6, range=(6, 6))}
+    game = Game(
+        "dice",
+        rules=rules,
+        state={"points": Field(0, "players")},
+        turn=throw,
+        lasts="rounds",
+        score=lambda g, seat: g.points[seat],
+    )
+    found = sim.audit(game, effort=1, games=400)
+    assert [(flaw["kind"], flaw["players"]) for flaw in found.flaws] == [("no_skill", [2, 3])]

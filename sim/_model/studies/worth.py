@@ -51,7 +51,7 @@ class WorthResult(OneTableResult, kw_only=True):
     options: list[OptionWorth]  # the most valuable first
     pairs: list[Pair]
     swaps: list[Swap]
-    never_offered: list[str]
+    never_offered: list[str]  # options, cards and whole decisions
     unnamed: list[str]  # decisions whose answers have no fixed names
     usual: Interval  # what the player gets when nothing is barred
     comparisons: int
