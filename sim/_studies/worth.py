@@ -20,7 +20,7 @@ from sim._model.interval import Interval
 from sim._model.studies.worth import OptionWorth, Pair, Standing, WorthResult
 from sim._model.tally import Tally
 from sim._options import Call
-from sim._stats.intervals import independent_difference, jointly
+from sim._stats.intervals import bounded, independent_difference, jointly
 from sim._studies.budget import STAGE_GAP, affordable_games
 from sim._studies.commands import command
 from sim._studies.context import StudyContext
@@ -33,6 +33,7 @@ from sim.kit._policy import Learned, Random
 _MOST_GAMES = 200_000
 _PAIRED = 6  # so many of the most valuable options are tried in pairs
 _CLOSE_ENOUGH = 0.1  # of a large worth, as its margin of error
+_RARE_SPREADS = 4  # what one rare choice is taken to change a score by, in standard deviations
 _ONE_TRAINING = "The figures are for one training of learned. --policy learned:seed=1 shows how far another differs."
 
 
@@ -130,6 +131,9 @@ def _bar_each(
 
     def judged(at: int, tally: Tally) -> OptionWorth:
         use, loss = wanted[at], gain(context, configs[at], base, tally).times(-1)
+        if use.takes and not loss.half_width:  # it is taken so seldom that no game has differed yet
+            reach = _RARE_SPREADS * aim.spread if aim.is_score else 1
+            loss = bounded(0, 0, tally.games, -reach, reach) if reach else loss
         return OptionWorth(
             decision=use.option.decision,
             option=use.option.name,
