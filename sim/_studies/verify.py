@@ -93,7 +93,8 @@ def _examine(context: StudyContext, review: Review, variants: int) -> None:
         for config, outcomes in zip(configs, ended, strict=True):
             _play_compiled(context, review, config, outcomes, config is given)
         _find_endless_games(context, review, given)
-        _find_idle_rules(context, review, lot, configs)
+        if variants >= VARIANTS:  # a rule may act only together with others, which few variants would miss
+            _find_idle_rules(context, review, lot, configs)
     except PlayFault as fault:
         review.fault(str(fault), replay_of(context.scenario, fault.config, fault.index))
 

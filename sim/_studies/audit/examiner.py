@@ -17,6 +17,7 @@ from sim.kit._policy import Learned, Random, Search, parameters, policy_name
 
 _TRIED_VALUES = 5  # of each parameter of a script
 _SEARCH = PolicySpec(Search, {}, "search")
+_TOO_NEAR = "too near the limit to tell; a higher --effort may settle it"
 _NO_SKILL = "no player did clearly better than chance"
 _WEAK = "the trained player, which judges options, did not do clearly better than chance"
 
@@ -126,6 +127,9 @@ class Examiner:
             return {sign.key: sign for sign in signs if sign.key in suspects}
 
         again = signs_of(second)
+        for sign in (each for each in result.signs if each.key[0] not in OPTION_KINDS and not each.is_cleared):
+            if not sign.is_likely or (sign.key in again and not again[sign.key].is_likely and again[sign.key].is_open):
+                result.unjudged[sign.key[0]] = f"the figures are {_TOO_NEAR}"
         suspects = {key: suspects[key] for key, sign in again.items() if sign.is_likely}
         stronger = signs_of(result.strongest) if result.strongest is not player else suspects
         for key, sign in suspects.items():
@@ -135,9 +139,7 @@ class Examiner:
                 result.flaws.append(Confirmed(sign, player, again[key], second, found))
             else:
                 about = "the figures are" if key[1] == THE_GAME else f"the figures of {key[1]} are"
-                result.unjudged.setdefault(
-                    key[0], f"{about} too near the limit to tell; a higher --effort may settle it"
-                )
+                result.unjudged.setdefault(key[0], f"{about} {_TOO_NEAR}")
 
     def _is_punished(self, found: Inspection, key: Key) -> bool:
         """With secrets, a good player mixes options that do equally well, but only until rivals notice a habit.
@@ -159,13 +161,15 @@ class Examiner:
         signs = found.challenges("exploitable_policy", challengers, usual, limits.EXPLOITED)
         sign, best = max(zip(signs, challengers, strict=True), key=lambda each: each[0].figures["gain"].mean)
         result.signs.append(sign)
+        if sign.is_open and not sign.is_likely:
+            result.unjudged["exploitable_policy"] = f"the figures of {usual.label} are {_TOO_NEAR}"
         if sign.is_likely:
             second = trained(self._effort, adapts=adapts, seed=1) if best.policy is Learned else best
             (again,) = found.challenges("exploitable_policy", [second], usual, limits.EXPLOITED)
             if sign.holds and again.holds:
                 result.flaws.append(Confirmed(sign, best, again, second, found))
-            elif again.is_likely:
-                result.unjudged["exploitable_policy"] = f"the gain against {usual.label} is too near the limit to tell"
+            elif not again.is_cleared:
+                result.unjudged["exploitable_policy"] = f"the figures of {usual.label} are {_TOO_NEAR}"
 
     def _explain(self, result: Examination) -> None:
         found, about = result.inspection, self._context.build.about
