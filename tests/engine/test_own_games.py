@@ -227,10 +227,10 @@ def test_a_fault_is_told_with_its_file_line_and_remedy(folder, parts, message):
     ],
 )
 def test_verify_finds_each_kind_of_fault(folder, monkeypatch, parts, problem):
-    monkeypatch.setattr(verify, "_VARIANTS", 12)
+    monkeypatch.setattr(verify, "VARIANTS", 12)
     context = StudyContext(open_scenario(write_game(folder / "game.py", **parts), {}), ExecutionOptions())
     with context.working():
-        faults = verify.verify(context).faults
+        faults = verify.verify(context, 12).faults
     assert re.search(problem, "\n".join(fault.problem for fault in faults))
 
 

@@ -141,7 +141,7 @@ def in_range(g):
     [(meddling, "redeal changed g.points"), (out_of_range, "redeal broke"), (forgetful, "redeal never sets it")],
 )
 def test_verify_finds_a_faulty_redeal(hook, fault, monkeypatch):
-    monkeypatch.setattr("sim._studies.verify._VARIANTS", 0)
+    monkeypatch.setattr("sim._studies.verify.VARIANTS", 0)
     monkeypatch.setattr("sim._studies.verify._PLAIN_LINES", 100)
     scenario = open_scenario(game_of(dealt_each_round, redeal=hook, invariants=in_range), {})
-    assert fault in verify(StudyContext(scenario, ExecutionOptions(jit=False))).faults[0].problem
+    assert fault in verify(StudyContext(scenario, ExecutionOptions(jit=False)), 0).faults[0].problem

@@ -29,10 +29,10 @@ def context_for(game, **options):
 
 @pytest.mark.parametrize("game", NAMES)
 def test_invariants_hold_under_random_legal_rules_and_policies(game, monkeypatch):
-    monkeypatch.setattr(verify, "_VARIANTS", 30)
+    monkeypatch.setattr(verify, "VARIANTS", 30)
     context = context_for(game, games=50)
     with context.working():
-        review = verify.verify(context)
+        review = verify.verify(context, 30)
     assert (review.faults, review.variants > 30) == ([], True)
 
 

@@ -145,7 +145,7 @@ def test_a_folder_is_checked_whole_with_junit_and_markdown(stored, folder):
         sim_command("check", ".", "--junit", "out/j.xml", "--markdown", "m.md", code=1)
     suites = ElementTree.parse("out/j.xml").getroot()
     assert [(suite.get("name"), suite.get("failures")) for suite in suites] == [("more/t.toml", "1"), ("s.toml", "0")]
-    assert r"\<b\>a\|b\</b\>" in (folder / "m.md").read_text("utf-8")
+    assert r"&lt;b&gt;a\|b&lt;/b&gt;" in (folder / "m.md").read_text("utf-8")
     assert "not written by balance-sim" in sim_command("check", "s.toml", "--junit", "pyproject.toml", code=2).stderr
 
 
