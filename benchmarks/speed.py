@@ -26,6 +26,7 @@ HERE = Path(__file__).parent
 ROUNDS = 9
 EDIT_ROUNDS = 3
 SAMPLE_SECONDS = 0.3
+LONG_SAMPLE = 12  # the pilot's games also keep curves, so it overstates the time; this gives about two seconds
 Rate = Callable[[], float]
 
 
@@ -103,7 +104,7 @@ def command(*arguments: object, **environment: str) -> tuple[float, float]:
 def against_c(scratch: Path) -> None:
     for game in NAMES:
         policy = "hold" if game == "pig" else "random"
-        rates = our_rate(game, policy), c_rate(plain_c.build(game, scratch))
+        rates = our_rate(game, policy, stretch=LONG_SAMPLE), c_rate(plain_c.build(game, scratch))
         compare(f"{game}, `{policy}`, against plain C", *rates, "games", 1.0)
 
 
