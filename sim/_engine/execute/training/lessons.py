@@ -31,7 +31,7 @@ MOST_CENSUS_GAMES = 4000
 # Each goes from its first value to its second in the course of training. `records.Model` says what they are.
 RATE = (0.35, 0.001)
 NOISE = (0.02, 0.002)
-SLIPS = (0.3, 0.03)
+SLIPS = (0.05, 0.005)  # with many more, a plan that takes long to pay, as in a deck-builder, is never learnt
 TEMPERATURE = (0.3, 0.1)
 SETTINGS = {"trace": 0.65, "focus": 6.0, "policy_rate": 0.1}
 # Without it, a game with no luck would be played the same way every time.
