@@ -37,7 +37,7 @@ from sim.kit._policy import Learned, Random, Search, parameters
 if TYPE_CHECKING:
     from sim._engine.compile.native.machine_code import Kernel
 
-# Training grows with the net, up to a limit of work or of games. The most takes about a minute on two cores.
+# Training grows with the net, up to a limit of work or of games. The most takes up to 90 s on two cores.
 WORK = 160_000_000
 MOST_WORK = 14_000_000_000
 MOST_GAMES = 500_000
@@ -72,24 +72,21 @@ class Coach:
     def _brain(self, player: PolicySpec, config: VariantConfig, seed: int) -> Brain:
         if player.policy is Search:
             return Brain(SEARCH, _value(player, "effort"))
-        return (
-            Brain(LEARNED, 0, self._pupil(player, config, seed).network)
-            if issubclass(player.policy, Learned)
-            else Brain()
-        )
+        return Brain(LEARNED, 0, self._pupil(player, config, seed).network) if player.policy is Learned else Brain()
 
     def _pupil(self, player: PolicySpec, config: VariantConfig, seed: int) -> Pupil:
         seed, effort = mix(mix(seed) + _value(player, "seed")), _value(player, "effort") / 100
         own = VariantConfig(self._build.game._full_rules({}), (player,))
+        key = (seed, effort, self._start(own))
 
         def parent() -> Pupil:
-            return self._cached((seed, effort, self._start(own)), lambda: self._train(own, seed, effort))
+            return self._cached(key, lambda: self._train(own, seed, effort))
 
         def adapted() -> Pupil:
             share = ADAPTATION * (1 if config.seats == own.seats else 3)
             return self._adapt(parent(), config, mix(seed + 1), effort * share)
 
-        return self._cached((seed, effort, self._start(own), self._start(config)), adapted)
+        return self._cached((*key, self._start(config)), adapted)
 
     def _adapted_to_table(self, entry: int, brains: Sequence[Brain], config: VariantConfig, seed: int) -> Brain:
         player = config.players[entry]

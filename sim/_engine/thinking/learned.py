@@ -72,13 +72,12 @@ def choose(mind: Mind, reads_table: bool) -> int:
     """The number of the option."""
     model = model_of(mind, mind.seat)
     head = head_at(model.heads, mind.decision)
+    learns = is_learning(mind, mind.seat)
     if head.is_direct:
-        learns = is_learning(mind, mind.seat)
         reviews = learns and is_reviewed(mind)
         activations = observe(mind, mind.seat, QUESTION, reads_table, reviews or (learns and reads_table))
         mind.awaited = mind.seat if learns and reads_table else -1
         return choose_directly(mind, model, head, activations, reviews)
-    learns = is_learning(mind, mind.seat)
     if learns:
         observe(mind, mind.seat, QUESTION, True, True)
         mind.awaited = mind.seat

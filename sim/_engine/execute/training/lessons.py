@@ -18,7 +18,7 @@ from sim._engine.execute.training.weights import Pupil
 from sim._engine.python.minds import Brain, Network, Seating, Shape
 from sim._engine.python.tables import start_table
 from sim._engine.thinking.records import LEARNED
-from sim._model.measure import POLICY_SCORE, policy_measure, score_measure
+from sim._model.aim import Aim
 from sim.kit._policy import Learned, Random
 
 # Each copy of the weights learns by itself for a round, and then they are averaged. So two threads can train, and
@@ -69,7 +69,7 @@ class Lessons:
     def survey(self, pupil: Pupil | None, earlier: Survey | None) -> Survey:
         """Of random play, or of the pupil's."""
         template, census = self._template(self._self_play if pupil else self.random_play), new_census(self._build)
-        brains = [Brain(LEARNED, 0, pupil.copy(slips=0.05, noise=NOISE[0]).network) if pupil else Brain()]
+        brains = [Brain(LEARNED, 0, pupil.copy(slips=SLIPS[0], noise=NOISE[0]).network) if pupil else Brain()]
         games = work = 0
         while work < CENSUS_WORK and games < MOST_CENSUS_GAMES:
             more = min(max(1, games), MOST_CENSUS_GAMES - games)
@@ -115,14 +115,12 @@ class Lessons:
         config = replace(self._self_play, players=(PolicySpec(Learned), PolicySpec(Learned)))
         template, games = self._template(config), min(50_000, max(20, int(work / 2 / self._work_a_game)))
         rival = Brain(LEARNED, 0, other.network)
-        rival_side = self._build.game.cooperative
+        aim = Aim(self._build.about, config.seats)
         task = self._next(template, games, [rival, rival])
         challenger = Brain(LEARNED, 0, one.network)
-        seating = replace(task.seatings[0], brains=[challenger, challenger if rival_side else rival])
+        seating = replace(task.seatings[0], brains=[challenger, challenger if aim.is_cooperative else rival])
         tallies = [result.tallies[0] for result in self._play([replace(task, seatings=[seating]), task])]
-        is_score = self._build.game.aim == "score"
-        name = score_measure(POLICY_SCORE, 0) if is_score else "won" if rival_side else policy_measure(0)
-        column = ratios(self._build, config)[name].numerator
+        column = ratios(self._build, config)[aim.of_policy(0)].numerator
         means = [tally.product(column) / games for tally in tallies]
         variance = sum(
             tally.product(column, column) / games - mean**2 for tally, mean in zip(tallies, means, strict=True)
