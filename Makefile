@@ -6,6 +6,10 @@ BIN := .venv/bin
 demo test:
 	@$(PYTHON) tasks.py $@
 
+.PHONY: test-lowest test-newest
+test-lowest test-newest:
+	@$(PYTHON) tasks.py $@ $(ARGS)
+
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/cluster.py
@@ -30,7 +34,7 @@ docs: .venv/has-core
 	$(BIN)/python docs/refresh.py
 
 clean:
-	rm -rf .venv .hypothesis .*_cache
+	rm -rf .venv .venvs .hypothesis .*_cache
 
 .venv/has-%: pyproject.toml
 	@$(PYTHON) tasks.py install $*

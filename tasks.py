@@ -3,6 +3,11 @@
 python tasks.py demo
 python tasks.py test
 python tasks.py install [core|dev|bench|cluster]
+
+These run pytest alone, in .venvs, on the oldest or the newest versions that the project allows:
+
+python tasks.py test-lowest [--python PYTHON] [ARGUMENTS FOR PYTEST]
+python tasks.py test-newest [--python PYTHON] [ARGUMENTS FOR PYTEST]
 """
 
 # An old Python must get as far as the message about its version.
@@ -18,19 +23,19 @@ ROOT = Path(__file__).resolve().parent
 OLDEST_PYTHON = (3, 11)
 IS_WINDOWS = os.name == "nt"
 EXTRAS = ("core", "dev", "bench", "cluster")
+PYTEST = "pytest -q -n auto --maxprocesses 4"
 
 # For each task, what it installs and what it then runs.
 TASKS = {
     "demo": ("core", ["sim sweep vendetta --vary stack_limit=1..4 --games 250000"]),
-    "test": (
-        "dev",
-        ["ruff check .", "ruff format --check .", "mypy", "lint-imports", "pytest -q -n auto --maxprocesses 4"],
-    ),
+    "test": ("dev", ["ruff check .", "ruff format --check .", "mypy", "lint-imports", PYTEST]),
 }
+# For each task, its Python and how uv chooses the packages. The newest Python is the newest that numba supports.
+VERSIONS = {"test-lowest": ("3.11", "lowest-direct"), "test-newest": ("3.15", "highest")}
 
 
-def program(name: str) -> Path:
-    return ROOT / ".venv" / (f"Scripts/{name}.exe" if IS_WINDOWS else f"bin/{name}")
+def program(name: str, venv: str = ".venv") -> Path:
+    return ROOT / venv / (f"Scripts/{name}.exe" if IS_WINDOWS else f"bin/{name}")
 
 
 def run(*command: str | Path) -> None:
@@ -54,6 +59,21 @@ def install(extra: str = "core") -> None:
     stamp.touch()
 
 
+def run_on_versions(task: str, arguments: list[str]) -> None:
+    python, resolution = VERSIONS[task]
+    if len(arguments) > 1 and arguments[0] == "--python":
+        _, python, *arguments = arguments
+    uv, venv = program("uv", ".venvs/uv"), f".venvs/{task}"
+    if not uv.exists():
+        run(sys.executable, "-m", "venv", ROOT / ".venvs/uv")
+        run(program("python", ".venvs/uv"), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
+    # Made anew each time, since a package that is already there would be kept whatever its version.
+    run(uv, "venv", "--quiet", "--clear", "--python", python, ROOT / venv)
+    run(uv, "pip", "install", "--python", ROOT / venv, "--resolution", resolution, "-e", ".[test]")
+    name, *options = PYTEST.split()
+    run(program(name, venv), *options, *arguments)
+
+
 def main(words: list[str]) -> None:
     if len(words) == 1 and words[0] in TASKS:
         extra, steps = TASKS[words[0]]
@@ -62,6 +82,8 @@ def main(words: list[str]) -> None:
             print(step, flush=True)
             name, *arguments = step.split()
             run(program(name), *arguments)
+    elif words and words[0] in VERSIONS:
+        run_on_versions(words[0], words[1:])
     elif words == ["install"] or words in [["install", extra] for extra in EXTRAS]:
         install(*words[1:])
     else:

@@ -10,7 +10,7 @@ import psutil
 from distributed import Client
 
 import sim
-from sim._engine import runner
+from sim._engine.execute import runner
 from sim._engine.execute.cluster import Cluster
 
 TASKS = 500
