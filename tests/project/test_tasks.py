@@ -54,6 +54,17 @@ def test_a_failed_step_ends_the_task_and_a_failed_install_is_tried_again(task):
     assert task("test", failing="check") == (3, ["install .[dev]", "ruff"])
 
 
+def test_other_versions_get_their_python_and_pass_the_rest_to_pytest(tmp_path, monkeypatch):
+    main, commands = runpy.run_path(str(ROOT / "tasks.py"))["main"], []
+    main.__globals__.update(ROOT=tmp_path)
+    monkeypatch.setattr(subprocess, "call", lambda command, cwd: commands.append(command))
+    main(["test-lowest", "--python", "python3.12", "-k", "pig or train"])
+    make, install, tests = commands[-3:]
+    assert make[-3:] == ["--python", "python3.12", str(tmp_path / ".venvs" / "test-lowest")]
+    assert {"lowest-direct", make[-1]} <= set(install)
+    assert (Path(tests[0]).parents[1], tests[-2:]) == (Path(make[-1]), ["-k", "pig or train"])
+
+
 @pytest.mark.parametrize("words", [[], ["tests"], ["demo", "test"], ["install", "all"]])
 def test_an_unknown_task_starts_nothing(task, words):
     assert task(*words) == (2, [])

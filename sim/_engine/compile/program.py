@@ -162,13 +162,13 @@ class Snapshot:
     def take(self, value: Any, mentioned: tuple[str, ...] = ()) -> Any:
         if type(value).__module__.startswith("numba.") and hasattr(value, "py_func"):
             value = value.py_func
-        if isinstance(value, FunctionType) and _is_library(value.__module__, value.__globals__):
+        if isinstance(value, FunctionType) and is_library(value.__module__, value.__globals__):
             return value
         if isinstance(value, FunctionType):
             value = self._stand_ins.get(value, value)
         if isinstance(value, FunctionType):
             return self.functions.get(value) or self._function(value)
-        if isinstance(value, ModuleType) and _is_library(value.__name__, vars(value)):
+        if isinstance(value, ModuleType) and is_library(value.__name__, vars(value)):
             return Library(value.__name__)
         if isinstance(value, ModuleType) or _is_plain_class(value):
             found = vars(value) if isinstance(value, ModuleType) else attributes_of(value, object)
@@ -228,10 +228,10 @@ def _free_names(code: CodeType) -> Iterator[tuple[str, int | None]]:
 
 def is_own_function(value: object) -> bool:
     """The game's or the kit's."""
-    return isinstance(value, FunctionType) and not _is_library(value.__module__, value.__globals__)
+    return isinstance(value, FunctionType) and not is_library(value.__module__, value.__globals__)
 
 
-def _is_library(module: str | None, scope: Mapping[str, Any]) -> bool:
+def is_library(module: str | None, scope: Mapping[str, Any]) -> bool:
     """A user's own `code.py` or `types.py` is no library, whatever its name."""
     root = (module or "").partition(".")[0]
     return root in _LIBRARIES and root != "__main__" and not scope.get("__users_own__")

@@ -2,72 +2,40 @@
 
 from __future__ import annotations
 
+import asyncio
+import collections
 import contextlib
 import functools
-import hashlib
 import logging
 import math
-import sys
-import threading
+import pickle
 import time
-import uuid
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from pathlib import Path
+import warnings
+from collections.abc import Callable, Coroutine, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 from sim._engine.compile.program import Program
-from sim._engine.execute.task import PlayFailed, Task, TaskResult, new_status, run_task
-from sim._engine.execute.workers import interruptibly
+from sim._engine.execute.crew import Crew
+from sim._engine.execute.task import PlayFailed, Task, TaskResult
+from sim._engine.execute.workers import POLL_SECONDS, Result, interruptibly
 from sim._errors import InputError
-from sim._version import VERSION
 
 # Dask's own time limits do not cover a peer that accepts a connection and then says nothing.
 _WAIT_SECONDS = 5
-_BUSY_WAIT_SECONDS = 20
-_RECOUNT_SECONDS = 5
 _STALLED_SECONDS = 20
 
 
-def identity() -> str:
-    """What a worker must share with the client, for a program to mean the same on both."""
-    sources = sorted(Path(__file__).parents[1].rglob("*.py"))
-    engine = hashlib.sha256(b"".join(path.read_bytes().replace(b"\r", b"") for path in sources)).hexdigest()[:6]
-    return f"balance-sim {VERSION} ({engine}) on Python {sys.version_info.major}.{sys.version_info.minor}"
-
-
-def work(wanted: str, program: bytes, task: Task) -> TaskResult:
-    """What a worker runs."""
-    import pickle
-
-    from sim._engine.compile.native.machine_code import compile_anew, load
-
-    if wanted not in _checked:
-        if identity() != wanted:
-            raise InputError(f"a worker has {identity()}, but this is {wanted}; install the same on both")
-        _checked.add(wanted)
-    with _compiling:
-        if program not in _kernels:
-            taken = pickle.loads(program)
-            _kernels[program] = (load(taken) or compile_anew(taken)).play_block
-    return run_task(_kernels[program], task, new_status())
-
-
-_compiling = threading.Lock()
-_checked: set[str] = set()
-_kernels: dict[bytes, Callable[..., None]] = {}
-
-
-def _identity_probe() -> Callable[[], str]:
-    # An inner function travels by value, so it runs even on a worker that lacks this module.
-    def probe() -> str:
-        try:
-            from sim._engine.execute.cluster import identity
-        except ImportError:
-            return "no balance-sim, or an older one"
-        return identity()
-
-    return probe
+async def _check_dask(distributed: Any, address: str) -> None:
+    """Before a client connects, which between two versions fails in ways that name no cause."""
+    security = distributed.Security().get_connection_args("client")
+    async with distributed.rpc(address, timeout=_WAIT_SECONDS, connection_args=security) as scheduler:
+        theirs = (await scheduler.versions())["packages"]["distributed"]
+    if theirs != distributed.__version__:
+        raise InputError(
+            f"the scheduler has Dask {theirs}, but this is Dask {distributed.__version__};"
+            " install the same version here, on the scheduler and on the workers"
+        )
 
 
 class Cluster:
@@ -75,26 +43,33 @@ class Cluster:
 
     def __init__(self, address: str, program: Program, local_threads: int, warn: Callable[[str], None]) -> None:
         try:
-            import cloudpickle
             import distributed
         except ImportError:
             raise InputError(
                 "--cluster needs Dask, the extra `cluster`: pip install 'balance-sim[cluster]', or"
                 " pip install 'dask[distributed]' beside it"
             ) from None
-        self._address, self._identity = address, identity()
-        self._flying: set[Any] = set()
+        from sim._engine.execute.packing import packed
+
+        self._address = address
+        self._flying: set[Future[Any]] = set()
         self._warn = warn
+        self._warnings: collections.deque[str] = collections.deque()  # from the client's thread
         self._warn_at = math.inf
-        self._failed = False
+        self._failed = self._is_connected = False
         self._closing = contextlib.ExitStack()
         try:
             with self._explained():
+                parcel = packed(program)
                 self._client = self._connect(distributed, address.strip(), local_threads)
-                self._check_workers()
-                # As a task's result and not scattered data, so that the scheduler can make it again if a worker dies.
-                self._program = self._client.submit(bytes, cloudpickle.dumps(program))
-                self._count_threads()
+                self._is_connected = True
+                self._closing.callback(self._cancel_all)
+                self._crew = Crew(self._client, parcel, self._warnings.append)
+                self._watching = self._start(self._crew.watch())
+                first = self._watching, self._start(self._crew.assemble(_WAIT_SECONDS))
+                while not (done := wait(first, POLL_SECONDS, FIRST_COMPLETED).done):
+                    pass
+                done.pop().result()
         except BaseException:
             self.close()
             raise
@@ -117,8 +92,11 @@ class Cluster:
             )
             self._closing.callback(local.close)
             address = local.scheduler_address
+        interruptibly(lambda: asyncio.run(_check_dask(distributed, address)), _WAIT_SECONDS + 1)
         connect = functools.partial(distributed.Client, address, timeout=_WAIT_SECONDS, set_as_default=False)
-        client = interruptibly(connect, _WAIT_SECONDS + 1)
+        # Dask lists every library that differs, though those that matter are checked here.
+        with warnings.catch_warnings(action="ignore", category=distributed.versions.VersionMismatchWarning):
+            client = interruptibly(connect, _WAIT_SECONDS + 1)
         self._closing.callback(client.close, timeout=0.5)
         return client
 
@@ -127,72 +105,58 @@ class Cluster:
         if not self._failed:
             logger.setLevel(level)
 
-    def _check_workers(self) -> None:
-        try:
-            self._client.wait_for_workers(1, timeout=_WAIT_SECONDS)
-        except TimeoutError:
-            raise InputError(f"it has no workers; start some with `dask worker {self._address}`") from None
-        try:
-            identities = interruptibly(lambda: self._client.run(_identity_probe()), _BUSY_WAIT_SECONDS)
-        except TimeoutError:
-            raise InputError("one of its workers does not answer; restart that one") from None
-        for worker, found in identities.items():
-            if found != self._identity:
-                raise InputError(f"the worker {worker} has {found}, but this is {self._identity}; install the same")
+    def _start(self, work: Coroutine[Any, Any, Result]) -> Future[Result]:
+        future = asyncio.run_coroutine_threadsafe(work, self._client.loop.asyncio_loop)
+        self._flying.add(future)
+        future.add_done_callback(self._flying.discard)
+        return future
 
-    def _count_threads(self) -> None:
-        self._width = sum(interruptibly(self._client.nthreads, _BUSY_WAIT_SECONDS).values())
-        self._counted = time.monotonic()
+    def _cancel_all(self) -> None:
+        for future in self._flying.copy():
+            future.cancel()
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except PlayFailed:
-            raise
         except InputError as error:
             raise InputError(f"--cluster {self._address}: {error}") from None
-        except (OSError, ValueError) as error:
-            self._failed = True
-            problem = f"no Dask scheduler answers there ({str(error)[:100]}); give one as tcp://HOST:8786, or local"
-            raise InputError(f"--cluster {self._address}: {problem}") from None
         except Exception as error:
             self._failed = True
-            problem = f"{type(error).__name__}: {str(error)[:200]}"
-            raise InputError(f"--cluster {self._address}: the cluster failed or was lost ({problem})") from None
+            if isinstance(error, OSError | ValueError) and not self._is_connected:
+                problem = f"no Dask scheduler answers there ({str(error)[:100]}); give one as tcp://HOST:8786, or local"
+            else:
+                problem = f"the cluster failed or was lost ({type(error).__name__}: {str(error)[:200]})"
+            raise InputError(f"--cluster {self._address}: {problem}") from None
 
     @property
     def width(self) -> int:
-        """Counted again now and then, so that workers who join later get tasks and a silent scheduler is noticed."""
-        if time.monotonic() - self._counted > _RECOUNT_SECONDS:
+        """The runner asks for it all the time, so this is also where news of the cluster is passed on."""
+        if self._watching.done():
             with self._explained():
-                self._count_threads()
-        if self._flying and time.monotonic() > self._warn_at:
+                self._watching.result()
+        while self._warnings:
+            self._warn(self._warnings.popleft())
+        if self._flying - {self._watching} and time.monotonic() > self._warn_at:
             self._warn_at = math.inf
             self._warn(
-                f"No task has come back for {_STALLED_SECONDS} s, and the cluster has {self._width} threads. Waiting"
-                " for workers to answer or join, or for Dask to drop a silent one; Ctrl-C keeps what was played."
+                f"No task has come back for {_STALLED_SECONDS} s, and the cluster has {self._crew.threads} threads that"
+                " can play. Waiting for workers to compile, answer or join; Ctrl-C keeps what was played."
             )
-        return max(1, self._width)
+        return max(1, self._crew.threads)
 
     def submit(self, task: Task) -> Future[TaskResult]:
-        future: Future[TaskResult] = Future()
-
-        def fetch(remote: Any) -> None:
-            self._flying.discard(remote)
-            self._warn_at = time.monotonic() + _STALLED_SECONDS
-            try:
-                with self._explained():
-                    future.set_result(remote.result())
-            except BaseException as error:
-                future.set_exception(error if isinstance(error, Exception) else InputError("--cluster: it was lost"))
-
-        with self._explained():
-            remote = self._client.submit(work, self._identity, self._program, task, key=f"games-{uuid.uuid4().hex}")
-        self._flying.add(remote)
         self._warn_at = time.monotonic() + _STALLED_SECONDS
-        remote.add_done_callback(fetch)
-        return future
+        with self._explained():
+            return self._start(self._play(pickle.dumps(task)))
+
+    async def _play(self, task: bytes) -> TaskResult:
+        with self._explained():
+            result: TaskResult | PlayFailed = pickle.loads(await self._crew.play(task))
+        self._warn_at = time.monotonic() + _STALLED_SECONDS
+        if isinstance(result, PlayFailed):
+            raise result
+        return result
 
     def playing(self, future: Future[TaskResult]) -> tuple[int, int] | None:
         return None
