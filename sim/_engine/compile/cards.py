@@ -106,12 +106,17 @@ def _use(steps: Sequence[dis.Instruction], column_at: int) -> str:
         if step.opname != "BINARY_SUBSCR" and step.argrepr != "[]":
             break
         after, then = steps[at + 1 : at + 3]
-        if after.opname in ("CONTAINS_OP", "GET_ITER"):
+        if after.opname == "CONTAINS_OP" or _starts_loop(after):
             return "list"
-        texts = after.argval if isinstance(after.argval, tuple) else (after.argval,)
-        is_text = after.opname == "LOAD_CONST" and all(isinstance(each, str) for each in texts)
+        texts = after.argval if isinstance(after.argval, tuple | frozenset) else (after.argval,)
+        is_text = "CONST" in after.opname and all(isinstance(each, str) for each in texts)
         return "word" if is_text and then.opname in ("COMPARE_OP", "CONTAINS_OP") else ""
     return ""
+
+
+def _starts_loop(step: dis.Instruction) -> bool:
+    """On Python 3.15 a comprehension first puts its variables aside, and a generator is called with no arguments."""
+    return step.opname in ("GET_ITER", "LOAD_FAST_AND_CLEAR") or (step.opname, step.arg) == ("CALL", 0)
 
 
 def cards_struct(cards: Cards, read: Sequence[str]) -> Struct:

@@ -13,7 +13,7 @@ from typing import Any
 
 Definition = ast.FunctionDef | ast.Lambda
 
-_MEANINGFUL = ("LOAD_CONST", "LOAD_SMALL_INT", "BINARY_OP", "COMPARE_OP")
+_MEANINGFUL = ("LOAD_CONST", "LOAD_COMMON_CONSTANT", "LOAD_SMALL_INT", "RETURN_CONST", "BINARY_OP", "COMPARE_OP")
 
 
 def definition_of(code: CodeType) -> Definition | None:
@@ -86,7 +86,7 @@ def _definitions(source: str) -> dict[tuple[str, int], list[Definition]]:
 
 def _outline(code: CodeType) -> tuple[object, ...]:
     steps = [
-        _outline(step.argval) if isinstance(step.argval, CodeType) else step.argrepr
+        _outline(step.argval) if isinstance(step.argval, CodeType) else step.argrepr or step.arg
         for step in dis.get_instructions(code)
         if step.opname in _MEANINGFUL
     ]
