@@ -19,14 +19,15 @@ from sim._errors import InputError
 
 def packed(program: Program) -> bytes:
     file = io.BytesIO()
-    with contextlib.ExitStack() as afterwards:
-        try:
-            _Packer(file, afterwards).dump(program)
-        except Exception as error:
-            raise InputError(
-                f"play names a global that cannot be sent to the workers ({str(error)[:200]}); take it out of play"
-            ) from None
-    return file.getvalue()
+    with contextlib.ExitStack() as afterwards, contextlib.suppress(Exception):
+        _Packer(file, afterwards).dump(program)
+        return file.getvalue()
+    try:  # what cannot be copied may still go by name, to workers that have the user's files
+        return cloudpickle.dumps(program)
+    except Exception as error:
+        raise InputError(
+            f"play names a global that cannot be sent to the workers ({str(error)[:200]}); take it out of play"
+        ) from None
 
 
 class _Packer(cloudpickle.Pickler):
