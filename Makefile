@@ -10,6 +10,10 @@ demo test:
 test-lowest test-newest:
 	@$(PYTHON) tasks.py $@ $(ARGS)
 
+.PHONY: test-wine
+test-wine:
+	@tests/wine/run.sh -q -rs $(ARGS)
+
 bench: .venv/has-bench
 	$(BIN)/python benchmarks/speed.py
 	$(BIN)/python benchmarks/cluster.py
@@ -34,7 +38,7 @@ docs: .venv/has-core
 	$(BIN)/python docs/refresh.py
 
 clean:
-	rm -rf .venv .venvs .hypothesis .*_cache
+	rm -rf .venv .venvs .wine .hypothesis .*_cache
 
 .venv/has-%: pyproject.toml
 	@$(PYTHON) tasks.py install $*

@@ -3,12 +3,11 @@
 import csv
 import json
 import re
-import shlex
 import subprocess
 import sys
 
 import pytest
-from shell import ROOT, means_of, sim_command, sim_json
+from shell import ROOT, means_of, sim_command, sim_json, words_of
 
 import sim
 
@@ -37,7 +36,7 @@ def test_a_sweep_writes_its_report_and_names_it(folder):
     (out / "report.html").unlink()
     sim_command("report", out)
     assert {path: path.read_bytes() for path in out.rglob("*.*")} == before
-    assert sim_json(*shlex.split(stored["command"])[1:])["variants"] == stored["variants"] == sim.load(out).variants
+    assert sim_json(*words_of(stored["command"]))["variants"] == stored["variants"] == sim.load(out).variants
 
 
 def test_json_is_alone_on_standard_output_and_writes_no_files(folder):

@@ -153,12 +153,16 @@ def test_a_replay_is_the_game_of_the_run_and_tells_the_values():
             assert choice.options[0].name == choice.name
 
 
-def test_the_command_ends_cleanly_with_its_input_and_on_ctrl_c():
+def test_the_command_ends_cleanly_with_its_input():
     command = [*COMMAND, "play", str(EXAMPLES / "connect_four.py")]
     done = subprocess.run(command, input=b"\xef\xbb\xbfColumn 4\r\n\n\xff\n", capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     for words in (b"Seat 1 drops an X into column 4", b"is not an answer here", b"The input has ended"):
         assert words in done.stdout
+
+
+def test_the_command_ends_cleanly_on_ctrl_c():
+    command = [*COMMAND, "play", str(EXAMPLES / "connect_four.py")]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         next(line for line in process.stdout if b"column 7" in line)
         process.send_signal(signal.SIGINT)

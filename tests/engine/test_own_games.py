@@ -3,11 +3,10 @@
 import linecache
 import math
 import re
-import shlex
 import textwrap
 
 import pytest
-from shell import ROOT, means_of, sim_command, sim_json
+from shell import ROOT, means_of, sim_command, sim_json, words_of
 
 import sim
 from sim._input.scenario import open_scenario
@@ -237,7 +236,7 @@ def test_verify_finds_each_kind_of_fault(folder, monkeypatch, parts, problem):
 def test_verify_gives_the_command_that_replays_a_fault(folder):
     write_game(folder / "game.py", body="g.row[g.rules.most] = 1")
     (fault,) = sim_json("verify", "game.py", code=1)["faults"]
-    assert "out of bounds" in sim_command(*shlex.split(fault["command"])[1:], code=2).stderr
+    assert "out of bounds" in sim_command(*words_of(fault["command"]), code=2).stderr
 
 
 def test_plain_python_prints_and_keeps_the_json_clean(folder):

@@ -4,8 +4,7 @@ import os
 import re
 import shlex
 import subprocess
-import sys
-from pathlib import Path
+import sysconfig
 
 import pytest
 import typer.main
@@ -23,16 +22,15 @@ def blocks(page):
 
 
 def test_the_tutorial_runs_as_printed(folder):
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    environment = os.environ | {"PATH": f"{sysconfig.get_path('scripts')}{os.pathsep}{os.environ['PATH']}"}
     printed = ""
     for lead, language, text in blocks(ROOT / "docs" / "tutorial.md"):
         if language == "sh":
-            briefly_trained = text.replace("--policy learned", "--policy learned:effort=2")
-            done = subprocess.run(
-                ["sh", "-ec", briefly_trained], env=environment, input="draw\n", capture_output=True, text=True
-            )
-            assert done.returncode == 0, text + done.stdout + done.stderr
-            printed = done.stdout
+            printed = ""
+            for line in text.replace("--policy learned", "--policy learned:effort=2").splitlines():
+                done = subprocess.run(line, shell=True, env=environment, input="draw\n", capture_output=True, text=True)
+                assert done.returncode == 0, line + done.stdout + done.stderr
+                printed += done.stdout
         elif language == "text":
             assert " ".join(text.split()) in " ".join(printed.split())
         else:

@@ -4,7 +4,6 @@ import io
 import json
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
@@ -15,6 +14,7 @@ import numpy as np
 import pytest
 from rich.cells import cell_len
 from scipy import stats
+from shell import words_of
 
 import sim
 from sim import _folder
@@ -359,7 +359,7 @@ def test_the_replay_commands_replay_the_shortest_and_the_longest_game(pig):
     for command, length in zip(
         study_of(typed(pig)).basis(typed(pig)).commands[1:], (min(ends), max(ends)), strict=True
     ):
-        words = [sys.executable, "-m", *shlex.split(command.line), "--json"]
+        words = [sys.executable, "-m", "sim", *words_of(command.line), "--json"]
         assert json.loads(subprocess.run(words, capture_output=True, check=True).stdout)["length"] == length
 
 

@@ -1,9 +1,7 @@
 """The quick part of `benchmarks/audit.py`, and audits of games without options."""
 
-import shlex
-
 import pytest
-from shell import ROOT
+from shell import ROOT, words_of
 
 import sim
 from sim.kit import Field, Game, Policy, Rule, decision, finish, roll
@@ -39,7 +37,7 @@ def test_a_dominant_option_is_named_confirmed_and_mended():
     flaw = found.flaws[0]
     assert (flaw["policy"], flaw["confirmed_by"]) == ("learned:effort=2", "learned:effort=2,seed=1")
     assert flaw["mend"]["rule"] == "ride_bonus"
-    assert shlex.split(flaw["command"])[1] == "worth"
+    assert words_of(flaw["command"])[0] == "worth"
     assert flaw["text"].startswith("ride (travels) is dominant")
 
 

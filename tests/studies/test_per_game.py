@@ -31,12 +31,22 @@ def test_a_rows_index_replays_that_game(folder):
 def test_the_file_is_the_same_however_it_is_played(folder, monkeypatch, name):
     monkeypatch.setattr(per_game, "_GROUP_VALUES", 2000)
     written = set()
-    for how in ({"jobs": 1}, {"jobs": 3}, {"jit": False}, {"cluster": "local", "jobs": 2}):
+    for how in ({"jobs": 1}, {"jobs": 3}, {"jit": False}):
         sim.sweep("pig", VARY, games=250, per_game=name, **how)
         written.add((folder / name).read_bytes())
     assert len(written) == 1
     assert len((pd.read_csv if name.endswith("csv") else pd.read_parquet)(name)) == 500
     assert [path.name for path in folder.iterdir()] == [name]
+
+
+@pytest.mark.parametrize("name", ["games.csv", "games.parquet"])
+def test_the_file_is_the_same_from_a_cluster(folder, monkeypatch, name):
+    monkeypatch.setattr(per_game, "_GROUP_VALUES", 2000)
+    sim.sweep("pig", VARY, games=250, per_game=name, jobs=1)
+    alone = (folder / name).read_bytes()
+    (folder / name).unlink()
+    sim.sweep("pig", VARY, games=250, per_game=name, cluster="local", jobs=2)
+    assert (folder / name).read_bytes() == alone
 
 
 @pytest.mark.parametrize(

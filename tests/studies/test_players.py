@@ -1,9 +1,7 @@
 """Studies about the players: a varied parameter, a sweep across policies, and the ladder of skill."""
 
-import shlex
-
 import pytest
-from shell import means_of, sim_json
+from shell import means_of, sim_json, words_of
 
 import sim
 from sim._engine.execute.runner import Runner
@@ -33,7 +31,7 @@ def test_a_scenario_varies_a_parameter_and_its_games_replay(folder):
     (folder / "s.toml").write_text('game = "pig"\ngames = 500\ntolerance = 0.05\n[vary]\nhold.at = [3]\ngoal = [40]\n')
     (variant,) = sim.sweep("s.toml")["variants"]
     longest = variant["lengths"]["longest"]
-    assert sim_json(*shlex.split(variant["replay"])[1:], "--index", longest["index"])["length"] == longest["length"]
+    assert sim_json(*words_of(variant["replay"]), "--index", longest["index"])["length"] == longest["length"]
     sim.check("s.toml", update=True)
     assert sim.check("s.toml").passed
 

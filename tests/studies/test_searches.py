@@ -1,11 +1,10 @@
 """The four searches, against answers that are known."""
 
 import math
-import shlex
 
 import duel
 import pytest
-from shell import means_of, sim_command, sim_json
+from shell import means_of, sim_command, sim_json, words_of
 
 import sim
 
@@ -144,7 +143,7 @@ def test_each_search_writes_a_report_and_gives_one_answer_for_one_seed(folder, l
     assert "Findings" in printed
     assert (folder / "out" / "report.md").read_text("utf-8").count("![") == len(list(folder.glob("out/charts/*"))) > 0
     assert len(stored.table) > 1
-    again = sim_json(*shlex.split(stored.command)[1:], "--jobs", 1)
+    again = sim_json(*words_of(stored.command), "--jobs", 1)
     assert {key for key in again if again[key] != stored[key]} <= {"play_seconds", "inputs"}
 
 

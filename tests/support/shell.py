@@ -2,6 +2,7 @@
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 import time
@@ -26,6 +27,14 @@ def sim_command(*arguments, code=0, **environment):
 
 def sim_json(*arguments, **how):
     return json.loads(sim_command(*arguments, "--json", **how).stdout)
+
+
+def words_of(line):
+    """The arguments that a printed command gives to `sim`. On Windows, cmd.exe itself reads the line."""
+    if sys.platform != "win32":
+        return shlex.split(line)[1:]
+    echo = f'"{sys.executable}" -c "import json, sys; print(json.dumps(sys.argv[2:]))" {line}'
+    return json.loads(subprocess.check_output(echo, shell=True))
 
 
 def wait_until(condition):
