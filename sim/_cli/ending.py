@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import errno
 import os
 import sys
 from typing import NoReturn
@@ -29,10 +30,16 @@ class ending_cleanly(contextlib.ContextDecorator):
             if isinstance(error, OSError):
                 raise error
             sys.stdout.flush()
-        except BrokenPipeError:
-            leave(PIPE_CLOSED, "")
         except OSError as failure:
+            if _is_closed_pipe(failure):
+                leave(PIPE_CLOSED, "")
             leave(BAD_INPUT, f"Error: {failure.filename or 'the output'}: {failure.strerror or failure}")
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    # Windows calls it an invalid argument.
+    is_windows_kind = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
+    return is_windows_kind or isinstance(error, BrokenPipeError)
 
 
 def print_file(text: str) -> None:

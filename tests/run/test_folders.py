@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from shell import COMMAND, ROOT, sim_command, wait_until
@@ -140,7 +142,7 @@ def test_a_read_only_file_is_refused_before_play(folder, name):
     (folder / "out" / name).chmod(0o444)
     before = contents(folder)
     for write in (lambda: sim.run("pig", games="1e12", out="out"), lambda: results.report("out")):
-        with pytest.raises(sim.InputError, match=f"{name} is read-only"):
+        with pytest.raises(sim.InputError, match=re.escape(f"{Path(name)} is read-only")):
             write()
     assert contents(folder) == before
 

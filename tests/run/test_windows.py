@@ -6,7 +6,8 @@ from xml.etree import ElementTree
 
 import openpyxl
 import pytest
-from shell import sim_command
+from shell import ROOT, sim_command
+from windows import NOT_UNDER_WINE, POSIX_ONLY
 
 import sim
 from sim import _files
@@ -82,3 +83,9 @@ def test_numba_is_asked_whether_its_compiler_is_off(folder):
     refused = sim_command("run", "pig", "--cluster", "local", code=2, NUMBA_DISABLE_JIT="1")
     assert "needs compiled play" in refused.stderr
     assert "win" in sim_command("run", "pig", "--games", "20", NUMBA_DISABLE_JIT="1").stdout
+
+
+def test_each_test_that_windows_skips_exists():
+    for entry in POSIX_ONLY | NOT_UNDER_WINE:
+        file, name = entry.split("::")
+        assert f"def {name}(" in (ROOT / "tests" / file).read_text("utf-8"), entry

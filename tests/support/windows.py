@@ -13,9 +13,9 @@ POSIX_ONLY = {
     "run/test_long_runs.py::test_a_closed_output_is_no_error": "it closes a descriptor between fork and exec",
 }
 NOT_UNDER_WINE = {
-    "engine/test_cluster.py::test_a_users_game_travels_and_a_killed_worker_changes_nothing": _DASK,
+    "engine/test_cluster.py::test_a_users_game_travels_and_workers_that_freeze_join_or_die_change_nothing": _DASK,
     "engine/test_cluster.py::test_a_study_that_has_lost_its_workers_says_that_it_waits": _DASK,
-    "engine/test_cluster.py::test_a_worker_with_another_version_is_refused": _DASK,
+    "engine/test_cluster.py::test_a_scheduler_with_another_dask_is_refused": _DASK,
     "engine/test_cluster.py::test_a_local_cluster_serves_any_study": _DASK,
     "engine/test_cluster.py::test_a_scheduler_with_no_workers": _DASK,
     "studies/test_per_game.py::test_the_file_is_the_same_from_a_cluster": _DASK,
