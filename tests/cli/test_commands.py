@@ -5,6 +5,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from shell import ROOT, means_of, sim_command, sim_json, words_of
@@ -15,7 +16,7 @@ import sim
 def test_a_sweep_writes_its_report_and_names_it(folder):
     printed = sim_command("sweep", "pig", "--vary", "goal=20,30", "--vary", "sides=4..5", "--games", "2k").stdout
     (out,) = (folder / "reports").iterdir()
-    assert f"reports/{out.name}/report.html" in printed
+    assert str(Path("reports", out.name, "report.html")) in printed
     assert {path.name for path in out.iterdir()} == {
         "results.json",
         "results.csv",
