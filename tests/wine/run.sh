@@ -15,7 +15,8 @@ export WINEPREFIX=$home/prefix WINEDEBUG=-all
 export WINEDLLOVERRIDES="ucrtbase=n,b;winedbg.exe=d;mscoree=d;mshtml=d"
 # pytest's bytecode holds paths, so it cannot be shared with Linux.
 export PYTHONPYCACHEPREFIX=Z:$home/bytecode SIM_CACHE_DIR=Z:$home/kernels
-unset PYTHONPATH
+# Without stored bytecode, each command that a test starts takes several times as long.
+unset PYTHONPATH PYTHONDONTWRITEBYTECODE
 
 # Under wine, Python cannot start with a file as its output, so it gets a pipe.
 windows_python() { wine "$python" "$@" </dev/null 2>&1 | cat; }
