@@ -48,7 +48,8 @@ def play(
 
     is_terminal = bool(sys.stdin and sys.stdin.isatty())
     if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(errors="replace")
+        # Windows would read a file of answers in its old code page.
+        sys.stdin.reconfigure(encoding=None if is_terminal else "utf-8", errors="replace")
     with error_context("--seat"):
         place = whole_number(seat, 1, MAX_SEATS) - 1
     with error_context("--index"):

@@ -1,6 +1,7 @@
 """Scenarios and options as people write them: the same result, or one message that names the cause."""
 
 import contextlib
+import os
 import re
 
 import pytest
@@ -101,7 +102,7 @@ def test_curly_quotes_inside_a_text_stay(folder):
         ('game = "pig"\n[rules]\ngoal = 1 000', "no thousands mark"),
         ('game = "pig"\n[vary]\ngoal = [500, 1,000]', "no thousands mark"),
         ('game = "pig"\n[vary]\nsides = "1,500"', "'1,500' is read as 1 and 500"),
-        ('game = "pig"\nfrom = "pos\\train.toml"', "pos/train.toml: no such file"),
+        ('game = "pig"\nfrom = "pos\\train.toml"', f"pos{re.escape(os.sep)}train.toml: no such file"),
         ('game = "pig"\nformat = 2', "upgrade"),
         ('game = "pig"\nfrom = "nowhere.toml"', "nowhere.toml: no such file"),
         pytest.param("a = " + "[" * 5000, "nested deeper", id="nesting"),

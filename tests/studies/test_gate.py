@@ -1,6 +1,7 @@
 """`sim check`. `make error-rates` measures its error rates over many more seeds."""
 
 import json
+import os
 import shutil
 from xml.etree import ElementTree
 
@@ -144,7 +145,8 @@ def test_a_folder_is_checked_whole_with_junit_and_markdown(stored, folder):
     for _ in range(2):  # our own files are replaced
         sim_command("check", ".", "--junit", "out/j.xml", "--markdown", "m.md", code=1)
     suites = ElementTree.parse("out/j.xml").getroot()
-    assert [(suite.get("name"), suite.get("failures")) for suite in suites] == [("more/t.toml", "1"), ("s.toml", "0")]
+    failures = [(suite.get("name"), suite.get("failures")) for suite in suites]
+    assert failures == [(f"more{os.sep}t.toml", "1"), ("s.toml", "0")]
     assert r"&lt;b&gt;a\|b&lt;/b&gt;" in (folder / "m.md").read_text("utf-8")
     assert "not written by balance-sim" in sim_command("check", "s.toml", "--junit", "pyproject.toml", code=2).stderr
 
