@@ -82,6 +82,7 @@ class Build:
         """The functions of `loop` and `block`, with this game in their blanks."""
         game = self.game
         blanks = {
+            "HAS_ROUNDS": game.round is not None,
             "HAS_TURNS": game.turn is not None,
             "HAS_KNOCK_OUTS": self._has_knock_outs,
             "ENDS_AT_LIMIT": game.lasts is not None,

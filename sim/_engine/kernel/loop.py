@@ -8,6 +8,7 @@ from typing import Any
 
 from sim._engine.errors import NOT_A_NUMBER, ArithmeticFault
 from sim._engine.kernel.details import curve_point
+from sim._engine.kernel.markers import never_inlined
 from sim._engine.kernel.records import Cube, Vector
 from sim._engine.kernel.views import reset
 from sim.kit import Table, bit_count, pick
@@ -15,7 +16,7 @@ from sim.kit._luck import STEP, advance, mix, wrap
 
 UNCHECKED = True  # see `markers.py`
 
-HAS_TURNS = HAS_KNOCK_OUTS = HAS_TRACKS = ENDS_AT_LIMIT = False
+HAS_ROUNDS = HAS_TURNS = HAS_KNOCK_OUTS = HAS_TRACKS = ENDS_AT_LIMIT = False
 setup: Any = None
 play_round: Any = None
 play_turn: Any = None
@@ -108,12 +109,14 @@ def seats_of(g: Table, sides: int) -> int:
     return bits
 
 
+@never_inlined
 def track(g: Table, rounds: int, tracked: Cube) -> None:
-    if HAS_TRACKS and len(tracked) and curve_point(rounds) >= 0:
+    if curve_point(rounds) >= 0:
         for seat in range(g.rules.players):
             track_seat(g, seat, tracked[curve_point(rounds)])
 
 
+@never_inlined
 def play(
     g: Table, start: Table, key: int, shuffle_seats: bool, fresh: bool, history: Vector, tracked: Cube
 ) -> tuple[int, int, int]:
@@ -133,9 +136,10 @@ def play(
         seed_seats(g, key)
         setup(g)
     best = history[0] = leaders(g)
-    track(g, 0, tracked)
+    if HAS_TRACKS and len(tracked):
+        track(g, 0, tracked)
     rounds = changes = last_leader = 0
-    first_seat = g._first_seat
+    first_seat = max(0, g._first_seat)  # which tells the compiler that no seat is below 0
     while not g.over and g.round < g.rules._round_limit:
         g.round += 1
         rounds += 1
@@ -143,24 +147,28 @@ def play(
         seed_seats(g, key)
         if first_seat == 0:
             last_in = still_in(g, last_in)
-            seed_turn(g, key, 0)
-            play_round(g)
+            if HAS_ROUNDS:
+                seed_turn(g, key, 0)
+                play_round(g)
             watch(g, TURN_ENDED)
-        if HAS_TURNS:
-            for seat in range(first_seat, g.rules.players):
-                if g.over:
-                    break
-                if not g.out[seat]:
-                    last_in = still_in(g, last_in)
-                    seed_turn(g, key, seat + 1)
-                    play_turn(g, seat)
-                    watch(g, TURN_ENDED)
+        seat = first_seat
+        while HAS_TURNS and seat < g.rules.players:
+            if g.over:
+                break
+            if not g.out[seat]:
+                last_in = still_in(g, last_in)
+                seed_turn(g, key, seat + 1)
+                play_turn(g, seat)
+                watch(g, TURN_ENDED)
+            seat += 1
         first_seat = 0
         best = history[rounds] = leaders(g)
-        track(g, rounds, tracked)
-        sole = bit_count(best) == 1
-        changes += sole & (last_leader != 0) & (best != last_leader)
-        last_leader += sole * (best - last_leader)
+        if HAS_TRACKS and len(tracked):
+            track(g, rounds, tracked)
+        leader = best if bit_count(best) == 1 else last_leader
+        changes += leader != last_leader
+        last_leader = leader
+    changes -= last_leader != 0  # the first to lead took the lead from nobody
     if ENDS_AT_LIMIT:
         g.over = True
     won = winners(g, best, last_in) if g.over else 0

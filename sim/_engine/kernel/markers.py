@@ -14,6 +14,7 @@ Marked = TypeVar("Marked", bound=Callable[..., Any])
 class Markers(NamedTuple):
     unchecked: bool = False
     vectorized: bool = False
+    never_inlined: bool = False
 
 
 def vectorized(function: Marked) -> Marked:
@@ -22,7 +23,14 @@ def vectorized(function: Marked) -> Marked:
     return function
 
 
+def never_inlined(function: Marked) -> Marked:
+    """So that it and its caller do not compete for the processor's registers."""
+    vars(function)["is_never_inlined"] = True
+    return function
+
+
 def markers_of(function: FunctionType) -> Markers:
     scope = function.__globals__
     is_ours = str(scope.get("__name__")).startswith("sim._engine.")
-    return Markers(is_ours and scope.get("UNCHECKED", False), vars(function).get("is_vectorized", False))
+    marks = (vars(function).get(name, False) for name in ("is_vectorized", "is_never_inlined"))
+    return Markers(is_ours and scope.get("UNCHECKED", False), *marks)

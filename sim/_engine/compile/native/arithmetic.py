@@ -65,6 +65,7 @@ _TO_WHOLE = (int, round, math.floor, math.ceil, math.trunc)
 _PASSING_ON = (operator.add, operator.sub, operator.mul, operator.neg)
 _CHOOSING = (min, max, abs, float)  # give one of their arguments, so they make nothing new
 _FILLING = (np.full, np.full_like, np.array, np.copy, "array.copy")  # may hold a NaN that stands for "not yet known"
+_ORDERS = {operator.lt: "<", operator.le: "<=", operator.gt: ">", operator.ge: ">="}
 _BITWISE = (operator.and_, operator.or_, operator.xor)
 
 
@@ -113,6 +114,20 @@ def _largest(values: Any) -> float:
 
 def _farthest(values: Any, middle: float) -> float:
     return _size(values - middle)
+
+
+def _floor_quotient(builder: Any, number: Any, divisor: int) -> Any:
+    """Below 0, `n // d` is `~(~n // d)`. That takes half the steps of numba's way."""
+    if divisor.bit_count() == 1:
+        return builder.ashr(number, WORD(divisor.bit_length() - 1))
+    sign = builder.ashr(number, WORD(63))
+    return builder.xor(builder.udiv(builder.xor(number, sign), WORD(divisor)), sign)
+
+
+def _remainder(builder: Any, number: Any, divisor: int, quotient: Any) -> Any:
+    if divisor.bit_count() == 1:
+        return builder.and_(number, WORD(divisor - 1))
+    return builder.sub(number, builder.mul(quotient, WORD(divisor)))
 
 
 class _Bits:
@@ -218,6 +233,8 @@ class _CheckedLower(ListLowering):
     def lower_expr(self, resty: Any, expr: Any) -> Any:
         if expr.op in ("binop", "inplace_binop"):
             function, operands = _PLAIN_FORM.get(expr.fn, expr.fn), [expr.lhs, expr.rhs]
+            if function in _ORDERS and (answer := self._order_tuples(_ORDERS[function], *operands)):
+                return self.context.cast(self.builder, answer, types.boolean, resty)
         elif expr.op == "unary":
             function, operands = expr.fn, [expr.value]
         elif expr.op == "call":
@@ -242,6 +259,21 @@ class _CheckedLower(ListLowering):
         if _is_numeric(resty) and isinstance(_item(resty), types.Float) and is_new and not can_wait:
             self._check_fractions(result, resty, operands)
         return result
+
+    def _order_tuples(self, sign: str, *sides: Any) -> Any:
+        """Tuples of whole numbers, as `key=` often gives, without numba's jump for each item. None for all else."""
+        kinds, builder = [self.typeof(each.name) for each in sides], self.builder
+        if not all(isinstance(kind, types.BaseAnonymousTuple) and len(kind) == len(kinds[0]) for kind in kinds):
+            return None
+        if not all(_is_word(item) or isinstance(item, types.Boolean) for kind in kinds for item in kind):
+            return None
+        words = types.UniTuple(types.int64, len(kinds[0]))
+        left, right = (cgutils.unpack_tuple(builder, self._cast_var(each, words), len(words)) for each in sides)
+        answer = cgutils.bool_t("=" in sign)
+        for a, b in zip(reversed(left), reversed(right), strict=True):
+            is_left_open = builder.and_(builder.icmp_signed("==", a, b), answer)
+            answer = builder.or_(builder.icmp_signed(sign[0], a, b), is_left_open)
+        return answer
 
     def _callee(self, call: Any) -> tuple[Any, list[Any]]:
         """None for a function of the game's, whose own lines are checked."""
@@ -271,6 +303,10 @@ class _CheckedLower(ListLowering):
             return builder.extract_value(pair, 0)
         if function in (operator.lshift, operator.rshift):
             return self._shift(a, b, function is operator.lshift)
+        divisor = getattr(self.typeof(operands[-1].name), "literal_value", 0)
+        if function in (operator.floordiv, operator.mod) and divisor > 0:
+            quotient = _floor_quotient(builder, a, int(divisor))
+            return quotient if function is operator.floordiv else _remainder(builder, a, int(divisor), quotient)
         if function in (operator.neg, abs):
             self._stop_if(builder.icmp_signed("==", a, WORD(-(2**63))), OVERFLOW)
         elif function is operator.floordiv:

@@ -137,7 +137,8 @@ class _Helper:
 
     @functools.cached_property
     def _is_inlined(self) -> bool:
-        return self._linker.inlined(self.taken) and not (self.taken.markers.vectorized or self._is_way_in)
+        markers = self.taken.markers
+        return self._linker.inlined(self.taken) and not (markers.vectorized or markers.never_inlined or self._is_way_in)
 
     @functools.cached_property
     def _own_key(self) -> str | None:
@@ -161,6 +162,8 @@ class _Helper:
             (site_of(self.taken.code, line), label) for line, label in _dropped_fractions(result.type_annotation)
         ]
         unit.settle(result.fndesc.llvm_func_name)
+        if self.taken.markers.never_inlined:
+            unit.module.get_function(unit.symbol).add_function_attribute("noinline")
         copied = unit.copied()
         if self._is_way_in:
             unit.module.get_function(result.fndesc.llvm_cpython_wrapper_name).name = _FROM_PYTHON

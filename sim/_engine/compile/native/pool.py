@@ -33,6 +33,7 @@ declare void @balance_sim_heap_give(ptr) nounwind
 !1 = !{!"#pool", !0, i64 0}
 !2 = !{!1, !1, i64 0}
 !3 = !{!"branch_weights", i32 1, i32 2000}
+!4 = !{!"branch_weights", i32 2000, i32 1}
 """
 _FIELDS = {
     "block": ("count", "mark", "destructor", "data", "size", "next_free", "next_taken", "pool"),
@@ -163,6 +164,34 @@ define void @NRT_MemInfo_varsize_free(ptr %block, ptr %old) noinline {
 
 define internal void @pool.release(ptr %block) {
   %mark = load i64, ptr %block.mark
+  %is_ours = icmp eq i64 %mark, 1
+  br i1 %is_ours, label %ours, label %other, !prof !4
+ours:
+  %destructor = load ptr, ptr %block.destructor
+  %data = load ptr, ptr %block.data
+  %room = getelementptr inbounds i8, ptr %block, i64 HEADER
+  %is_plain = icmp eq ptr %destructor, null
+  %is_inside = icmp eq ptr %data, %room
+  %is_simple = and i1 %is_plain, %is_inside
+  br i1 %is_simple, label %give, label %other, !prof !4
+give:
+  call void @pool.give(ptr %block)
+  ret void
+other:
+  tail call void @pool.release_any(ptr %block)
+  ret void
+}
+
+define internal void @pool.give(ptr %block) alwaysinline {
+  %pool = load ptr, ptr %block.pool
+  %free = load ptr, ptr %pool.free
+  store ptr %free, ptr %block.next_free
+  store ptr %block, ptr %pool.free
+  ret void
+}
+
+define internal void @pool.release_any(ptr %block) noinline {
+  %mark = load i64, ptr %block.mark
   %is_numbas = icmp ne i64 %mark, 1
   br i1 %is_numbas, label %numbas, label %ours, !prof !3
 numbas:
@@ -184,10 +213,7 @@ shrink:
   call void @NRT_MemInfo_varsize_free(ptr %block, ptr %data)
   br label %give
 give:
-  %pool = load ptr, ptr %block.pool
-  %free = load ptr, ptr %pool.free
-  store ptr %free, ptr %block.next_free
-  store ptr %block, ptr %pool.free
+  call void @pool.give(ptr %block)
   ret void
 }
 

@@ -6,6 +6,7 @@ A unit only declares the functions that it calls, so it outlasts an edit of thei
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import binding
@@ -17,6 +18,8 @@ from sim._engine.compile.program import RUNNING
 
 _RUNTIME = ("NRT_", "nrt_")  # LLVM's pass that prunes reference counts, and the pool, know these by name
 _LATE_CALL = ".numba.unresolved$"
+# These processors are slow at a jump that touches a 32-byte boundary: Intel's "jump conditional code" erratum.
+_SLOW_AT_BOUNDARIES = ("skylake", "skylake-avx512", "cascadelake")
 _WATCH = """
 @"{word}" = weak global i64 0
 declare i32 @"{name}.body"({parameters})
@@ -166,7 +169,7 @@ def _keep_private(module: Any, exported: Collection[str], but: tuple[str, ...] =
 
 
 def optimise(module: Any, exported: Collection[str]) -> bool:
-    """Returns whether it now needs a pool. A game's loops are short, so unrolling and vectorising only add work."""
+    """Returns whether it now needs a pool."""
     _keep_private(module, exported, but=_RUNTIME)
     _run_passes(module)
     if not pool.may_leak(module):
@@ -180,16 +183,37 @@ def optimise(module: Any, exported: Collection[str]) -> bool:
 
 
 def _run_passes(module: Any) -> None:
+    """A game's loops are short, so it pays only to unroll those whole whose length is known."""
     tuning = binding.create_pipeline_tuning_options(speed_level=3)
-    tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+    tuning.loop_unrolling, tuning.loop_vectorization, tuning.loop_interleaving = True, False, False
     builder = binding.create_pass_builder(cpu_target.target_context.codegen()._tm, tuning)
     passes = builder.getModulePassManager()
     passes.add_refprune_pass()
-    passes.run(module, builder)
+    with _llvm_flags({"unroll-runtime": False, "unroll-allow-partial": False}):
+        passes.run(module, builder)
 
 
 def emit(module: Any) -> bytes:
     for function in module.functions:
         if function.is_declaration and function.name.startswith("_Z"):  # the loader would let it pass, and play crash
             raise RuntimeError(f"{function.name} was not linked")
-    return cpu_target.target_context.codegen()._tm.emit_object(module)
+    codegen, flags = cpu_target.target_context.codegen(), {}
+    if module.triple.startswith("x86_64"):
+        # LLVM would trade a conditional move for a jump, which in a game mostly hangs on luck and is mispredicted.
+        flags["x86-cmov-converter"] = False
+        if codegen._get_host_cpu_name() in _SLOW_AT_BOUNDARIES:
+            flags["x86-branches-within-32B-boundaries"] = True
+    with _llvm_flags(flags):
+        return codegen._tm.emit_object(module)
+
+
+@contextmanager
+def _llvm_flags(flags: Mapping[str, bool]) -> Iterator[None]:
+    """They hold for the whole process, so each is turned round again. The compiler's lock is held meanwhile."""
+    for name, is_on in flags.items():
+        binding.set_option("", f"-{name}={is_on:d}")
+    try:
+        yield
+    finally:
+        for name, is_on in flags.items():
+            binding.set_option("", f"-{name}={not is_on:d}")
