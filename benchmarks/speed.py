@@ -222,9 +222,10 @@ def plain_against_tuned(scratch: Path) -> None:
     for plain in sorted((HERE / "plain").glob("*_plain.py")):
         rates = (our_rate(str(plain).replace("_plain.py", f"_{style}.py"), None) for style in ("plain", "tuned"))
         compare(f"{plain.stem.removesuffix('_plain')}, plainly written, against tuned", *rates, "games", 1 / 3)
-    tricks = HERE / "plain" / "tricks_plain.py"
-    few, many = (command("run", tricks, "--games", games)[1] for games in ("10k", "1M"))
-    row("memory with lists, 10,000 and 1 M games", f"{few:.0f} and {many:.0f} MB", "equal", many < few + 10)
+    run = ("run", HERE / "plain" / "high_dice.py", "--games")
+    command(*run, 1)  # so that the compiler's memory is in neither figure
+    few, many = (command(*run, games)[1] for games in ("1M", "100M"))
+    row("memory with lists, 1 M and 100 M games", f"{few:.0f} and {many:.0f} MB", "equal", many < few + 10)
 
 
 PARTS = {

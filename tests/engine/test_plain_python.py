@@ -34,6 +34,11 @@ LADDERS, PRICES, SPOTS = {1: 38, 4: 14, 6: 2}, {"a": 3, "b": 5}, {(1, 2): 5, (3,
 SHOP = [{"name": "mill", "cost": 3}, {"name": "mine", "cost": 4}]
 SAFE, NEAR, COSTS, ORDER = frozenset({2, 5}), ((1, 2), (0,), ()), [3, 1, 2, 1], (6, 5, 4, 3, 2, 1)
 CARDS, UNITS, DEBUG, BOX = [Card(1, 0.5), Card(2, 2)], [Unit("x", 3), Unit("y", 4)], False, Box()
+
+def longer(xs, ys):
+    for _ in xs:
+        xs = xs[1:]
+    return xs if len(xs) > len(ys) else ys
 """
 
 # Each is the body of a function, where `a` and `b` are dice and `g.row` holds four more.
@@ -54,6 +59,13 @@ CASES = [
     "return PRICES[g.rules.mode] + SHOP[a % 2]['cost'] + SPOTS.get((a, b), 0) + (a in SAFE) + (b in {1, 2})",
     "return CARDS[a % 2].cost + UNITS[b % 2].power",
     "xs = []\n    for _ in range(3): xs.append(sum(xs) + a)\n    return xs[2] + (not xs)",
+    "n = {}\n    for x in g.row: n[x] = n.get(x, 0) + 1\n    return max(n, key=n.get) + len(dict.fromkeys(g.row, 0))",
+    "n = (a - 4) * (2**61 // 3) + b; return (a - 9) // 3 * 100 + (b - 9) % 7 + n // 13 % 8 + n // 4 % 13",
+    "return sum(((a % 2, b) < (1, x)) + 2 * ((a > 3, x) >= (True, b)) for x in g.row)",
+    "xs = ([a, b] * (a - 2) + list(g.row))[::-1]; xs.remove(g.row[1]); xs[-1] = xs.pop(-2) + xs.pop(0); ys = xs * 30\n"
+    "    for _ in range(200): ys.append(ys.count(b))\n"
+    "    return sum(i * x for i, x in enumerate(ys[b:-a:2])) + ys.pop()",
+    "xs = [a]\n    for x in xs:\n        if len(xs) < 99: xs.append(x + b)\n    return longer(xs, [b] * a)[-1]",
     "last = None\n    for x in g.row:\n        if last is not None: a += sum([y * last for y in COSTS])\n"
     "        last = x\n    return a",
 ]
@@ -139,6 +151,27 @@ def test_all_that_cannot_compile_is_told_at_once(folder):
     lines = path.read_text().splitlines()
     for told, (line, words) in zip(str(caught.value).split("\n\n")[1:], faults.items(), strict=True):
         assert f"game.py, line {lines.index(f'    {line}') + 1}: " in told
+        assert re.search(words, told, re.DOTALL)
+
+
+def test_faults_of_type_in_several_functions_are_told_together(folder):
+    faults = {
+        "return tuple(g.row)": r"tuple of a row.*list\(items\)",
+        "return roll(g, a / 2)": "needs a whole number",
+        "return roll(g, a / 3)": "needs a whole number",
+        "g.row[0] = a / 2": "holds whole numbers",
+    }
+    top = "".join(f"def case{n}(g, a):\n    {line}\n" for n, line in enumerate(faults))
+    # The last two lines are sound, but cannot be typed without the result of `case0`.
+    body = "    case1(g, a); case2(g, a); case3(g, a)\n    xs = []; xs.append(case0(g, a))\n    g.row[1] = xs[0][1]"
+    path = write(folder, body, top)
+    score = "score=lambda g, seat: g.row[seat / 2],"
+    path.write_text(path.read_text().replace("turn=turn,", f"turn=turn,\n    {score}"))
+    faults[score] = "is a fraction"
+    with pytest.raises(sim.InputError, match=f"^{len(faults)} things") as caught:
+        sim.run(path, games=1)
+    for told, (line, words) in zip(str(caught.value).split("\n\n")[1:], faults.items(), strict=True):
+        assert f"\n    {line}" in told
         assert re.search(words, told, re.DOTALL)
 
 

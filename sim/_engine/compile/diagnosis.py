@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 import traceback
-from typing import Any
+from collections.abc import Sequence
 
+from sim._engine.compile.failures import CALLEE_FAILED, CompileFailure, Fault, being_typed
 from sim._engine.compile.program import Program
 from sim._engine.errors import REMEDIES
 from sim._engine.faults import USUAL_REMEDIES, is_user_code, message_at, policy_among
 from sim._errors import GameError
 from sim.kit._bytecode import returns_none
 
+_MOST_TOLD = 20
 _RETURN_ALWAYS = "Return a value on every path, in every policy; use False or -1 for none."
 _PLAIN_ONLY = "Play compiles numbers, flags, tuples, loops and functions; keep the rest in say(...) or prepare=."
 # What numba says, what that means, and the usual remedy.
@@ -43,6 +45,14 @@ _IN_COMPILING = (
         "Give them all the same type and the same keys.",
     ),
     (r"attribute 'bit_count'", "a number has no such method in play", "Use the kit's bit_count(n)."),
+    (
+        r">>> tuple\((?:row|list|array)|\*args in function call should be a tuple",
+        "play cannot make a tuple of a row or a list, nor spread one with *",
+        "Use list(items), or name the items, as in (row[0], row[1]). For a column, write [row[n] for row in grid].",
+    ),
+    (r">>> (?:int|float)\(unicode", "play cannot read a number from a text", "Work it out, as in 10 * tens + ones."),
+    (r"attribute '_replace'", "a named tuple has no ._replace in play", "Make a new one, with all its fields."),
+    (r"attribute 'fromkeys'", "play cannot use this dict.fromkeys", "Write {key: value for key in keys}."),
     (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
     (r"Cannot cast \S+ to row (\w+)", "g.{} is a whole row", "Set its items, or a slice such as [:]."),
     (r"attribute '_luck'", "its first argument is no source of luck", "Pass g, or in a policy self."),
@@ -85,24 +95,33 @@ def unseen_in_plain_python(error: str, program: Program) -> str:
     return message_at(suspects[0].co_filename, suspects[0].co_firstlineno, problem, _RETURN_ALWAYS)
 
 
-def _being_typed(error: BaseException) -> list[tuple[str, int]]:
-    """numba's frames know which calls it was typing, even where the error itself does not."""
-    owners = (frame.f_locals.get("self") for frame, _ in traceback.walk_tb(error.__traceback__))
-    return [(loc.filename, loc.line) for each in owners if (loc := getattr(each, "loc", None)) and loc.line]
+def all_told(messages: Sequence[str]) -> GameError:
+    first = ", of which these are the first" if len(messages) > _MOST_TOLD else ""
+    heading = [f"{len(messages)} things in this game cannot be compiled{first}:"] * (len(messages) > 1)
+    return GameError("\n\n".join([*heading, *messages[:_MOST_TOLD]]))
 
 
-def compile_fault(failure: Any) -> GameError:
-    """From a `CompileFailure`: the last line of the author's that numba was typing, and what it found there."""
-    text = re.sub(r"\x1b\[[\d;]*m", "", str(failure.error))
-    compiling, own = failure.compiling, getattr(failure.error, "loc", None)
-    places = [*_being_typed(failure), (compiling.co_filename, compiling.co_firstlineno), *_being_typed(failure.error)]
+def compile_fault(failure: CompileFailure) -> GameError:
+    """One message for a line, however many ways lead to it."""
+    faults = [each for each in failure.faults if CALLEE_FAILED not in str(each.error)] or failure.faults
+    told = {(filename, line): words for filename, line, *words in map(_diagnosis, reversed(faults))}
+    places = [place for place in sorted(told) if is_user_code(place[0])] or [min(told)]
+    return all_told([message_at(*place, *told[place]) for place in places])
+
+
+def _diagnosis(fault: Fault) -> tuple[str, int, str, str]:
+    """The last line of the author's that numba was typing, what it found there, and the remedy."""
+    text = re.sub(r"\x1b\[[\d;]*m", "", str(fault.error))
+    compiling, own = fault.compiling, getattr(fault.error, "loc", None)
+    places = [*fault.places, (compiling.co_filename, compiling.co_firstlineno)]
+    places += being_typed(traceback.walk_tb(fault.error.__traceback__))
     mentioned = re.findall(rf"{re.escape(compiling.co_filename)} \((\d+)\)", text)
     places += [(compiling.co_filename, int(line)) for line in mentioned[:1]]
     places += [(own.filename, own.line)] if own and own.line else []
     filename, line = next((place for place in reversed(places) if is_user_code(place[0])), places[-1])
 
     lines = [each.strip() for each in text.splitlines() if each.strip() and not each.startswith("Failed in")]
-    problem, remedy = (lines or [type(failure.error).__name__])[0][:200], _PLAIN_ONLY
+    problem, remedy = (lines or [type(fault.error).__name__])[0][:200], _PLAIN_ONLY
     for pattern, meaning, advice in _IN_COMPILING:
         if found := re.search(pattern, text):
             problem, remedy = meaning.format(*found.groups()), advice
@@ -111,7 +130,7 @@ def compile_fault(failure: Any) -> GameError:
     for technical, plain in (("unicode_type", "str"), ("int64", "int"), ("float64", "float")):
         problem = problem.replace(technical, plain)
     if problem.startswith("a policy "):
-        problem = policy_among(failure.titles) + problem.removeprefix("a policy")
+        problem = policy_among(fault.titles) + problem.removeprefix("a policy")
     elif not is_user_code(compiling.co_filename):
         problem = f"the kit cannot work with what it is given here: {problem}"
-    return GameError(message_at(filename, line, problem, remedy))
+    return filename, line, problem, remedy

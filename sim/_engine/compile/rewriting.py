@@ -319,6 +319,10 @@ class _Simplifier(ast.NodeTransformer):
             is_local = isinstance(items, ast.Name) and items.id in self._locals - {"self"}
             if is_local or isinstance(items, ast.Tuple) or isinstance(value_of(items, self._scope), tuple):
                 node.func.value = self._call(_builtins.only_read, items, items)
+        elif self._is_from_keys(node):
+            each = self._each(node.args[0])
+            pair = ast.copy_location(ast.Tuple([each.elt, node.args[1]], ast.Load()), node)
+            return self._loop("dict", ast.copy_location(ast.GeneratorExp(pair, each.generators), node)) or node
         elif kind == "enumerate" and set(options) == {"start"}:
             node.args, node.keywords = [*node.args, options["start"]], []
         elif kind in _builtins.MATH and not options:
@@ -332,6 +336,13 @@ class _Simplifier(ast.NodeTransformer):
         elif kind in _READERS and len(node.args) == 1 and not options:
             return self._collected(kind, node, node.args[0]) or node
         return node
+
+    def _is_from_keys(self, node: ast.Call) -> bool:
+        """`dict.fromkeys(keys, 0)`, with a constant, which may as well be worked out for each key."""
+        if not isinstance(node.func, ast.Attribute) or node.func.attr != "fromkeys" or len(node.args) != 2:
+            return False
+        is_dict = self._builtin(ast.Call(node.func.value, node.args, [])) == "dict"
+        return is_dict and isinstance(node.args[1], ast.Constant)
 
     def _collected(self, kind: str, node: ast.Call, items: ast.expr) -> ast.expr | None:
         if kind == "list":

@@ -16,15 +16,15 @@ from typing import Any
 
 from sim._engine.compile.build import Build
 from sim._engine.compile.constants import MOST_KEYS, as_lookup
+from sim._engine.compile.diagnosis import all_told
 from sim._engine.compile.layout import Struct
 from sim._engine.compile.program import Namespace, Snapshot, is_own_function, scope_of
 from sim._engine.compile.rewriting import simplified
 from sim._engine.compile.source import Definition, bound_in
 from sim._engine.faults import USUAL_REMEDIES, is_user_code, message_at
-from sim._errors import GameError, unknown
+from sim._errors import unknown
 from sim.kit._policy import is_decision
 
-_MOST_TOLD = 20
 _MISSING = object()
 
 _CHANGES_GLOBAL = "a global cannot be changed in play", "Keep it in state=."
@@ -49,6 +49,7 @@ _INSTEAD = {
     "Counter": "Use items.count(x), or count into a list: counts = [0] * 7, then counts[x] += 1.",
     "defaultdict": "Use a list with a place for each key, or a dict with .get(key, 0).",
     "deque": "Use a list, with pop(0).",
+    "bin": "Use the kit's bit_count(n), has(n, place) or members(n).",
     "copy": "Use list(items).",
     "statistics": "Use sum(items) / len(items), or sorted(items)[len(items) // 2].",
     "itertools": "Write `for` loops, or make a tuple of the results at the top of the file.",
@@ -65,12 +66,8 @@ def screen(build: Build, can_compile: Callable[[Any], bool]) -> None:
     game, found = build.game, _Findings(build, can_compile)
     for hook in (game.setup, game.round, game.turn, game.standing, game.score, *game.track.values()):
         found.follow(hook, [build.layout.table])
-    messages = [message_at(*place, remedy) for place, remedy in sorted(found.faults.items())]
-    if len(messages) > 1:
-        first = ", of which these are the first" if len(messages) > _MOST_TOLD else ""
-        messages.insert(0, f"{len(messages)} things in this game cannot be compiled{first}:")
-    if messages:
-        raise GameError("\n\n".join(messages[: _MOST_TOLD + 1]))
+    if found.faults:
+        raise all_told([message_at(*place, remedy) for place, remedy in sorted(found.faults.items())])
 
 
 class _Findings:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from sim._engine.compile.build import Build
 from sim._engine.compile.diagnosis import compile_fault
+from sim._engine.compile.failures import CompileFailure
 from sim._engine.compile.program import Function
 from sim._engine.errors import dropped_fractions
 from sim._engine.execute.task import PlayBlock, Task, TaskResult, new_status, run_task
@@ -79,9 +80,7 @@ def compiled(build: Build, announce: Callable[[], None], watched: Sequence[Funct
         announce()
         try:
             kernel, is_new = interruptibly(lambda: compile_anew(program, watched)), True
-        except BaseException as failure:
-            if not hasattr(failure, "compiling"):
-                raise
+        except CompileFailure as failure:
             raise compile_fault(failure) from None
     for function, site, label in kernel.compiled.dropped_fractions:
         build.warnings[warning(*program.place(function, site), dropped_fractions(label))] = None

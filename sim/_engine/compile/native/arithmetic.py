@@ -22,7 +22,7 @@ from numba.core import ir as numba_ir
 from numba.core.compiler_machinery import register_pass
 from numba.extending import overload
 
-from sim._engine.compile.native.empty_lists import TypeInference
+from sim._engine.compile.native.inference import TypeInference
 from sim._engine.compile.native.lists import ListLowering
 from sim._engine.compile.native.parts import StructType
 from sim._engine.compile.native.rows import WORD, Reference, RowType

@@ -15,7 +15,7 @@ import re
 import uuid
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from types import CellType, CodeType, FunctionType, ModuleType, SimpleNamespace
 from typing import Any
 
@@ -28,6 +28,7 @@ from numba.core.registry import cpu_target
 from numba.extending import register_model, typeof_impl
 
 from sim._engine.compile.constants import Lookup
+from sim._engine.compile.failures import CompileFailure, Fault, being_typed_since, own_error
 from sim._engine.compile.native import lookups, machine, pool, primitives, row_updates, sequences, units  # noqa: F401
 from sim._engine.compile.native.arithmetic import CheckedCompiler
 from sim._engine.compile.native.choices import FunctionValue
@@ -59,6 +60,10 @@ from sim.kit import _builtins
 _ALWAYS_INLINED = 700
 _INLINED_COPIES = 4000
 
+# The blanks in `kernel/` for a game's own functions, and whether they take a seat.
+_HOOKS = dict.fromkeys(("setup", "own_setup", "play_round", "own_round"), False)
+_HOOKS |= dict.fromkeys(("play_turn", "own_turn", "standing", "score_of"), True)
+
 _FROM_PYTHON = "balance_sim.from_python"
 _PLAIN = re.compile(r"[^A-Za-z0-9.]")
 _ROUNDING = (np.floor, np.ceil, np.trunc, np.rint, np.round, np.zeros, np.ones, operator.floordiv)
@@ -72,6 +77,14 @@ def _record_type(record: Any) -> Any:
         for hint in record.__annotations__.values()
     ]
     return types.BaseTuple.from_types(fields, record)
+
+
+@dataclass
+class _Caller:
+    """A function that is being compiled."""
+
+    asked: dict[Unit | None, None] = field(default_factory=dict)  # None for a call that failed
+    faults: dict[Fault, None] = field(default_factory=dict)  # of those calls
 
 
 class _Helper:
@@ -88,25 +101,31 @@ class _Helper:
     def compile(self, arguments: tuple[Any, ...]) -> Unit:
         if arguments not in self.compiled:
             self.compiled[arguments] = None
-            self._linker.asked.append({})
-            try:
-                self.compiled[arguments] = self._unit(arguments)
-            except (Exception, CompileFailure) as error:
-                self.compiled[arguments] = error
-            finally:
-                self._linker.asked.pop()
-        result = self.compiled[arguments]
-        self._linker.asked[-1][result if isinstance(result, Unit) else None] = None
+            self.compiled[arguments] = self._attempt(arguments)
+        result, caller = self.compiled[arguments], self._linker.callers[-1]
+        caller.asked[result if isinstance(result, Unit) else None] = None
         if result is None:
             raise errors.TypingError(f"«{self.function.__name__} calls itself, which play cannot; use a loop»")
-        if isinstance(result, CompileFailure):
-            failure = CompileFailure(result.compiling, [self.taken.title, *result.titles], result.error)
-            raise failure.with_traceback(result.__traceback__)  # which shows the lines that led there
-        if isinstance(result, Exception) and self._is_implied and types.none in arguments:
-            raise result  # a variable that starts as None is first seen as nothing else, and numba will ask again
+        if isinstance(result, Unit):
+            return result
         if isinstance(result, Exception):
-            raise CompileFailure(self.function.__code__, [self.taken.title], result)
-        return result
+            raise result
+        places = being_typed_since(_Helper._attempt.__code__)
+        caller.faults |= {each._replace(places=places + each.places): None for each in result.faults}
+        raise CompileFailure(caller.faults)
+
+    def _attempt(self, arguments: tuple[Any, ...]) -> Unit | Exception | CompileFailure:
+        self._linker.callers.append(this := _Caller())
+        try:
+            return self._unit(arguments)
+        except (Exception, CompileFailure) as error:
+            own = own_error(error) if this.faults or not isinstance(error, Exception) else error
+            if own and not this.faults and self._is_implied and types.none in arguments:
+                return own  # a variable that starts as None is first seen as nothing else, and numba will ask again
+            faults = [*this.faults, *([Fault(self.function.__code__, own, ())] if own else [])]
+            return CompileFailure(each._replace(titles=(self.taken.title, *each.titles)) for each in faults)
+        finally:
+            self._linker.callers.pop()
 
     def compile_if_possible(self, arguments: tuple[Any, ...]) -> Unit | None:
         try:
@@ -125,7 +144,8 @@ class _Helper:
         if not (unit := self._units.get(given)):
             unit = Unit(f"{_PLAIN.sub('_', self.taken.name)}.{given[:16]}", (self, arguments))
             if not (key and linker.store.restore(unit, key)):
-                linker.asked[-1].clear()
+                linker.callers[-1].asked.clear()
+                linker.callers[-1].faults.clear()
                 self._translate(unit, arguments, key)
             self._units[given] = unit
         names = [f"given{at}" for at in range(len(arguments))]
@@ -173,7 +193,7 @@ class _Helper:
         elif self.taken.markers.vectorized:
             copied += unit.callees
             unit.compile_apart([unit.symbol], with_callees=True)
-        asked = self._linker.asked[-1]
+        asked = self._linker.callers[-1].asked
         if key and None not in asked:
             self._linker.store.save(unit, key, filter(None, asked), copied)
 
@@ -183,15 +203,6 @@ def _as_callers_see(function: Function) -> str:
     code = function.code
     parameters = inspect.getargs(code), code.co_kwonlyargcount, code.co_posonlyargcount, function.defaults
     return f"{function.name} {fingerprint(parameters, lambda default: default.name) or uuid.uuid4()}"
-
-
-class CompileFailure(BaseException):
-    """Carries the first error, in the innermost function, past numba's handlers, which would bury it."""
-
-    def __init__(self, compiling: CodeType, titles: list[str], error: Exception) -> None:
-        self.compiling = compiling
-        self.titles = titles  # of the functions that led there
-        self.error = error
 
 
 class _HelperType(FunctionValue):
@@ -285,8 +296,7 @@ def _dropped_fractions(typed: Any) -> Iterator[tuple[int, str]]:
 class _Linker:
     def __init__(self, program: Program) -> None:
         self.program, self.is_game = program, bool(program.table.slots)
-        # For each function that is being compiled, the units that it has asked for; None for one that failed.
-        self.asked: list[dict[Unit | None, None]] = [{}]
+        self.callers = [_Caller()]
         self._helpers: dict[Function, _Helper] = {}
         self._sizes: dict[Function, int] = {}
         self._callees = {function: calls(function) for function in program.functions}
@@ -336,6 +346,13 @@ class _Linker:
             for place in unit.dropped_fractions
         ]
 
+    def faults_of_all_hooks(self) -> list[Fault]:
+        """With those already met."""
+        for function in (each for each in self.program.functions if each.markers.unchecked):
+            for name in (name for name in function.scope if name in _HOOKS):
+                self.link(function.scope[name]).compile_if_possible((self.table, *[types.int64] * _HOOKS[name]))
+        return list(self.callers[0].faults)
+
     def _size(self, function: Function) -> int:
         if function not in self._sizes:
             self._sizes[function] = len(function.code.co_code)
@@ -377,8 +394,11 @@ def compile_program(program: Program, watched: Sequence[Function] = ()) -> Compi
     cpu_target.target_context.refresh()
     linker = _Linker(program)
     given = tuple(map(_record_type, (Batch, Scratch, Totals))) if linker.is_game else (types.int64, types.int64)
-    entry = linker.link(program.entry).compile(given)
-    served = [linker.link(program.serve).compile((linker.table, types.int64))] if program.serve else []
+    try:
+        entry = linker.link(program.entry).compile(given)
+        served = [linker.link(program.serve).compile((linker.table, types.int64))] if program.serve else []
+    except CompileFailure:
+        raise CompileFailure(linker.faults_of_all_hooks()) from None
     linker.store.close()
     called = [*(entry.callees if linker.is_game else [entry]), *served]
     found = units.reached(called, past_apart=False)

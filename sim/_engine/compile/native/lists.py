@@ -202,7 +202,7 @@ class ListLowering(BorrowingLower):
     def _call_on(self, call: Any) -> tuple[Any, Any] | None:
         if call.kws or call.vararg:
             return None
-        name = getattr(self.typeof(call.func.name), "typing_key", None)
+        name = getattr(self.typeof(call.func.name), "typing_key", "")
         if name in (len, bool) and len(call.args) == 1 and (items := self._list(call.args[0])):
             size = items.size()
             return (types.int64, size) if name is len else (types.boolean, cgutils.is_true(self.builder, size))

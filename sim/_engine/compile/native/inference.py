@@ -1,14 +1,21 @@
-"""Works out what a list that starts as `[]` holds. numba does so only for some orders of the lines that fill it."""
+"""Takes numba's inference further: past a call that fails, and to what a list or dict that starts empty holds.
+
+numba works that out only for some of the ways to fill it.
+"""
 
 from __future__ import annotations
 
 import operator
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 from numba import types
 from numba.core import ir, typed_passes, typeinfer
 from numba.core.compiler_machinery import register_pass
+from numba.core.errors import TypingError
+
+from sim._engine.compile.failures import CALLEE_FAILED, CompileFailure
 
 _NUMBAS = typeinfer.TypeInferer
 
@@ -16,9 +23,35 @@ _NUMBAS = typeinfer.TypeInferer
 class _Inferer(_NUMBAS):  # type: ignore[misc, valid-type]
     def propagate(self, raise_errors: bool = True) -> Any:
         errors = super().propagate(raise_errors=False)
-        while self._settle_a_list():
+        while not any(CALLEE_FAILED in str(each) for each in errors or ()) and (
+            self._settle_a_dict() or self._settle_a_list()
+        ):
             errors = super().propagate(raise_errors=False)
-        return super().propagate(raise_errors) if errors else errors
+        try:
+            return super().propagate(raise_errors) if errors else errors
+        except Exception as first:
+            vars(first)["every_error"] = errors  # for `failures.py`
+            raise
+
+    def resolve_call(self, *call: Any) -> Any:
+        try:
+            return super().resolve_call(*call)
+        except CompileFailure:  # its faults are noted
+            raise TypingError(CALLEE_FAILED) from None
+
+    def _settle_a_dict(self) -> bool:
+        """From `counts.get(key, 0)`, with which a dict is read before anything is put in it."""
+        steps = [step for block in self.blocks.values() for step in block.find_insts(ir.Assign)]
+        methods = [step for step in steps if getattr(step.value, "op", "") == "getattr"]
+        owners = {step.target.name: step.value.value for step in methods if step.value.attr == "get"}
+        for call in (step.value for step in steps if getattr(step.value, "op", "") == "call"):
+            owner: Any = owners.get(call.func.name)
+            kind = owner and self.typevars[owner.name].type
+            given = [self.typevars[each.name].type for each in call.args]
+            if isinstance(kind, types.DictType) and not kind.is_precise() and len(given) == 2 and None not in given:
+                self.add_type(owner.name, types.DictType(*map(types.unliteral, given)), loc=call.loc)
+                return self.typevars[owner.name].type.is_precise()
+        return False
 
     def _settle_a_list(self) -> bool:
         empty = {
@@ -56,6 +89,8 @@ class TypeInference(typed_passes.NopythonTypeInference):
         # numba has no hook for this. Its compiler's lock is held, so no other thread sees the change.
         before, typeinfer.TypeInferer = typeinfer.TypeInferer, _Inferer
         try:
-            return super().run_pass(state)
+            with warnings.catch_warnings():
+                warnings.filterwarnings("ignore", ".*unsafe cast from .* to undefined")  # of a dict not yet settled
+                return super().run_pass(state)
         finally:
             typeinfer.TypeInferer = before
