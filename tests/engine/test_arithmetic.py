@@ -32,6 +32,10 @@ FAULTS = {
     "g.count.out = np.sqrt(minus * 1.0) > 0": NO_NUMBER,
     "g.count.out = np.log(minus + 1.0) > 0": TOO_LARGE,
     "g.count.out = Suit.HIGH * big": TOO_LARGE,
+    "g.count.out = [big, 1][minus - 2]": "out of range",
+    "[big, 1][1 - minus] = 0": "out of range",
+    "[big][: minus + 1].pop()": "empty list",
+    "[big, 1].remove(minus)": "not in list",
 }
 # Python goes on with these, or has words of its own.
 COMPILED_FAULTS = {
@@ -58,6 +62,7 @@ SOUND = {
     "g.count.out = (big >> 65 + minus) + (minus >> 70) + (minus + 1 << 99)": -1,
     "g.count.out = 3 ** (40 + minus)": 3**39,
     "g.count.out = minus**5 + 7 // minus": -8,
+    "g.count.out = big * -2 // 7 % 1000 + big * -2 % 7 + minus // 8 + minus % 8": -(2**63) // 7 % 1000 + 12,
     "g.count.out = max(-math.inf - 1, g.huge) > 0": 1,
     "g.count.out = (g.row[:] // 4).sum()": 3 * 2**60,
     "g.count.out = bit_count(big | 1 << 64 + minus)": 2,

@@ -39,6 +39,11 @@ def longer(xs, ys):
     for _ in xs:
         xs = xs[1:]
     return xs if len(xs) > len(ys) else ys
+
+def outliving(first, rows):
+    rows[0] = [0]
+    rows.append([9, 9])
+    return first
 """
 
 # Each is the body of a function, where `a` and `b` are dice and `g.row` holds four more.
@@ -66,6 +71,7 @@ CASES = [
     "    for _ in range(200): ys.append(ys.count(b))\n"
     "    return sum(i * x for i, x in enumerate(ys[b:-a:2])) + ys.pop()",
     "xs = [a]\n    for x in xs:\n        if len(xs) < 99: xs.append(x + b)\n    return longer(xs, [b] * a)[-1]",
+    "rows = [[a, b]]; kept = outliving(rows[0], rows); more = [[7, 7], [8, 8]]; return kept[1] + len(more + rows)",
     "last = None\n    for x in g.row:\n        if last is not None: a += sum([y * last for y in COSTS])\n"
     "        last = x\n    return a",
 ]
@@ -160,10 +166,12 @@ def test_faults_of_type_in_several_functions_are_told_together(folder):
         "return roll(g, a / 2)": "needs a whole number",
         "return roll(g, a / 3)": "needs a whole number",
         "g.row[0] = a / 2": "holds whole numbers",
+        "n = {}; n[a] = n.get(a, 0) + 0.5": "this dict holds whole numbers",
     }
     top = "".join(f"def case{n}(g, a):\n    {line}\n" for n, line in enumerate(faults))
     # The last two lines are sound, but cannot be typed without the result of `case0`.
-    body = "    case1(g, a); case2(g, a); case3(g, a)\n    xs = []; xs.append(case0(g, a))\n    g.row[1] = xs[0][1]"
+    body = "    case1(g, a); case2(g, a); case3(g, a); case4(g, a)\n"
+    body += "    xs = []; xs.append(case0(g, a))\n    g.row[1] = xs[0][1]"
     path = write(folder, body, top)
     score = "score=lambda g, seat: g.row[seat / 2],"
     path.write_text(path.read_text().replace("turn=turn,", f"turn=turn,\n    {score}"))

@@ -52,6 +52,11 @@ _IN_COMPILING = (
     ),
     (r">>> (?:int|float)\(unicode", "play cannot read a number from a text", "Work it out, as in 10 * tens + ones."),
     (r"attribute '_replace'", "a named tuple has no ._replace in play", "Make a new one, with all its fields."),
+    (
+        r">>> setitem\(DictType\[[^\n]*,int64\][^\n]*float64\)",
+        "this dict holds whole numbers",
+        "Divide with //, or start its values as 0.0.",
+    ),
     (r"attribute 'fromkeys'", "play cannot use this dict.fromkeys", "Write {key: value for key in keys}."),
     (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
     (r"Cannot cast \S+ to row (\w+)", "g.{} is a whole row", "Set its items, or a slice such as [:]."),
