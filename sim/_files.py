@@ -24,6 +24,15 @@ class HeldOpen(PermissionError):
         self.paths = paths
 
 
+def with_home(given: str | os.PathLike[str]) -> Path:
+    """With the home folder for a leading `~`, which the shells of Windows pass on as it is. Never raises."""
+    path = Path(given)
+    # Windows makes up a home for any name, so `~draft` would lead to C:\Users\draft.
+    home = os.path.expanduser(Path(*path.parts[:1]))  # noqa: PTH111
+    is_known = path.parts[:1] == ("~",) or os.path.isdir(home)  # noqa: PTH112
+    return Path(home, *path.parts[1:]) if is_known else path
+
+
 def probe_writing(folder: Path) -> None:
     """Raises the `OSError` that writing a file there would."""
     # Not with `tempfile`, which on Windows takes a refusal for a name that is in use, and tries for ever.

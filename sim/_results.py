@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from sim import _folder
 from sim._errors import InputError, error_context
-from sim._files import MARK, write_atomically
+from sim._files import MARK, with_home, write_atomically
 from sim._version import RESULTS_FORMAT
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Results:
 
     def report(self, folder: str | os.PathLike[str]) -> Path:
         """Write the results and their report to `folder`. Returns the path of `report.html`."""
-        folder = Path(folder)
+        folder = with_home(folder)
         # Results that are only drawn again stay exactly as they were stored.
         kept = [self._source.name] if self._source and self._source.parent.resolve() == folder.resolve() else []
         files = self._files(with_results=not kept)
@@ -87,7 +87,7 @@ class Results:
         """Write the table and the findings to an .xlsx file."""
         from sim._report.rows import as_workbook, is_our_workbook
 
-        path = Path(file)
+        path = with_home(file)
         if path.suffix.lower() != ".xlsx":
             raise InputError(f"{path}: a workbook's name ends in .xlsx")
         with _folder.writing_to(path):
@@ -119,7 +119,7 @@ def load(folder: str | os.PathLike[str]) -> Results:
     """The results that a study stored in `folder`; those of an interrupted one if there are no others."""
     from sim._input.stored import read_json, typed_results
 
-    path = Path(folder)
+    path = with_home(folder)
     if path.suffix.lower() != ".json" or os.path.isdir(path):  # noqa: PTH112  # never raises
         stored = [path / name for name in (_folder.RESULTS, _folder.PARTIAL) if os.path.exists(path / name)]  # noqa: PTH110
         if not stored:

@@ -17,6 +17,7 @@ from sim import _folder
 from sim._engine.config import PolicySpec
 from sim._engine.execute.checkpoint import refuse_other_inputs, saved_inputs
 from sim._errors import InputError, shown
+from sim._files import with_home
 from sim._input.catalogue import is_python_file, split_policy
 from sim._input.modules import source_digest
 from sim._model.studies.sweep import RunResult
@@ -126,8 +127,8 @@ def run_comparison(first: object, second: object, out: str | os.PathLike[str] | 
     if out is not None:
         if not str(out).strip():
             raise InputError("--out is empty; give a folder")
-        folder = Path(os.path.expanduser(out))  # noqa: PTH111  # never raises
-        sources = [Path(name).resolve() for name in results["sources"]]
+        folder = with_home(out)
+        sources = [with_home(name).resolve() for name in results["sources"]]
         if any(folder.resolve() == (path.parent if path.is_file() else path) for path in sources):
             raise InputError(f"--out {out} would replace a study that is compared; give another folder")
         results._written_to = results.report(folder).parent

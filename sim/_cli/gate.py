@@ -14,7 +14,7 @@ import typer
 from sim._cli.ending import CHECK_FAILED
 from sim._cli.options import EXECUTION, ONE_GAME, AsJson, shared_options
 from sim._errors import InputError
-from sim._files import MARK, probe_writing, write_atomically
+from sim._files import MARK, probe_writing, with_home, write_atomically
 from sim._folder import holding_file, is_ours, refuse_read_only, writing_to
 from sim._options import Options
 
@@ -41,8 +41,8 @@ def check(
     from sim._report.gate import as_junit, as_markdown, as_text
     from sim._studies.gate.check import check
 
-    files = [(path, render) for path, render in ((junit, as_junit), (markdown, as_markdown)) if path]
-    if junit and markdown and junit.resolve() == markdown.resolve():
+    files = [(with_home(path), render) for path, render in ((junit, as_junit), (markdown, as_markdown)) if path]
+    if len({path.resolve() for path, _ in files}) < len(files):
         raise InputError("--junit and --markdown name one file; give each its own")
     with contextlib.ExitStack() as held:
         for path, _ in files:

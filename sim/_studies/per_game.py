@@ -18,7 +18,7 @@ from sim import _folder
 from sim._engine.config import VariantConfig
 from sim._engine.execute.sheet import ratios
 from sim._errors import InputError, as_spreadsheet_text, shown
-from sim._files import MARK, drafted, probe_writing
+from sim._files import MARK, drafted, probe_writing, with_home
 from sim._formatting import format_value
 from sim._model.measure import POLICY_SCORE, side_column
 from sim._model.studies.sweep import VariantResult
@@ -41,7 +41,7 @@ class PerGame:
             return
         if not isinstance(target, str | os.PathLike) or Path(target).suffix.lower() not in (".csv", ".parquet"):
             raise InputError(f"{shown(target)} is not allowed; give a file that ends in .csv or .parquet")
-        self.path = Path(os.path.expanduser(target))  # noqa: PTH111  # never raises
+        self.path = with_home(target)
         if out and self.path.resolve() == (out / _folder.TABLE).resolve():
             raise InputError(f"{self.path} is the study's own table; give another name, such as games.csv")
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Any
 
 from sim._engine.config import PolicySpec, VariantConfig
 from sim._errors import InputError, error_context, unknown
+from sim._files import with_home
 from sim._input.scenario import Scenario, open_scenario, option_label
 from sim._input.values import MAX_JOBS, whole_number
 from sim._options import Call, Options
@@ -81,5 +81,5 @@ def request(call: Call, *, without: Collection[str] = ("precision", "per_game"),
         raise InputError("--out is empty; give a folder")
     if options.get("resume") and out is None and not call.picks_folder:
         raise InputError("--resume needs --out: the folder of the run to go on with")
-    folder = None if out is None else Path(os.path.expanduser(out))  # noqa: PTH111  # never raises
+    folder = None if out is None else with_home(out)
     return Request(call, scenario, execution, folder, bool(options.get("resume")))

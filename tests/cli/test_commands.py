@@ -105,7 +105,8 @@ def test_damaged_results_are_refused(folder, damage, message):
 
 def test_the_referees_state_reads_back_whatever_the_terminals_encoding(folder):
     state = ROOT / "scenarios" / "positions" / "train-day39.txt"
-    (folder / "new.txt").write_text(sim_command("referee", "train", "--from", state, PYTHONIOENCODING="ascii").stdout)
+    printed = sim_command("referee", "train", "--from", state, PYTHONIOENCODING="ascii").stdout
+    (folder / "new.txt").write_text(printed, "utf-8")
     assert "Tomáš" in sim.run("train", position="new.txt", games=1, jit=False).names
 
 

@@ -1,17 +1,22 @@
 """What Windows and CI servers do differently, acted out so that it is tested on every system."""
 
+import ntpath
+import os
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import openpyxl
 import pytest
-from shell import ROOT, sim_command
+from shell import ROOT, sim_command, sim_json
 from windows import NOT_UNDER_WINE, POSIX_ONLY
 
 import sim
 from sim import _files
 from sim._formatting import shell_line
+from sim._input.scenario import open_scenario
+from sim._input.starters import starting_policy
+from sim._input.writing import starting_scenario
 
 STUDY = {"games": 50, "jit": False}
 
@@ -49,6 +54,46 @@ def test_commands_are_quoted_for_the_shells_of_windows(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     words = ["sim", r"D:\race.py", "goal=1,2", 'size=6"', "my games\\", ""]
     assert shell_line(words) == r'''sim D:\race.py "goal=1,2" "size=6""" "my games\\" ""'''
+
+
+def test_a_title_is_taken_as_typed(folder):
+    title = "~ $OS %OS% *"
+    assert sim_json("run", "pig", "--games", 5, "--no-jit", "--title", title, OS="Windows_NT")["title"] == title
+
+
+def test_starting_files_find_a_game_on_another_drive(folder, monkeypatch):
+    guilds = open_scenario(str(ROOT / "examples" / "guilds.py"), {})
+    with monkeypatch.context() as patch:
+        patch.setattr(os.path, "relpath", lambda *_, real=ntpath.relpath: real(r"D:\games", r"C:\work"))
+        Path("mine.py").write_text(starting_policy(guilds), "utf-8")
+        Path("s.toml").write_text(starting_scenario(guilds), "utf-8")
+    assert sim.run("s.toml", policies=["mine.py"], **STUDY).variants[0]["games"] == 50
+
+
+def test_a_folder_that_refuses_files_is_tried_once(folder, monkeypatch):
+    real, tries = os.open, []
+
+    def refusing(path, *how, **more):
+        if Path(path).parent.name != "out":
+            return real(path, *how, **more)
+        tries.append(path)
+        assert len(tries) == 1
+        raise PermissionError(13, "Access is denied")
+
+    monkeypatch.setattr(os, "open", refusing)
+    with pytest.raises(sim.InputError, match="out: cannot be written: Access is denied"):
+        sim.run("pig", out="out", **STUDY)
+
+
+def test_a_tilde_is_the_home_for_writing_and_reading_and_no_home_is_made_up(folder, monkeypatch):
+    monkeypatch.setattr(os.path, "expanduser", ntpath.expanduser)
+    monkeypatch.setenv("USERPROFILE", str(folder / "me"))
+    monkeypatch.setenv("USERNAME", "me")
+    Path("me").mkdir()
+    Path("me", "results.json").write_text(sim.run("pig", **STUDY).to_json())
+    sim.load("~").workbook("~/figures.xlsx")
+    assert Path("me", "figures.xlsx").exists()
+    assert _files.with_home("~draft/out") == Path("~draft/out")
 
 
 def test_a_workbook_keeps_text_as_text_and_never_replaces_a_users(folder):
