@@ -13,7 +13,7 @@ from sim._engine.compile.native.compiler import can_compile
 from sim._engine.compile.screening import screen
 
 CONSTANTS = """\
-import collections, itertools, math
+import collections, itertools, math, random
 from dataclasses import dataclass
 from typing import NamedTuple
 from sim.kit import *
@@ -21,6 +21,11 @@ from sim.kit import *
 class Card(NamedTuple):
     cost: int
     gain: float
+
+class Move(NamedTuple):
+    to: int
+    cost: int = 2
+    odds: float = 0.5
 
 @dataclass(frozen=True)
 class Unit:
@@ -72,6 +77,8 @@ CASES = [
     "    return sum(i * x for i, x in enumerate(ys[b:-a:2])) + ys.pop()",
     "xs = [a]\n    for x in xs:\n        if len(xs) < 99: xs.append(x + b)\n    return longer(xs, [b] * a)[-1]",
     "rows = [[a, b]]; kept = outliving(rows[0], rows); more = [[7, 7], [8, 8]]; return kept[1] + len(more + rows)",
+    "return Move(a).cost + 4 * Move(a, b).odds + Move(to=a, odds=1.5).cost + max([Move(a), Move(b, a)]).cost",
+    "n = {}\n    for x in g.row: n[x] = n.get(x, False) + 2\n    return n[g.row[0]] + len([a] * (b > 3))",
     "last = None\n    for x in g.row:\n        if last is not None: a += sum([y * last for y in COSTS])\n"
     "        last = x\n    return a",
 ]
@@ -149,6 +156,8 @@ def test_all_that_cannot_compile_is_told_at_once(folder):
         "COSTS.append(a)": "global cannot be changed",
         "if a > 3: LADDERS[a] = b": "global cannot be changed",
         "a = sum(x + nowhere for x in g.row)": "'nowhere' is not defined",
+        "c = random.choice(COSTS)": "draw with the kit's",
+        "random.shuffle(c)": "draw with the kit's",
         "turn(g, a)": "turn calls itself",
     }
     path = write(folder, "\n".join(f"    {line}" for line in faults))
@@ -160,6 +169,21 @@ def test_all_that_cannot_compile_is_told_at_once(folder):
         assert re.search(words, told, re.DOTALL)
 
 
+def test_catching_one_kind_of_exception_is_refused(folder):
+    path = write(folder, "    try: COSTS.index(a)\n    except ValueError: pass")
+    with pytest.raises(sim.InputError, match=r"one kind of exception.*\n    except ValueError: pass\nTest first"):
+        sim.run(path, games=1)
+
+
+def test_a_policys_own_dice_are_refused_in_plain_python_too(folder):
+    top = "@decision\ndef stops(g, seat):\n    return yes_no()\n"
+    top += "class Coin(Policy):\n    def stops(self, g):\n        return random.random() < 0.5\n"
+    path = write(folder, "    stops(g, seat)", top)
+    path.write_text(path.read_text().replace("turn=turn,", "turn=turn, policies=[Coin],"))
+    with pytest.raises(sim.InputError, match=r"draw with the kit's.*\n    return random.random"):
+        sim.run(path, games=1, jit=False)
+
+
 def test_faults_of_type_in_several_functions_are_told_together(folder):
     faults = {
         "return tuple(g.row)": r"tuple of a row.*list\(items\)",
@@ -167,10 +191,12 @@ def test_faults_of_type_in_several_functions_are_told_together(folder):
         "return roll(g, a / 3)": "needs a whole number",
         "g.row[0] = a / 2": "holds whole numbers",
         "n = {}; n[a] = n.get(a, 0) + 0.5": "this dict holds whole numbers",
+        "return Move(a, price=1)": r"Move\(...\): got an unexpected keyword argument 'price'",
+        "return [a] + (a, 1)": r"cannot do list\[int\] \+ tuple\n",
     }
     top = "".join(f"def case{n}(g, a):\n    {line}\n" for n, line in enumerate(faults))
     # The last two lines are sound, but cannot be typed without the result of `case0`.
-    body = "    case1(g, a); case2(g, a); case3(g, a); case4(g, a)\n"
+    body = "    case1(g, a); case2(g, a); case3(g, a); case4(g, a); case5(g, a); case6(g, a)\n"
     body += "    xs = []; xs.append(case0(g, a))\n    g.row[1] = xs[0][1]"
     path = write(folder, body, top)
     score = "score=lambda g, seat: g.row[seat / 2],"

@@ -13,7 +13,7 @@ from sim._engine.compile.cards import cards_struct, columns_read, sheet_words, s
 from sim._engine.compile.decisions import Question, dispatch, require_answers, thinks
 from sim._engine.compile.layout import Struct, lay_out
 from sim._engine.compile.policies import completed, place_of
-from sim._engine.compile.program import Primitive, Program, Snapshot, reachable
+from sim._engine.compile.program import Primitive, Program, Snapshot
 from sim._engine.compile.stocks import require_stocks
 from sim._engine.config import VariantConfig
 from sim._engine.kernel import block, consulting, details, loop, questions, views
@@ -44,7 +44,9 @@ class Build:
             for hook in (game.setup, game.round, game.turn, game.standing, game.score, *game.track.values())
             if hook
         ]
-        reached = [function for hook in hooks for function in reachable(hook)]
+        rules = Snapshot({})
+        rules.take(tuple(hooks))
+        reached, self.own_dice = list(rules.functions), rules.own_dice
         self.decisions: dict[str, FunctionType] = {}
         for question in filter(is_decision, reached):
             if self.decisions.setdefault(question.__name__, question) is not question:

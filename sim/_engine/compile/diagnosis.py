@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import re
 import traceback
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from sim._engine.compile.failures import CALLEE_FAILED, CompileFailure, Fault, being_typed
 from sim._engine.compile.program import Program
 from sim._engine.errors import REMEDIES
 from sim._engine.faults import USUAL_REMEDIES, is_user_code, message_at, policy_among
-from sim._errors import GameError
+from sim._errors import GameError, OwnDice
 from sim.kit._bytecode import returns_none
 
 _MOST_TOLD = 20
+OWN_DICE = (
+    "Python's and numpy's `random` makes two plays of one seed differ;"
+    " draw with the kit's roll, pick, chance or shuffle"
+)
 _RETURN_ALWAYS = "Return a value on every path, in every policy; use False or -1 for none."
 _PLAIN_ONLY = "Play compiles numbers, flags, tuples, loops and functions; keep the rest in say(...) or prepare=."
+NAMED_EXCEPTION = "play cannot catch one kind of exception, or name it", "Test first, as in `if 6 in dice:`."
 # What numba says, what that means, and the usual remedy.
 _IN_COMPILING = (
     (r"«(.*?)»", "{}", ""),
@@ -51,6 +56,9 @@ _IN_COMPILING = (
         "Use list(items), or name the items, as in (row[0], row[1]). For a column, write [row[n] for row in grid].",
     ),
     (r">>> (?:int|float)\(unicode", "play cannot read a number from a text", "Work it out, as in 10 * tens + ones."),
+    (r"In '<class '[^']*?(\w+)'>': ([^\n]+)", "{}(...): {}", "Give it the fields that its class names."),
+    (r"Can't index at \[\d+\] in", "play cannot fill in a named tuple's defaults here", "Give all its fields."),
+    (r">>> (?:static_)?setitem\((?:Uni)?Tuple", "a tuple cannot be changed", "Use a list, or make a new tuple."),
     (r"attribute '_replace'", "a named tuple has no ._replace in play", "Make a new one, with all its fields."),
     (
         r">>> setitem\(DictType\[[^\n]*,int64\][^\n]*float64\)",
@@ -58,6 +66,7 @@ _IN_COMPILING = (
         "Divide with //, or start its values as 0.0.",
     ),
     (r"attribute 'fromkeys'", "play cannot use this dict.fromkeys", "Write {key: value for key in keys}."),
+    (r"Exception matching is limited|Exception object cannot be stored", *NAMED_EXCEPTION),
     (r"IMPORT_NAME", "play cannot import", "Import at the top of the file."),
     (r"Cannot cast \S+ to row (\w+)", "g.{} is a whole row", "Set its items, or a slice such as [:]."),
     (r"attribute '_luck'", "its first argument is no source of luck", "Pass g, or in a policy self."),
@@ -78,6 +87,21 @@ _IN_COMPILING = (
     (r"Unknown attribute '(\w+)' of type ([^\s(]+)", "there is no .{} on a {} in compiled play", _PLAIN_ONLY),
     (r">>> (?:static_)?[gs]etitem\((row \w+)[^\n]*float", "an index of {} is a fraction", "Divide with //, not /."),
     (r">>> ([^\n]+)", "compiled play cannot do {}", "Check the types of the values. " + _PLAIN_ONLY),
+)
+_SIGNS = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%", "and_": "&", "or_": "|"}
+_SIGNS |= {"xor": "^", "pow": "**", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}
+_TYPE = r"((?:[^(),]|\([^()]*\))+)"
+# In this order. A type that is nested too deeply for them keeps numba's spelling.
+_IN_PYTHONS_WORDS = (
+    ("unicode_type", "str"),
+    ("(int|float)64", r"\1"),
+    (r"\b(?:Uni)?Tuple\([^()]*\)", "tuple"),
+    (r"\bDictType\[[^\]]*\]", "dict"),
+    (r"\b(?:reflected )?(list|set)\((\w+)\)", r"\1[\2]"),
+    (r"\bOptionalType\(([^()]*)\)", r"(\1 or None)"),
+    *((rf"\bi?{name}\({_TYPE}, {_TYPE}\)$", rf"\1 {sign} \2") for name, sign in _SIGNS.items()),
+    (rf"\b(?:static_)?getitem\({_TYPE}, {_TYPE}\)$", r"\1[\2]"),
+    (rf"\b(?:static_)?setitem\({_TYPE}, {_TYPE}, {_TYPE}\)$", r"\1[\2] = \3"),
 )
 
 
@@ -100,10 +124,16 @@ def unseen_in_plain_python(error: str, program: Program) -> str:
     return message_at(suspects[0].co_filename, suspects[0].co_firstlineno, problem, _RETURN_ALWAYS)
 
 
-def all_told(messages: Sequence[str]) -> GameError:
+def all_told(messages: Sequence[str], kind: type[GameError] = GameError) -> GameError:
     first = ", of which these are the first" if len(messages) > _MOST_TOLD else ""
     heading = [f"{len(messages)} things in this game cannot be compiled{first}:"] * (len(messages) > 1)
-    return GameError("\n\n".join([*heading, *messages[:_MOST_TOLD]]))
+    return kind("\n\n".join([*heading, *messages[:_MOST_TOLD]]))
+
+
+def refuse_own_dice(places: Iterable[tuple[str, int]]) -> None:
+    """For plain Python, where nothing else is refused."""
+    if messages := [message_at(*place, OWN_DICE, "") for place in sorted(set(places))]:
+        raise OwnDice("\n\n".join(messages[:_MOST_TOLD]))
 
 
 def compile_fault(failure: CompileFailure) -> GameError:
@@ -132,8 +162,8 @@ def _diagnosis(fault: Fault) -> tuple[str, int, str, str]:
             problem, remedy = meaning.format(*found.groups()), advice
             break
     problem = re.sub(r"#\d+|__\d+\b|<iv=[^>]*>|Literal\[(\w+)\]\([^)]*\)", lambda match: match[1] or "", problem)
-    for technical, plain in (("unicode_type", "str"), ("int64", "int"), ("float64", "float")):
-        problem = problem.replace(technical, plain)
+    for technical, plain in _IN_PYTHONS_WORDS:
+        problem = re.sub(technical, plain, problem)
     if problem.startswith("a policy "):
         problem = policy_among(fault.titles) + problem.removeprefix("a policy")
     elif not is_user_code(compiling.co_filename):

@@ -26,7 +26,6 @@ from sim._engine.compile.layout import FieldLayout, Size, Struct
 from sim._engine.compile.rewriting import rewritten
 from sim._engine.compile.source import names_in
 from sim._engine.kernel.markers import Markers, markers_of
-from sim._errors import OwnDice
 from sim.kit import Policy
 from sim.kit._builtins import BUILTINS
 from sim.kit._policy import attributes_of, is_decision
@@ -34,7 +33,6 @@ from sim.kit._policy import attributes_of, is_decision
 # Symbols of compiled code: one that the loader fills in, and the number of the watched function that is running.
 ENVIRONMENT, RUNNING = "balance_sim.environment", "balance_sim.running"
 _LIBRARIES = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
-_OWN_DICE = "makes two plays of one seed differ; draw with the kit's roll, pick, chance or shuffle"
 
 
 @dataclass(eq=False)
@@ -83,6 +81,7 @@ class Program:
     is_cacheable: bool
     has_vast_constants: bool
     serve: Function | None = None  # a second way in, for the unscripted players' trials
+    own_dice: tuple[tuple[str, int], ...] = ()  # the files and lines that use `random`; with any, it is never played
 
     def place(self, function: str, site: int) -> tuple[str, int]:
         """The file and the line of a site in the function of this name."""
@@ -134,6 +133,7 @@ class Snapshot:
     def __init__(self, stand_ins: Mapping[Any, Any]) -> None:
         self._stand_ins = stand_ins
         self.functions: dict[FunctionType, Function] = {}
+        self.own_dice: list[tuple[str, int]] = []
 
     def program(
         self,
@@ -149,7 +149,8 @@ class Snapshot:
             namesakes[function.code.co_name] += 1
         is_vast = _is_vast(table) or self._has_vast_constants() or _may_store_infinity(prepare)
         known = fingerprint((taken, served, part, is_vast))
-        return Program(taken, part, functions, known or uuid.uuid4().hex, known is not None, is_vast, served)
+        name = known or uuid.uuid4().hex
+        return Program(taken, part, functions, name, known is not None, is_vast, served, tuple(self.own_dice))
 
     def _has_vast_constants(self) -> bool:
         own = [
@@ -197,8 +198,9 @@ class Snapshot:
             for name, line in _free_names(code):
                 if name in scope and name not in function.scope:
                     if _has_own_dice(scope[name], mentioned):
-                        raise OwnDice(f"{code.co_filename}, line {line}: Python's and numpy's `random` {_OWN_DICE}")
-                    function.scope[name] = self.take(scope[name], mentioned)
+                        self.own_dice.append((code.co_filename, line or code.co_firstlineno))
+                    else:
+                        function.scope[name] = self.take(scope[name], mentioned)
         return function
 
     def _part(self, part: Struct) -> Struct:
@@ -211,9 +213,9 @@ def _may_store_infinity(prepare: Callable[..., Any] | None) -> bool:
     snapshot = Snapshot({})
     try:
         snapshot.take(prepare)
-    except (OwnDice, ValueError):  # `prepare` is any Python; if it cannot be followed, checking each step is safe
+    except ValueError:  # `prepare` is any Python; if it cannot be followed, checking each step is safe
         return True
-    return snapshot._has_vast_constants()
+    return bool(snapshot.own_dice) or snapshot._has_vast_constants()
 
 
 def _free_names(code: CodeType) -> Iterator[tuple[str, int | None]]:

@@ -12,7 +12,7 @@ import dis
 import math
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
-from types import CodeType, FunctionType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from sim._engine.compile.source import Definition, bound_in, compiled, definition_of, names_in, value_of
@@ -74,7 +74,7 @@ def rewritten(code: CodeType, scope: dict[str, Any]) -> CodeType:
     """Adds to `scope` what the new code calls. With no source, `code` itself is right, though less of it compiles."""
     is_narrated = any(scope.get(name) is say or scope.get(name) is require for name in names_in(code))
     is_theirs = is_user_code(code.co_filename) and not code.co_name.startswith(LOOP)
-    if not (is_narrated or (is_theirs and _may_gain(code))):
+    if not (is_narrated or (is_theirs and (_may_gain(code) or _may_omit_fields(code, scope)))):
         return code
     definition = simplified(code, scope, loops=is_theirs)
     return compiled(definition, code.co_filename) if definition else code
@@ -84,6 +84,18 @@ def _may_gain(code: CodeType) -> bool:
     """A quick look, which spares most functions the rest."""
     has_inner = any(isinstance(const, CodeType | frozenset) for const in code.co_consts)
     return has_inner or not (_TELLING.isdisjoint(code.co_names) and _TELLING_STEPS.isdisjoint(code.co_code[::2]))
+
+
+def _may_omit_fields(code: CodeType, scope: Mapping[str, Any]) -> bool:
+    """Whether it names a named tuple with defaults, be it through a module or a class."""
+    names = names_in(code)
+    values = [scope[name] for name in names if name in scope]
+    values += [vars(each).get(name) for each in values if isinstance(each, ModuleType | type) for name in names]
+    return any(map(_field_defaults, values))
+
+
+def _field_defaults(value: Any) -> Mapping[str, Any]:
+    return getattr(value, "_field_defaults", {}) if isinstance(value, type) and issubclass(value, tuple) else {}
 
 
 def simplified(code: CodeType, scope: dict[str, Any], loops: bool) -> Definition | None:
@@ -310,6 +322,7 @@ class _Simplifier(ast.NodeTransformer):
 
     def _simplified(self, node: ast.Call) -> ast.expr:
         kind, options = self._builtin(node), {each.arg or "": each.value for each in node.keywords}
+        self._add_default_fields(node)
         if isinstance(node.func, ast.Attribute) and node.func.attr in _TAKES_ALL:
             node.args = [self._listed(each) for each in node.args]
         elif isinstance(node.func, ast.Attribute) and node.func.attr == "sort" and not node.args:
@@ -336,6 +349,16 @@ class _Simplifier(ast.NodeTransformer):
         elif kind in _READERS and len(node.args) == 1 and not options:
             return self._collected(kind, node, node.args[0]) or node
         return node
+
+    def _add_default_fields(self, node: ast.Call) -> None:
+        """numba needs every field of a named tuple."""
+        if self._locals.intersection(_names([node.func])) or any(isinstance(each, ast.Starred) for each in node.args):
+            return
+        record, named = value_of(node.func, self._scope), [each.arg for each in node.keywords]
+        for field, default in _field_defaults(record).items():
+            if field not in named and record._fields.index(field) >= len(node.args):
+                self._scope[name := self._fresh(field)] = default
+                node.keywords.append(ast.keyword(field, _name(name)))
 
     def _is_from_keys(self, node: ast.Call) -> bool:
         """`dict.fromkeys(keys, 0)`, with a constant, which may as well be worked out for each key."""

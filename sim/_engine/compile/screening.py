@@ -16,13 +16,13 @@ from typing import Any
 
 from sim._engine.compile.build import Build
 from sim._engine.compile.constants import MOST_KEYS, as_lookup
-from sim._engine.compile.diagnosis import all_told
+from sim._engine.compile.diagnosis import NAMED_EXCEPTION, OWN_DICE, all_told
 from sim._engine.compile.layout import Struct
 from sim._engine.compile.program import Namespace, Snapshot, is_own_function, scope_of
 from sim._engine.compile.rewriting import simplified
 from sim._engine.compile.source import Definition, bound_in
 from sim._engine.faults import USUAL_REMEDIES, is_user_code, message_at
-from sim._errors import unknown
+from sim._errors import GameError, OwnDice, unknown
 from sim.kit._policy import is_decision
 
 _MISSING = object()
@@ -66,8 +66,12 @@ def screen(build: Build, can_compile: Callable[[Any], bool]) -> None:
     game, found = build.game, _Findings(build, can_compile)
     for hook in (game.setup, game.round, game.turn, game.standing, game.score, *game.track.values()):
         found.follow(hook, [build.layout.table])
-    if found.faults:
-        raise all_told([message_at(*place, remedy) for place, remedy in sorted(found.faults.items())])
+    own_dice = build.program.own_dice
+    faults = {place: remedy for place, remedy in found.faults.items() if place[:2] not in own_dice}
+    faults |= {(*place, OWN_DICE): "" for place in own_dice}
+    if faults:
+        messages = [message_at(*place, remedy) for place, remedy in sorted(faults.items())]
+        raise all_told(messages, OwnDice if own_dice else GameError)
 
 
 class _Findings:
@@ -202,6 +206,9 @@ class _Reader(ast.NodeVisitor):
 
     def visit_Try(self, node: ast.Try) -> None:
         self._block(node.body)
+        for handler in node.handlers[:1]:
+            if handler.type and self._value(handler.type) not in (Exception, _MISSING):
+                self._tell(handler, *NAMED_EXCEPTION)
         if any(isinstance(each, _EXITS) for each in ast.walk(node)):
             raise _Unsure
 

@@ -12,7 +12,7 @@ from concurrent.futures import Future, wait
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from sim._engine.compile.build import Build
-from sim._engine.compile.diagnosis import compile_fault
+from sim._engine.compile.diagnosis import compile_fault, refuse_own_dice
 from sim._engine.compile.failures import CompileFailure
 from sim._engine.compile.program import Function
 from sim._engine.errors import dropped_fractions
@@ -71,7 +71,7 @@ def compiled(build: Build, announce: Callable[[], None], watched: Sequence[Funct
     from sim._engine.compile.native.machine_code import compile_anew, load
 
     program = build.program
-    kernel, is_new = None if watched else load(program), False
+    kernel, is_new = None if watched or program.own_dice else load(program), False
     if kernel is None:
         from sim._engine.compile.native.compiler import can_compile
         from sim._engine.compile.screening import screen
@@ -130,6 +130,7 @@ class PlainPython:
     task_seconds = 0.3
 
     def __init__(self, build: Build) -> None:
+        refuse_own_dice(build.program.own_dice)
         self._play_block = plain_engine(build)["play_block"]
 
     def submit(self, task: Task) -> Future[TaskResult]:

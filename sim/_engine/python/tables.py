@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sim._engine.compile.build import Build
+from sim._engine.compile.diagnosis import refuse_own_dice
 from sim._engine.compile.policies import place_of
 from sim._engine.config import VariantConfig
 from sim._engine.faults import caller, warning
@@ -44,6 +45,7 @@ def new_table(build: Build, words: np.ndarray | None = None) -> PlainStruct:
 
 
 def plain_engine(build: Build, watch: Callable[..., None] | None = None) -> dict[str, Any]:
+    refuse_own_dice(build.own_dice)
     engine = build.engine(functools.partial(new_table, build), watch)
     engine["play"] = strictly(engine["play"])
     return engine

@@ -49,7 +49,9 @@ class _Inferer(_NUMBAS):  # type: ignore[misc, valid-type]
             kind = owner and self.typevars[owner.name].type
             given = [self.typevars[each.name].type for each in call.args]
             if isinstance(kind, types.DictType) and not kind.is_precise() and len(given) == 2 and None not in given:
-                self.add_type(owner.name, types.DictType(*map(types.unliteral, given)), loc=call.loc)
+                # A dict of flags would cut every number that is put in it to True.
+                held = [types.int64 if isinstance(each, types.Boolean) else types.unliteral(each) for each in given]
+                self.add_type(owner.name, types.DictType(*held), loc=call.loc)
                 return self.typevars[owner.name].type.is_precise()
         return False
 

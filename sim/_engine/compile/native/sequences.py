@@ -62,6 +62,15 @@ class _SetByFlag(AbstractTemplate):
         return None
 
 
+@infer_global(operator.mul)
+class _RepeatByFlag(AbstractTemplate):
+    def generic(self, args: Any, kws: Any) -> Any:
+        if not all(any(isinstance(each, kind) for each in args) for kind in (types.List, types.Boolean)):
+            return None
+        whole = tuple(each if isinstance(each, types.List) else types.intp for each in args)
+        return self.context.resolve_function_type(operator.mul, whole, {})
+
+
 @infer
 class _LoopMixed(AbstractTemplate):
     key = "getiter"
