@@ -233,3 +233,16 @@ def test_what_the_compiler_drops_is_not_refused(body):
     screened(body, "<cell-fine>")
     with pytest.raises(sim.InputError, match=r"^<cell-faulty>, line \d+: the name 'missing'"):
         screened(f"missing()\n    {body}", "<cell-faulty>")
+
+
+def test_a_round_may_be_played_again_but_not_past_the_limit(folder):
+    body = """\
+    g.grid[0, 0] += 1
+    if g.grid[0, 0] < (5000 if g.rules.mode == "a" else 3):
+        g.round = 0
+    if g.grid[0, 0] == 4 and g.rules.mode == "b":
+        win(g, seat)"""
+    path = write(folder, body)
+    assert means_of(sim.run(path, games=5))["length"] == 2
+    with pytest.raises(sim.InputError, match=r"g\.round was set back"):
+        sim.run(path, rules={"mode": "a"}, games=1000)

@@ -162,9 +162,16 @@ def add_products(sheet: Matrix, games: int, pairs: Matrix, ranges: Matrix, sums:
         a, b = pairs[pair, 0], pairs[pair, 1]
         if min(ranges[a, 0], ranges[b, 0]) > -SMALL and max(ranges[a, 1], ranges[b, 1]) < SMALL:
             total = np.int64(0)
-            for row in range(games):
-                # Through 32 bits, the product has a vector instruction.
-                total += np.int64(np.int32(sheet[a, row])) * np.int64(np.int32(sheet[b, row]))
+            if ranges[a, 0] != ranges[a, 1]:  # in many pairs, `a` is the same in every game
+                for row in range(games):
+                    # Through 32 bits, the product has a vector instruction.
+                    total += np.int64(np.int32(sheet[a, row])) * np.int64(np.int32(sheet[b, row]))
+            elif ranges[b, 0] != ranges[b, 1]:
+                for row in range(games):
+                    total += sheet[b, row]
+                total *= ranges[a, 0]
+            else:
+                total = games * ranges[a, 0] * ranges[b, 0]
             sums[pair, 0] += total
         else:
             for row in range(games):

@@ -11,6 +11,7 @@ from sim._engine.kernel.details import curve_point
 from sim._engine.kernel.markers import never_inlined
 from sim._engine.kernel.records import Cube, Vector
 from sim._engine.kernel.views import reset
+from sim._errors import BrokenRule
 from sim.kit import Table, bit_count, pick
 from sim.kit._luck import STEP, advance, mix, wrap
 
@@ -35,6 +36,8 @@ TURN_STRIDE = wrap(0xD1342543DE82EF95)
 STREAM_STRIDE = wrap(0xDA942042E4DD58B5)
 SEAT_STRIDE = wrap(0xF1357AEA2E62A9C5)
 TURNS_A_ROUND = 32
+
+SET_BACK = "g.round was set back, so the game has outrun its limit of rounds. Keep your own count in a Field."
 
 
 def game_key(seed: int, index: int) -> int:
@@ -162,12 +165,14 @@ def play(
                 watch(g, TURN_ENDED)
             seat += 1
         first_seat = 0
-        best = history[rounds] = leaders(g)
+        best = history[min(rounds, g.rules._round_limit)] = leaders(g)
         if HAS_TRACKS and len(tracked):
             track(g, rounds, tracked)
         leader = best if bit_count(best) == 1 else last_leader
         changes += leader != last_leader
         last_leader = leader
+    if rounds > g.rules._round_limit:  # for which `history` had no room
+        raise BrokenRule(SET_BACK)
     changes -= last_leader != 0  # the first to lead took the lead from nobody
     if ENDS_AT_LIMIT:
         g.over = True

@@ -160,7 +160,10 @@ def reset(typing: Any, part: Any, original: Any) -> Any:
 
     def generate(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         target, source = (builder.gep(address, [WORD(part.part.words - words)]) for address in args)
-        cgutils.raw_memcpy(builder, target, source, WORD(words), 8, align=8)
+        step = 16 if words <= 128 else words  # LLVM copies so short a piece without a call
+        for at in range(0, words, step):
+            ends = (builder.gep(each, [WORD(at)]) for each in (target, source))
+            cgutils.raw_memcpy(builder, *ends, WORD(min(step, words - at)), 8, align=8)
         return context.get_dummy_value()
 
     return types.none(part, original), generate
