@@ -35,14 +35,14 @@ def strength(name: str) -> None:
     target = ROOT / name if name.endswith(".py") else name
     pilot = sim.run(target, policies=["learned:effort=1", script], games=1)  # so that compiling is not timed
     players = pilot.variants[0]["rules"]["players"]
-    began = time.process_time()
-    sim.run(target, policies=["learned", script], games=1)
-    seconds = time.process_time() - began
-    learned, search = share(target, ["learned", script], learned_games), share(target, ["search", script], search_games)
-    print(
-        f"| {Path(name).stem} | `{Path(script).stem}` | {1 / players:.1%} | {learned} | {seconds:.0f} s | {search} |",
-        flush=True,
-    )
+    seconds, cells = 0.0, []
+    for player in ("learned", "learned:adapts=true"):  # the second goes on from the first
+        began = time.process_time()
+        sim.run(target, policies=[player, script], games=1)
+        seconds += time.process_time() - began
+        cells.append(f"{share(target, [player, script], learned_games)} ({seconds:.0f} s)")
+    cells.append(share(target, ["search", script], search_games))
+    print(f"| {Path(name).stem} | `{Path(script).stem}` | {1 / players:.1%} | {' | '.join(cells)} |", flush=True)
 
 
 def rate(target: str, policy: str, games: int) -> float:
@@ -94,7 +94,7 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(sorted(unknown))}")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["SIM_CACHE_DIR"] = options.cache or scratch
-        print("| game | against | fair | `learned` | training, processor time | `search` |\n|---|---|---|---|---|---|")
+        print("| game | against | fair | `learned` | with `adapts` | `search` |\n|---|---|---|---|---|---|")
         for part in options.parts or parts:
             if part in MATCHES:
                 strength(part)

@@ -222,6 +222,24 @@ def test_learned_mixes_its_answers_and_does_not_split_alike_seats_into_roles():
     assert found["dared"] / 2 == pytest.approx(1 / 4, abs=0.04)
 
 
+@decision
+def claims(g, seat):
+    return one_of(16)
+
+
+def claim(g, seat):
+    if g.round == 1:
+        g.flags[seat, claims(g, seat)] = 1
+    elif seat == 1:
+        win(g, 0 if g.flags[0, 11] else 1)
+
+
+def test_learned_tells_the_places_of_a_board_apart_where_that_wins():
+    rules = {"players": Rule(2, "seats", range=(2, 2))}
+    flags = Game("flags", state={"flags": Field(0, "players", 16)}, rules=rules, turn=claim)
+    assert measures(flags, "learned:effort=10", "random", games=1000)["win_seat1"] > 0.95
+
+
 def test_a_wide_span_is_thinned_to_the_amounts_that_the_net_has_rows_for():
     mind = type("Mind", (), {"options": [0] * 100})()
     list_options(mind, span(10, 110))

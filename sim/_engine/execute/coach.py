@@ -9,7 +9,6 @@ from __future__ import annotations
 import copy
 import functools
 import hashlib
-import math
 import pickle
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
@@ -22,8 +21,9 @@ from sim._engine.config import PolicySpec, VariantConfig
 from sim._engine.execute import training
 from sim._engine.execute.runner import Progress
 from sim._engine.execute.task import PlayFailed, Task, TaskResult
+from sim._engine.execute.training.boards import doubtful_inputs
 from sim._engine.execute.training.lessons import COPIES, Lessons
-from sim._engine.execute.training.weights import Pupil, new_pupil
+from sim._engine.execute.training.weights import Pupil, View, new_pupil
 from sim._engine.execute.workers import POLL_SECONDS, Threads, interruptibly
 from sim._engine.faults import describe, game_error_context
 from sim._engine.python.minds import Brain, Seating, Shape, shape_of, thinking_kernel
@@ -37,9 +37,9 @@ from sim.kit._policy import Learned, Random, Search, parameters
 if TYPE_CHECKING:
     from sim._engine.compile.native.machine_code import Kernel
 
-# Training grows with the net, up to a limit of work or of games. The most takes up to 90 s on two cores.
-WORK = 160_000_000
-MOST_WORK = 14_000_000_000
+# Training grows with the net, up to a limit of work or of games. The most takes up to two minutes on two cores.
+WORK = 60_000_000
+MOST_WORK = 22_000_000_000
 MOST_GAMES = 500_000
 ADAPTATION = 1 / 8
 _KEPT = 64  # players, in memory
@@ -112,20 +112,27 @@ class Coach:
         return Brain(LEARNED, 0, self._cached(key, adapted).network)
 
     def _train(self, config: VariantConfig, seed: int, effort: float) -> Pupil:
-        """In eighths: one to begin, and two and a match to find out whether it helps to know one's seat."""
+        """An eighth to begin, then a match for each way to widen the player's view, and the rest for the winner."""
         work = 0.0
 
         def course(lessons: Lessons) -> Pupil:
             nonlocal work
-            pupil = new_pupil(self._build, lessons.survey(None, None), config.seats, False, seed, None)
-            work = _full_work(pupil) * effort
-            pupil = lessons.teach(pupil, work / 8, (0, 0.15))
-            survey = lessons.survey(pupil, pupil.survey)
-            both = [new_pupil(self._build, survey, config.seats, knows, seed, pupil) for knows in (False, True)]
-            blind, knowing = (lessons.teach(each, work / 10, (0.15, 0.3)) for each in both)
-            # A player that tells the seats apart could play alike seats unevenly, so it has to prove its worth.
-            is_better = config.seats > 1 and lessons.is_clearly_better(knowing, blind, work / 20)
-            return lessons.teach(knowing if is_better else blind, work * 5 / 8, (0.3, 0.95))
+            first = new_pupil(self._build, lessons.survey(None, None), config.seats, View(), seed, None)
+            work = _full_work(first) * effort
+            first = lessons.teach(first, work / 8, (0, 0.15))
+            survey = lessons.survey(first, first.survey)
+
+            def candidate(view: View) -> Pupil:
+                pupil = new_pupil(self._build, survey, config.seats, view, seed, first)
+                return lessons.teach(pupil, work / 10, (0.15, 0.3))
+
+            best, left = candidate(View()), work * (1 - 1 / 8 - 1 / 10)
+            has_doubts = bool(doubtful_inputs(self._build, survey, config.seats))
+            for widening in ["reads_all"] * has_doubts + ["knows_seat"] * (config.seats > 1):
+                challenger = candidate(replace(best.view, **{widening: True}))
+                best = challenger if lessons.is_clearly_better(challenger, best, work / 20) else best
+                left -= work / 10 + work / 20
+            return lessons.teach(best, left, (0.3, 0.95))
 
         return self._attend(config, seed, f"Training a player for {self._build.game.name}", lambda: work, course)
 
@@ -136,7 +143,7 @@ class Coach:
             pupil = parent
             for is_skilled in (False, True):
                 survey = lessons.survey(pupil if is_skilled else None, pupil.survey)
-                pupil = new_pupil(self._build, survey, config.seats, parent.knows_seat, seed, pupil)
+                pupil = new_pupil(self._build, survey, config.seats, parent.view, seed, pupil)
             return lessons.teach(pupil, work, (0.7, 1))
 
         return self._attend(config, seed, "Adapting it to these rules", lambda: work, course)
@@ -227,4 +234,4 @@ def _value(player: PolicySpec, name: str) -> int:
 
 
 def _full_work(pupil: Pupil) -> float:
-    return min(MOST_WORK, WORK * math.sqrt(len(pupil.keys)), MOST_GAMES * pupil.survey.work_a_game)
+    return min(MOST_WORK, WORK * round(len(pupil.keys) ** (2 / 3)), MOST_GAMES * pupil.survey.work_a_game)

@@ -231,7 +231,7 @@ def _workspace(seating: Seating) -> dict[str, Any]:
         "place_room": words + 1,
         "places": aligned(seating.players * (words + 1)),
         "place_changes": aligned(words + 1),
-        "changed_places": aligned(2 * words + 2),
+        "changed_places": aligned(words + 2),
     }
     if seating.learner:
         rows = len(seating.learner.arrays["squares"])

@@ -21,6 +21,7 @@ from sim._engine.thinking.records import (
 from sim._engine.thinking.trials import (
     appraise,
     begin_trials,
+    differs_openly,
     draw_sample,
     play_trial,
     standing_value,
@@ -48,6 +49,10 @@ def count_word(mind: Mind, index: int, word: int) -> None:
     if word != last and word != 0 and last != 0:
         census.steps += 1
         census.bit_steps += (word & last) == word or (word & last) == last
+    if word != census.usual and mind.turn > 0:
+        census.moves += 1
+        census.as_mover += word == mind.turn - 1
+        census.as_owner += word == census.owner
     if word != census.usual and mind.recorded and index < mind.words:
         seat = mind.askers[mind.recorded - 1]
         census.changes += 1
@@ -81,12 +86,16 @@ def count_ending(mind: Mind) -> None:
 def count_question(mind: Mind) -> None:
     count_table(mind)
     first = mind.words + FIRST_DECISION + DECISION_INPUTS * mind.decision
-    for index in range(mind.detail_count):
-        count_word(mind, first + FIRST_DETAIL + index, mind.details[index])
-        census_at(mind.census, first + FIRST_DETAIL + index).as_seat += mind.details[index] == mind.seat
+    options = 0
     for index in range(mind.count):
         count(census_at(mind.census, first + OWN_ANSWER), float(mind.options[index]))
         decision_census_at(mind.decision_census, mind.decision).own_seat_offered += mind.options[index] == mind.seat
+        options |= (0 <= mind.options[index] < 63) << (mind.options[index] & 63)
+    for index in range(mind.detail_count):
+        census, detail = census_at(mind.census, first + FIRST_DETAIL + index), mind.details[index]
+        count_word(mind, first + FIRST_DETAIL + index, detail)
+        census.as_seat += detail == mind.seat
+        census.as_options += detail == mind.count or detail == options
 
 
 def count_trials(mind: Mind) -> None:
@@ -135,7 +144,9 @@ def count_redrawn(mind: Mind) -> None:
     appraise(mind, mind.real)
     lead = mind.leads[mind.chooser]
     appraise(mind, mind.trial)
-    census_at(mind.census, mind.words + LEAD).redrawn_for_owner += lead != mind.leads[mind.chooser]
+    # After an earlier round of sealed answers in this turn, the open fields may differ too, and the lead with them.
+    if not differs_openly(mind):
+        census_at(mind.census, mind.words + LEAD).redrawn_for_owner += lead != mind.leads[mind.chooser]
     mind.work += (mind.words - mind.first_changing) // 4
     for index in range(mind.first_changing, mind.words):
         if mind.sight[index] == SECRET and mind.trial[index] != mind.real[index]:

@@ -149,7 +149,7 @@ def set_gradients(mind: Mind, model: Model, point: Point, count: int) -> None:
         mean_value += share * mind.values[option]
         mean_square += share * mind.values[option] ** 2
         mean_logit += share * logits[first + option]
-    gauge = head_at(model.heads, mind.decisions[point.answer_at]).row - 1
+    gauge = head_at(model.heads, mind.decisions[point.answer_at]).gauge
     model.squares[gauge] += (max(0.0, mean_square - mean_value**2) - model.squares[gauge]) / 256
     stakes, for_repeats = math.sqrt(model.squares[gauge]) + 1e-5, 0.0
     for option in range(count):

@@ -10,7 +10,7 @@ from sim._engine.thinking.census import (
 )
 from sim._engine.thinking.direct import answer_in_hindsight, review
 from sim._engine.thinking.habits import count_answer, count_game, count_offers, keep_habits
-from sim._engine.thinking.learned import choose, is_learning, observe
+from sim._engine.thinking.learned import choose, follow_up, is_learning, observe
 from sim._engine.thinking.learning import learn, tape_is_filling
 from sim._engine.thinking.machine import copy_words, mind_at, point_at
 from sim._engine.thinking.net import forget, value_trial
@@ -18,6 +18,7 @@ from sim._engine.thinking.numbers import draw
 from sim._engine.thinking.records import (
     CHECKED_REPLAY,
     DRAW,
+    FOLLOW_UP,
     GAME_BEGINS,
     HINDSIGHT,
     JOURNAL,
@@ -62,6 +63,8 @@ def think(address: int, event: int) -> None:
 def answer_in_trial(mind: Mind) -> None:
     if mind.mode == TREE:
         descend(mind)
+    elif mind.mode == FOLLOW_UP and mind.seat == mind.chooser:
+        follow_up(mind)
     elif mind.mode == HINDSIGHT:
         answer_in_hindsight(mind)
     elif mind.mode == REPLAY or mind.mode == CHECKED_REPLAY:
@@ -81,7 +84,7 @@ def stop_trial(mind: Mind, event: int) -> None:
     if mind.census:
         note_trace(mind)
     if mind.kinds[mind.entries[mind.chooser]] == LEARNED:
-        value_trial(mind, mind.recorded + 1, event, False)
+        value_trial(mind, mind.recorded + 1 + mind.has_followed_up, event, False)
     mind.mode = STOPPED
 
 

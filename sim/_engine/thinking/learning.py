@@ -12,6 +12,7 @@ from sim._engine.thinking.net import LEAK, activated, final_value, forget, slope
 from sim._engine.thinking.records import (
     LEARNED,
     LEARNT_LANES_ROW,
+    LUCK_GAUGE,
     OUTPUT_ROW,
     TAPE_EVENTS,
     TAPE_POINTS,
@@ -22,6 +23,9 @@ from sim._engine.thinking.records import (
 
 UNCHECKED = True  # see `kernel/markers.py`
 
+CAUTION = 0.5  # the share of its step that a row of zeros takes: most rows matter little, and would learn noise
+GAUGE_SPAN = 2048  # points
+MOST_WEIGHT = 40.0
 MEMORY = 0.998  # the share of a row's squared gradients that each step keeps
 
 
@@ -68,7 +72,7 @@ def learn_point(mind: Mind, model: Model, point: Point, sums: Lanes) -> None:
         expected = mind.next_values[seat] if point.best == math.inf else point.best
         target = expected + trace * (mind.returns[seat] - mind.next_values[seat])
     mind.returns[seat], mind.next_values[seat], mind.next_turns[seat] = target, point.value, point.turn
-    error = target - point.value if point.best == math.inf else (point.best - point.value) * model.focus
+    error = weighted(model, point.gauge, (target if point.best == math.inf else point.best) - point.value)
     add_gradient(mind, OUTPUT_ROW, activations * spread(error))
     gradient = load_row(model.weights, OUTPUT_ROW) * spread(error)
     if point.end > point.first_option:
@@ -78,6 +82,15 @@ def learn_point(mind: Mind, model: Model, point: Point, sums: Lanes) -> None:
     later = load_row(mind.sums, seat) + gradient
     store_row(mind.sums, seat, later)
     add_events(mind, point.first_event, point.first_passing, later)
+
+
+def weighted(model: Model, gauge: int, error: float) -> float:
+    """A question's target is free of later luck. The smaller its errors are than the others, the more they count."""
+    model.squares[gauge] += (error * error - model.squares[gauge]) / GAUGE_SPAN
+    if gauge == LUCK_GAUGE:
+        return error
+    smaller = math.sqrt(model.squares[LUCK_GAUGE] / (model.squares[gauge] + 1e-12))
+    return error * max(1.0, min(MOST_WEIGHT, model.focus * smaller))
 
 
 def learn_choice(mind: Mind, model: Model, point: Point, activations: Lanes) -> Lanes:
@@ -96,7 +109,9 @@ def take_step(mind: Mind, model: Model) -> None:
         gradient = load_row(mind.gradients, row)
         model.squares[row] = model.squares[row] * MEMORY + total(gradient * gradient)
         step = model.rate * model.paces[row] / math.sqrt(model.squares[row] + 1)
-        store_row(model.weights, row, load_row(model.weights, row) + gradient * spread(step))
+        weights = load_row(model.weights, row)
+        step *= min(1.0, CAUTION + math.sqrt(total(weights * weights)))
+        store_row(model.weights, row, weights + gradient * spread(step))
         store_row(mind.gradients, row, spread(0.0))
         mind.is_touched[row] = 0
     mind.work += 3 * mind.touched_count

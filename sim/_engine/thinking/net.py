@@ -30,6 +30,7 @@ from sim._engine.thinking.records import (
     LEAD,
     LEARNT_LANES_ROW,
     NO_SEAT,
+    ONLY_AT_PLACE,
     OTHERS_ANSWER,
     OUTPUT_ROW,
     OWN_ANSWER,
@@ -113,28 +114,35 @@ def coarse(code: Code, word: int) -> int:
     return max(-8, min(127, word))
 
 
-def change_place(mind: Mind, code: Code, change: int) -> None:
-    at = 2 * mind.changed_place_count
-    mind.changed_places[at], mind.changed_places[at + 1] = code.place, code.place_rows
+def change_place(mind: Mind, code: Code, word: int, change: int) -> None:
+    mind.changed_places[mind.changed_place_count] = word
     mind.changed_place_count += mind.place_changes[code.place] == 0
     mind.place_changes[code.place] = advance(mind.place_changes[code.place], change, 1)
 
 
-def add_places(mind: Mind, weights: Any, sums: Lanes, viewer: int, is_real: bool) -> Lanes:
-    """Fields of one length are taken for one board. All that they hold at one place has a row, wherever that is."""
+def add_places(mind: Mind, model: Model, sums: Lanes, viewer: int, is_real: bool) -> Lanes:
+    """Fields of one length are taken for one board. All that they hold at one place has a row, wherever that is.
+
+    It has a second row for each terrain.
+    """
     for index in range(mind.changed_place_count):
-        place, rows = mind.changed_places[2 * index], mind.changed_places[2 * index + 1]
+        code = code_at(model.codes, mind.changed_places[index])
+        place, rows = code.place, code.place_rows
         old = mind.places[viewer * mind.place_room + place]
         new = advance(old, mind.place_changes[place], 1)
-        sums = add_row(mind, weights, sums, rows + (old & PLACE_ROWS - 1), -1.0)
-        sums = add_row(mind, weights, sums, rows + (new & PLACE_ROWS - 1), 1.0)
+        sums = add_row(mind, model.weights, sums, rows + (old & PLACE_ROWS - 1), -1.0)
+        sums = add_row(mind, model.weights, sums, rows + (new & PLACE_ROWS - 1), 1.0)
+        if code.terrain:
+            sums = add_row(mind, model.weights, sums, rows + PLACE_ROWS + (old + code.terrain & PLACE_ROWS - 1), -1.0)
+            sums = add_row(mind, model.weights, sums, rows + PLACE_ROWS + (new + code.terrain & PLACE_ROWS - 1), 1.0)
         mind.place_changes[place] = 0
         mind.places[viewer * mind.place_room + place] = new if is_real else old
     mind.changed_place_count = 0
     return sums
 
 
-def add_change(mind: Mind, weights: Any, sums: Lanes, code: Code, viewer: int, old: int, new: int) -> Lanes:
+def add_change(mind: Mind, model: Model, sums: Lanes, word: int, viewer: int, old: int, new: int) -> Lanes:
+    code, weights = code_at(model.codes, word), model.weights
     owner = code.owner
     if code.is_private and owner != viewer:
         return sums
@@ -142,7 +150,10 @@ def add_change(mind: Mind, weights: Any, sums: Lanes, code: Code, viewer: int, o
         old, new = as_seen_by(mind, code, viewer, old), as_seen_by(mind, code, viewer, new)
     if code.place:
         salt = code.salt + (seats_on(mind, viewer, owner) if owner >= 0 else 0)
-        change_place(mind, code, advance(mix(salt * 256 + coarse(code, new)), mix(salt * 256 + coarse(code, old)), -1))
+        change = advance(mix(salt * 256 + coarse(code, new)), mix(salt * 256 + coarse(code, old)), -1)
+        change_place(mind, code, word, change)
+        if code.row == ONLY_AT_PLACE:
+            return sums
     offset = code.stride * (seats_on(mind, viewer, owner) if owner >= 0 else viewer * (owner != SHARED))
     row, pool = code.row + offset, code.pool + offset
     if code.bits:
@@ -268,9 +279,9 @@ def read_table(mind: Mind, seat: int) -> None:
     sums = load_row(mind.sums, seat)
     for index in range(count):
         word = changed[index]
-        sums = add_change(mind, model.weights, sums, code_at(model.codes, word), seat, seen[seen_at + word], real[word])
+        sums = add_change(mind, model, sums, word, seat, seen[seen_at + word], real[word])
         seen[seen_at + word] = real[word]
-    store_row(mind.sums, seat, add_places(mind, model.weights, sums, seat, True))
+    store_row(mind.sums, seat, add_places(mind, model, sums, seat, True))
     mind.seen_leads[seat] = mind.leads[seat]
     mind.work += 4 * count + model.block_count // 2
 
@@ -301,8 +312,8 @@ def value_trial(mind: Mind, answers: int, event: int, in_hindsight: bool) -> Non
     sums = load_row(mind.sums, seat)
     for index in range(count):
         word = changed[index]
-        sums = add_change(mind, model.weights, sums, code_at(model.codes, word), seat, real[word], trial[word])
-    sums = add_places(mind, model.weights, sums, seat, False)
+        sums = add_change(mind, model, sums, word, seat, real[word], trial[word])
+    sums = add_places(mind, model, sums, seat, False)
     sums = add_moment(mind, model, sums, seat, mind.leads[seat], answers, event)
     mind.value = value_of(model, activated(model, sums))
     mind.work += 4 * count + 24

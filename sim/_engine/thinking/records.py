@@ -20,7 +20,7 @@ WIDTH = 32  # of the net's hidden layer
 TAPE_EVENTS, TAPE_POINTS = 2**19, 2**13
 
 # `Mind.mode`: what happens at a question. All but the first are parts of a trial.
-REAL, REPLAY, CHECKED_REPLAY, HINDSIGHT, TREE, STOP_AT_QUESTION, ROLLOUT, STOPPED = range(8)
+REAL, REPLAY, CHECKED_REPLAY, HINDSIGHT, TREE, FOLLOW_UP, STOP_AT_QUESTION, ROLLOUT, STOPPED = range(9)
 # What a game tells the players.
 GAME_BEGINS, TURN_BEGINS, QUESTION, DRAW, TURN_ENDS, GAME_ENDS = range(6)
 # What they ask of the game.
@@ -36,6 +36,7 @@ SHARED, PER_SEAT = -1, -2
 # `Code.first_seat`
 NO_SEAT, SEAT_SET = -1, -2
 PLACE_ROWS = 2048
+ONLY_AT_PLACE = -1
 # `Mind.habits`
 FREE, BARRED, FORCED = range(3)
 CHOICE_SUMS = 7
@@ -48,7 +49,7 @@ DRAWS, REWARDS = OWN_SEAT, TURN_OVER  # a census has no need to count those two,
 ASKED_OF, OWN_ANSWER, OTHERS_ANSWER, FIRST_DETAIL = range(4)
 DECISION_INPUTS = FIRST_DETAIL + MOST_DETAILS
 # The first rows of the weights.
-OUTPUT_ROW, LEARNT_LANES_ROW, CONSTANT_LANE_ROW, FIRST_FREE_ROW = range(4)
+OUTPUT_ROW, LEARNT_LANES_ROW, CONSTANT_LANE_ROW, LUCK_GAUGE, FIRST_FREE_ROW = range(5)
 
 
 class Mind:
@@ -174,6 +175,12 @@ class Mind:
     sums: Floats  # and the first layer's sum for that
     seen_leads: Annotated[Any, float, MAX_SEATS]
     viewer: int
+    next_decisions: Annotated[Any, int, MOST_OPTIONS]  # for each option, the chooser's own that follows it, or -1
+    follow_up: int  # the option of that decision that is being tried, or -1
+    follow_up_count: int
+    has_followed_up: bool
+    follow_up_values: Annotated[Any, float, MOST_OPTIONS]
+    plan: int  # a hash of the turn and the answer for which those values hold
     stamps: Words
     stamp: int
     changed: Words
@@ -236,7 +243,7 @@ class Model:
     rate: float
     temperature: float  # of direct decisions, against how far their options' values lie apart
     trace: float  # the λ of TD(λ), from one turn to the next
-    focus: float  # how much more a point counts whose target is free of luck
+    focus: float  # the weight of a point whose target is free of luck, if its errors are as large as others'
     shaping: float
     policy_rate: float  # the weight of direct decisions in the hidden layer's learning
 
@@ -244,7 +251,7 @@ class Model:
 class Code:
     """How the net reads one number: as an amount, as one of `exact` values, between `knots`, or as `bits`."""
 
-    row: int  # the first of its weights; 0 if it is not read
+    row: int  # the first of its weights; 0 if it is not read, and ONLY_AT_PLACE if it has none of its own
     stride: int  # from one seat's rows to the next's
     owner: int
     is_private: bool
@@ -261,12 +268,14 @@ class Code:
     place: int  # the place on the board that it says something of, from 1; 0 if none
     place_rows: int  # the first of the rows for all that may be at such a place
     salt: int
+    terrain: int  # the same for places that the fixed board makes alike; 0 if it says nothing of them
 
 
 class Head:
     """How one decision is made."""
 
     is_direct: bool  # by a policy of its own, without looking ahead
+    gauge: int  # a row that is never added to anything: its `squares` are a running mean for this decision
     depends_on_secrets: bool
     stops_at_draw: bool
     row: int
@@ -286,6 +295,7 @@ class Point:
     end: int
     answer_at: int
     best: float  # the value of the best option, or infinity if none was valued
+    gauge: int  # the row that gauges its errors
     value: float
 
 
@@ -304,6 +314,10 @@ class Census:
     changes: int  # to other than the usual value
     as_seat: int  # of those, how many named the seat that last answered; for a detail, the seat that is asked
     as_seat_from_one: int
+    moves: int  # changes like those, also before the turn's first answer
+    as_mover: int  # of those, how many named the seat whose turn it was
+    as_owner: int
+    as_options: int  # how often a detail was no more than the number of the options, or their set
     as_answer: int
     flips: int
     as_member: int

@@ -223,9 +223,12 @@ def looks_the_same(mind: Mind) -> bool:
     # While answers are being sealed, the rules may keep them in open fields; those must not be matched.
     if mind.sealed[mind.decision] and mind.sealed_by & ~(1 << mind.chooser):
         return True
-    return not has_changed(mind, mind.trial, mind.trial, PUBLIC) and not has_changed(
-        mind, mind.trial, mind.real, PUBLIC
-    )
+    return not differs_openly(mind)
+
+
+def differs_openly(mind: Mind) -> bool:
+    """Whether the trial's table and the real one differ in a word that all can see."""
+    return has_changed(mind, mind.trial, mind.trial, PUBLIC) or has_changed(mind, mind.trial, mind.real, PUBLIC)
 
 
 def drew_luck(mind: Mind) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
@@ -25,6 +26,7 @@ from sim._engine.thinking.records import (
 )
 
 MOST_EXACT = 128  # values of a number that get a row each
+MOST_TERRAINS = 8
 _BIT_STEPS = 0.9  # counting up or down only sets or only clears bits half of the time
 _BY_SECRETS = 0.25  # a decision is direct if secrets move its results this much, against its options
 _FEW = 2.5  # options
@@ -112,6 +114,8 @@ class Survey:
     before_luck: frozenset[int]  # those whose options are valued before the next draw, not over samples of it
     rewards: Reading
     has_luck: bool
+    menus: Mapping[str, int]  # fields that seem only to list a decision's options, and that decision
+    terrains: Mapping[int, np.ndarray]  # for a length of row: each place's kind, as the fixed board gives it
     work_a_game: float = 0
 
 
@@ -134,7 +138,8 @@ def survey(
             starts = start.view(np.float64 if field.slot.kind == "float" else np.int64)[field.words[seen["count"] > 0]]
             readings[name] = _reading(seen, starts, field.slot.kind != "float")
     for number in np.flatnonzero(others["count"]).tolist():
-        if number != REWARDS and (sees_standing or number != LEAD):
+        tells_more = others[number]["as_options"] < 0.9 * others[number]["count"]
+        if number != REWARDS and (sees_standing or number != LEAD) and tells_more:
             reading = _reading(others[None, [number]], np.zeros(0), number != LEAD)
             is_detail = (number - FIRST_DECISION) % DECISION_INPUTS >= FIRST_DETAIL
             readings[number] = replace(reading, is_bits=reading.is_bits and is_detail)
@@ -149,9 +154,11 @@ def survey(
     shows = decisions["alike_at_draw"] <= 0.1 * decisions["pairs_at_draw"]
     before_luck = frozenset(np.flatnonzero(shows & (decisions["options"] > _FEW * decisions["asked"])).tolist())
     rewards = _reading(others[None, [REWARDS]], np.zeros(0), False)
+    terrains = _terrains(build, start)
     has_luck = bool(others[records.DRAWS]["steps"])
     if earlier is None:
-        return Survey(readings, frozenset(direct), secretive, before_luck, rewards, has_luck)
+        menus = _menus(build, readings, census, decisions)
+        return Survey(readings, frozenset(direct), secretive, before_luck, rewards, has_luck, menus, terrains)
     # What is a secret under these rules stays out, though other rules showed it.
     secret = {name for name, field in table_fields(build) if field.slot.hidden and name not in readings}
     secret |= set() if sees_standing else {"_standing", LEAD}  # type: ignore[arg-type]
@@ -166,7 +173,34 @@ def survey(
         earlier.before_luck | (before_luck - asked),
         rewards.merged(earlier.rewards),
         has_luck,
+        earlier.menus,
+        terrains,
     )
+
+
+def _menus(
+    build: Build, readings: Mapping[str | int, Reading], census: np.ndarray, decisions: np.ndarray
+) -> dict[str, int]:
+    """A menu is a row with an item for each option, which is written anew for most questions."""
+    menus = {}
+    for name, field in table_fields(build):
+        for number, asked in enumerate(decisions["asked"].tolist()):
+            answers = readings.get(FIRST_DECISION + DECISION_INPUTS * number + OWN_ANSWER)
+            if name in readings and answers and answers.low == 0 and not field.is_owned:
+                changes = census[field.words]["count"].sum()
+                if abs(max(readings[name].items) - answers.high) <= 1 < answers.high and changes > asked:
+                    menus[name] = number
+    return menus
+
+
+def _terrains(build: Build, start: np.ndarray) -> dict[int, np.ndarray]:
+    board = build.layout.table.slots["board"]
+    rows = defaultdict(list)
+    for slot in board.part.slots.values() if board.part else ():
+        row = start[board.at + slot.at :][: slot.words]
+        if len(slot.sizes) == 1 and 1 < len(set(row.tolist())) <= MOST_TERRAINS:
+            rows[slot.words].append(row)
+    return {length: np.unique(each, axis=1, return_inverse=True)[1].ravel() for length, each in rows.items()}
 
 
 def _mark_seats(
@@ -217,9 +251,13 @@ def _with_seats(reading: Reading, seen: np.ndarray, players: int, has_seat_answe
         and names_answerer("as_answer", "changes")
     ):
         return replace(reading, is_bits=False, first_seat=0)
+    moves = seen["moves"].sum()
+    names_mover = seen["as_mover"].sum() > moves * (0.1 + 0.9 / players) + 2 * math.sqrt(moves) + 5
+    shuns_owner = players > 2 and len(seen) > 1 and moves > 10 * players and not seen["as_owner"].any()
     for first, matches in enumerate(("as_seat", "as_seat_from_one")):
         is_in_range = first + players - 1 <= reading.high <= players + 1 and reading.low >= -2
-        if is_in_range and not 0 <= seen["usual"].flat[0] - first < players and names_answerer(matches, "changes"):
+        names_seats = names_answerer(matches, "changes") or (first == 0 and (names_mover or shuns_owner))
+        if is_in_range and not 0 <= seen["usual"].flat[0] - first < players and names_seats:
             return replace(reading, is_bits=False, first_seat=first)
     return reading
 

@@ -24,16 +24,18 @@ from sim.kit._policy import Learned, Random
 # Each copy of the weights learns by itself for a round, and then they are averaged. So two threads can train, and
 # the result does not depend on whether there are two.
 COPIES = 2
+AVERAGED = 0.3  # the last part of a lesson, whose weights are averaged to even out their noise
 ROUND_WORK = 12_000_000
-CENSUS_WORK = 10_000_000
+CENSUS_WORK = 15_000_000
 MOST_CENSUS_GAMES = 4000
 
 # Each goes from its first value to its second in the course of training. `records.Model` says what they are.
 RATE = (0.35, 0.001)
-NOISE = (0.02, 0.002)
+NOISE = (0.01, 0.001)
 SLIPS = (0.05, 0.005)  # with many more, a plan that takes long to pay, as in a deck-builder, is never learnt
 TEMPERATURE = (0.3, 0.1)
-SETTINGS = {"trace": 0.65, "focus": 6.0, "policy_rate": 0.1}
+TABLE_TEMPERATURE = 0.2  # times that: against rivals who do not learn, there is no need to mix
+SETTINGS = {"trace": 0.65, "focus": 0.2, "policy_rate": 1.0}
 # Without it, a game with no luck would be played the same way every time.
 NOISE_WITHOUT_LUCK = 0.02
 
@@ -89,12 +91,14 @@ class Lessons:
         config, brains = table or (self._self_play, [None])
         template, done = self._template(config), 0
         copies = [pupil.copy(**SETTINGS) for _ in range(COPIES)]
+        mean, averaged = copies[0].network.arrays["weights"].copy(), 0
         while done < work:
             progress = stage[0] + (stage[1] - stage[0]) * done / work
             games = max(1, int(min(ROUND_WORK, work / 16) / self._work_a_game))
-            tasks = []
+            tasks, schedule = [], _schedule(progress)
+            schedule["temperature"] *= TABLE_TEMPERATURE if table else 1
             for copy in copies:
-                learner = Network({**copy.network.numbers, **_schedule(progress)}, copy.network.arrays)
+                learner = Network({**copy.network.numbers, **schedule}, copy.network.arrays)
                 seated = [brain or Brain(LEARNED, 0, learner) for brain in brains]
                 tasks.append(self._next(template, games, seated, learner=learner, habits=config.habits))
             spent = sum(result.work for result in self._play(tasks))
@@ -108,6 +112,10 @@ class Lessons:
             self._work_a_game = max(spent / (COPIES * games), self._work_a_game / 8 if games > 1 else 0)
             self._advance(int(min(spent, work - done)))
             done += spent
+            if done > work * (1 - AVERAGED):
+                averaged += 1
+                mean += (copies[0].network.arrays["weights"] - mean) * np.float32(1 / averaged)
+        copies[0].network.arrays["weights"][:] = mean
         return copies[0].copy(noise=0.0 if pupil.survey.has_luck else NOISE_WITHOUT_LUCK, slips=0.0)
 
     def is_clearly_better(self, one: Pupil, other: Pupil, work: float) -> bool:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import zlib
-from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from sim._engine.compile.build import Build
+from sim._engine.execute.training.boards import boards, doubtful_inputs
 from sim._engine.execute.training.inputs import Reading, Survey, TableField, table_fields
 from sim._engine.kernel.questions import WIDEST_SPAN
 from sim._engine.python.minds import Network, aligned, record_dtype
@@ -23,6 +23,7 @@ from sim._engine.thinking.records import (
     FIRST_FREE_ROW,
     LEAD,
     NO_SEAT,
+    ONLY_AT_PLACE,
     OTHERS_ANSWER,
     OWN_ANSWER,
     OWN_SEAT,
@@ -36,7 +37,6 @@ from sim._engine.thinking.records import (
 
 KNOTS = 9
 MOST_HEAD_ROWS = 1024
-FEWEST_PLACES, MOST_AT_A_PLACE = 4, 8
 MOST_FIELD_ROWS = 30_000
 FIRST_SQUARES = 0.001
 SHAPING = 0.04  # the standing's part in the value of a game's end
@@ -47,13 +47,21 @@ _STRIDES = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F, 0x165667B19E3779F9]
 
 
 @dataclass(frozen=True)
+class View:
+    """What a player reads, beyond the least. Each of these has to prove its worth in a match."""
+
+    reads_all: bool = False  # the `doubtful_inputs` too
+    knows_seat: bool = False  # so it can play each seat in its own way, and alike seats unevenly
+
+
+@dataclass(frozen=True)
 class Pupil:
-    """A player in training. One that `knows_seat` can play each seat in its own way."""
+    """A player in training."""
 
     network: Network
     keys: np.ndarray
     survey: Survey
-    knows_seat: bool
+    view: View
 
     def copy(self, **numbers: float) -> Pupil:
         """With weights of its own."""
@@ -158,34 +166,34 @@ def _lay_out_field(
 
 def _lay_out_places(rows: _Rows, codes: np.ndarray, build: Build, survey: Survey, players: int) -> int:
     """Returns how many places there are."""
-    boards = defaultdict(list)
-    for name, field in table_fields(build):
-        reading, length = survey.readings.get(name), field.words.shape[1]
-        is_plain = reading and reading.is_whole and (reading.is_bits or reading.high - reading.low <= MOST_AT_A_PLACE)
-        if reading and is_plain and len(reading.items) >= FEWEST_PLACES and not field.slot.hidden:
-            boards[length].append((name, field.words[:players]))
     count = 0
-    for length, fields in boards.items():
-        if sum(len(words) for _, words in fields) > 1:
-            first = rows.add(_keys(("place", length), records.PLACE_ROWS), 0.0, pace=1.0)
-            for name, words in fields:
-                salt = 32 * zlib.crc32(name.encode())
-                _set(codes, words, place=count + 1 + np.arange(length), place_rows=first, salt=salt)
-            count += length
+    for length, fields in boards(build, survey, players).items():
+        first, terrain = rows.add(_keys(("place", length), records.PLACE_ROWS), 0.0, pace=1.0), 0
+        if length in survey.terrains:
+            rows.add(_keys(("terrain", length), records.PLACE_ROWS), 0.0)
+            terrain = 1 + 131 * survey.terrains[length]
+        for name, words in fields.items():
+            salt = 32 * zlib.crc32(name.encode())
+            _set(codes, words, place=count + 1 + np.arange(length), place_rows=first, salt=salt, terrain=terrain)
+            if not codes["row"][words].any():
+                reading = survey.readings[name]
+                owner = np.arange(len(words))[:, None] if len(words) > 1 else SHARED
+                _set(codes, words, row=ONLY_AT_PLACE, owner=owner, bits=reading.is_bits, first_seat=reading.first_seat)
+        count += length
     return count
 
 
 def _lay_out_head(rows: _Rows, heads: np.ndarray, number: int, answers: Reading | None) -> None:
-    """The row before it is never added to anything: its `squares` gauge how much the decision matters."""
     highest = int(answers.high) if answers else 0
     count = FIRST_ANSWER_ROW + min(max(highest, 0) + 10, MOST_HEAD_ROWS)
-    rows.add(_keys((number, "gauge"), 1), 0.0)
     first = rows.add(_keys((number, "head"), count), 0.0, pace=1.0)
     _set(heads, number, is_direct=True, row=first, answer_rows=count, is_wide=highest > WIDEST_SPAN)
     _set(heads, number, are_seats=bool(answers and answers.first_seat == 0))
 
 
-def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed: int, earlier: Pupil | None) -> Pupil:
+def new_pupil(build: Build, survey: Survey, players: int, view: View, seed: int, earlier: Pupil | None) -> Pupil:
+    knows_seat = view.knows_seat
+    left_out = set() if view.reads_all else doubtful_inputs(build, survey, players)
     words = build.layout.table.slots["_seats"].at
     codes = np.zeros(words + FIRST_DECISION + DECISION_INPUTS * len(build.questions), record_dtype(records.Code))
     heads = np.zeros(len(build.questions), record_dtype(records.Head))
@@ -197,7 +205,8 @@ def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed
             first_seat = survey.readings[name].first_seat
             if first_seat != NO_SEAT:  # measured from a value that looks the same from every seat
                 usual[field.words] = 0 if first_seat == SEAT_SET else first_seat - 1
-            _lay_out_field(rows, codes, name, field, survey.readings[name], players, knows_seat)
+            if name not in left_out:
+                _lay_out_field(rows, codes, name, field, survey.readings[name], players, knows_seat)
     place_count = _lay_out_places(rows, codes, build, survey, players)
     kinds = {WHOSE_TURN: players + 1, TURN_OVER: 1, records.ABOUT_TO_DRAW: 1 + len(build.layout.streams)} | (
         {OWN_SEAT: players} if knows_seat else {}
@@ -209,19 +218,24 @@ def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed
         kinds[first + ASKED_OF] = players
         others |= {first + OTHERS_ANSWER: answers} if answers else {}
         _set(heads, number, depends_on_secrets=number in survey.secretive, stops_at_draw=number in survey.before_luck)
+        _set(heads, number, gauge=rows.add(_keys((number, "gauge"), 1), 0.0))
         if number in survey.direct:
             _lay_out_head(rows, heads, number, answers)
     for number, count in kinds.items():
         spread = 0.2 * (number == WHOSE_TURN)
         _set(codes, words + number, row=rows.add(_keys(number, count), spread) - 1, exact=count)
     for number, reading in others.items():
+        if number in left_out:
+            continue
         fields, keys = _code(number, reading, True)
         _set(
             codes,
             words + number,
             **fields,
             first_seat=reading.first_seat,
-            row=rows.add(keys, np.where(np.arange(len(keys)), 0, SPREAD), pace=_paces(fields, len(keys))),
+            row=rows.add(
+                keys, np.where(np.arange(len(keys)), 0, SPREAD * (number == LEAD)), pace=_paces(fields, len(keys))
+            ),
         )
 
     is_read = np.append(codes["row"][:words] != 0, [False] * (-words % 8)).reshape(-1, 8)
@@ -245,7 +259,7 @@ def new_pupil(build: Build, survey: Survey, players: int, knows_seat: bool, seed
         "blocks": blocks,
         **_first_weights(rows, keys, seed, earlier),
     }
-    return Pupil(Network(numbers, arrays), keys, survey, knows_seat)
+    return Pupil(Network(numbers, arrays), keys, survey, view)
 
 
 def _first_weights(rows: _Rows, keys: np.ndarray, seed: int, earlier: Pupil | None) -> dict[str, np.ndarray]:
@@ -265,5 +279,5 @@ def _first_weights(rows: _Rows, keys: np.ndarray, seed: int, earlier: Pupil | No
             grid[found] = earlier.network.arrays["weights"].reshape(-1, WIDTH)[at[found]]
             squares[found] = earlier.network.arrays["squares"][at[found]]
     paces = np.concatenate(rows.paces).astype(np.float32)
-    paces[0] = OUTPUT_PACE
+    paces[:FIRST_FREE_ROW] = OUTPUT_PACE
     return {"weights": weights, "squares": squares, "paces": paces}
