@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import errno
 import re
 import sys
 from collections.abc import Collection, Iterable, Iterator
@@ -25,6 +26,13 @@ class OwnDice(GameError):
 
 class BrokenRule(Exception):
     """A `require` failed in play."""
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Whether the reader of the output has gone. Windows calls that an invalid argument."""
+    if sys.platform == "win32" and isinstance(error, OSError) and (error.errno, error.filename) == (errno.EINVAL, None):
+        return True
+    return isinstance(error, BrokenPipeError)
 
 
 @contextmanager

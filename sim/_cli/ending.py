@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import contextlib
-import errno
 import os
 import sys
 from typing import NoReturn
 
-from sim._errors import InputError, printable
+from sim._errors import InputError, is_closed_pipe, printable
 
 CHECK_FAILED, BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -31,15 +30,9 @@ class ending_cleanly(contextlib.ContextDecorator):
                 raise error
             sys.stdout.flush()
         except OSError as failure:
-            if _is_closed_pipe(failure):
+            if is_closed_pipe(failure):
                 leave(PIPE_CLOSED, "")
             leave(BAD_INPUT, f"Error: {failure.filename or 'the output'}: {failure.strerror or failure}")
-
-
-def _is_closed_pipe(error: OSError) -> bool:
-    # Windows calls it an invalid argument.
-    is_windows_kind = sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None
-    return is_windows_kind or isinstance(error, BrokenPipeError)
 
 
 def print_file(text: str) -> None:

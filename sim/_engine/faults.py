@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sim._engine.errors import REMEDIES, ArithmeticFault, Peek
-from sim._errors import BrokenRule, GameError, InputError
+from sim._errors import BrokenRule, GameError, InputError, is_closed_pipe
 
 _PACKAGE = Path(__file__).parents[1]
 _NOT_THEIRS = (str(_PACKAGE / "_"), str(_PACKAGE / "kit"), "<engine", "<frozen", "<string>")
@@ -78,7 +78,7 @@ def game_error_context() -> Iterator[None]:
     """Round a call into a game's hooks: its refusals pass, and any other exception becomes a `GameError`."""
     try:
         yield
-    except (InputError, bdb.BdbQuit, BrokenPipeError):
-        raise
     except Exception as error:
+        if isinstance(error, InputError | bdb.BdbQuit) or is_closed_pipe(error):
+            raise
         raise GameError(describe(error)) from error

@@ -29,7 +29,8 @@ def test_the_tutorial_runs_as_printed(folder):
             printed = ""
             for line in text.replace("--policy learned", "--policy learned:effort=2").splitlines():
                 done = subprocess.run(line, shell=True, env=environment, input="draw\n", capture_output=True, text=True)
-                assert done.returncode == 0, line + done.stdout + done.stderr
+                # cmd.exe keeps the code of a failure through `echo`.
+                assert done.returncode == 0 or "|| echo" in line, line + done.stdout + done.stderr
                 printed += done.stdout
         elif language == "text":
             assert " ".join(text.split()) in " ".join(printed.split())

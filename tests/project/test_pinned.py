@@ -9,10 +9,12 @@ import importlib
 import inspect
 import json
 import os
+import shlex
+import sys
 
 import pytest
 import typer.main
-from shell import ROOT
+from shell import ROOT, words_of
 
 import sim
 from sim._cli.app import app
@@ -46,6 +48,10 @@ def assert_holds(now, pinned, where):
         assert len(now) == len(pinned), where
         for at, items in enumerate(zip(now, pinned, strict=True)):
             assert_holds(*items, f"{where}[{at}]")
+    elif sys.platform == "win32" and where.endswith(("command", ".replay")) and pinned:
+        assert [word.replace(os.sep, "/") for word in words_of(now)] == shlex.split(pinned)[1:], where
+    elif where.endswith((".scenario", ".baseline")):
+        assert now.replace(os.sep, "/") == pinned, where
     else:
         assert type(now) is type(pinned), where
         assert now == (pytest.approx(pinned, rel=1e-7, abs=1e-12) if isinstance(pinned, float) else pinned), where

@@ -4,7 +4,7 @@ import json
 
 import msgspec
 import pytest
-from shell import means_of, sim_command
+from shell import means_of, sim_command, words_of
 
 import sim
 from sim._engine.compile.build import Build
@@ -92,7 +92,7 @@ def test_a_scenario_sets_and_varies_cells_and_the_results_list_only_those(shop, 
     results = sim.sweep("s.toml", jobs=1)
     assert [counted(results, at)["cost"] for at in (0, 1)] == [15, 20]
     assert results["base"]["rules"] == {"players": 2, "max_rounds": 1000, "farm.cost": 4, "=fire.count": 0}
-    assert "--set farm.cost=4 --vary =fire.count=1,2" in results["command"]
+    assert "--set farm.cost=4 --vary =fire.count=1,2" in " ".join(words_of(results["command"]))
 
 
 def test_a_replay_has_the_free_text(shop):
