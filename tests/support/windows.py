@@ -18,6 +18,7 @@ NOT_UNDER_WINE = {
     "engine/test_cluster.py::test_a_scheduler_with_another_dask_is_refused": _DASK,
     "engine/test_cluster.py::test_a_local_cluster_serves_any_study": _DASK,
     "engine/test_cluster.py::test_a_scheduler_with_no_workers": _DASK,
+    "kit/test_state.py::test_mypy_finds_the_wrong_lines_and_no_others": "mypy's parser needs a DLL that wine 8 lacks",
     "studies/test_per_game.py::test_the_file_is_the_same_from_a_cluster": _DASK,
 }
 
