@@ -17,7 +17,7 @@ def briefly(monkeypatch):
 
 
 def audit(**rules):
-    return sim.audit(CARAVAN, rules={"players": 2, **rules}, effort=2, games=3000)
+    return sim.audit(CARAVAN, rules={"players": 2, **rules}, effort=4, games=3000)
 
 
 def named(found):
@@ -76,7 +76,7 @@ def test_scripts_alone_find_a_flaw_in_the_games_own_rules_and_its_mend(folder):
         turn=turn,
         standing=lambda g, seat: g.points[seat],
     )
-    found = sim.audit(game, effort=2, games=3000, out="out")
+    found = sim.audit(game, effort=4, games=3000, out="out")
     assert named(found)[0] == ("seat_advantage", "seat 2")
     assert ("exploitable_policy", "timid") in named(found)
     assert found.tables[0]["strongest"] == "timid:adds=2"  # 5.5 a turn, against 5 with 3 and 4.5 with 1
@@ -92,7 +92,7 @@ def test_bad_options_are_refused(options):
 
 
 def test_poker_has_skill_and_no_dominant_option_though_safe_play_hides_both():
-    assert sim.audit(ROOT / "examples" / "kuhn.py", effort=10).flaws == []
+    assert sim.audit(ROOT / "examples" / "kuhn.py", effort=20).flaws == []
 
 
 def test_a_game_without_decisions_has_no_skill():

@@ -52,9 +52,14 @@ def plan(call: Call, effort: object) -> Plan:
     with game_error_context():
         build = Build(scenario.game)
     obstacle = _obstacle(scenario, build)
-    also = [trained(percent), PolicySpec(Search)] if build.questions and not obstacle else []
+    also = [trained(_training(percent)), PolicySpec(Search)] if build.questions and not obstacle else []
     arguments = {"scripts": listed, "effort": percent, "obstacle": obstacle}
     return Plan(replace(asked, scenario=scenario), audit, arguments, also=also, retrains=lambda *_: None)
+
+
+def _training(effort: int) -> int:
+    """An audit trains many players, and half of the usual training leaves each nearly as strong."""
+    return math.ceil(effort / 2)
 
 
 def _obstacle(scenario: Scenario, build: Build) -> str:
@@ -103,7 +108,7 @@ def audit(context: StudyContext, scripts: Sequence[PolicySpec], effort: int, obs
     turns = math.inf if scenario.games else 4 * TURNS * effort / 100 / _FIGURES / len(tables)
     stages = itertools.count(1)
     budget, quick = Budget(games, turns, stages), Budget(max(min(games, 1000), games // _QUICK), turns / _QUICK, stages)
-    examiner, results = Examiner(context, scripts, effort, obstacle), []
+    examiner, results = Examiner(context, scripts, _training(effort), obstacle), []
     for table in tables:
         context.progress.stage(f"Looking for flaws with {table.seats} at the table")
         results.append(examiner.examine(table, budget, is_main=table is tables[0]))
