@@ -32,4 +32,4 @@ class AimWords:
     def size(self, difference: float, digits: int = 2) -> str:
         """Of a threshold."""
         rounded = float(f"{self.scale * difference:.{digits}g}")
-        return f"{rounded:,g}" + ("" if self._is_score else " percentage points")
+        return f"{rounded:,g}" + ("" if self._is_score else " percentage point" + "s" * (rounded != 1))

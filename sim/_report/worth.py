@@ -166,7 +166,8 @@ def _sections(result: WorthResult) -> list[Section]:
         headings = ["Option", "Partner", "Worth without the partner", "Extra worth together"]
         note = "The extra is beyond what two unrelated options would show. Below 0, each can stand in for the other."
         table = ReportTable(headings, list(zip(*columns, strict=True)), note)
-        sections.append(Section("Pairs", "The most valuable options, two at a time.", tables=[table]))
+        text = "The most valuable options, two at a time. Two that are often the whole offer are left out."
+        sections.append(Section("Pairs", text, tables=[table]))
     if result.swaps:
         sections.append(Section("Cards that are dealt", "Nobody chooses these.", tables=[_swaps_table(result)]))
     return sections

@@ -164,14 +164,16 @@ def _pairs(
 ) -> list[Pair]:
     """An option's worth with the other, against its worth without it on new games."""
     best = [(use.option, each.worth) for use, each in ranked if each.verdict == "helps" and use.option.answer >= 0]
+    worth_a_take = {use.option.number: each.worth.mean / use.taken.mean for use, each in ranked if use.takes}
     tried = [
         (one, other)
         for other, one in itertools.combinations(best[:_PAIRED], 2)
         if one[0].name != other[0].name and (one[0].decision != other[0].decision or widths[one[0].decision] > 2)
     ]
 
-    def play(one: Option, own: Interval, other: Option, others: Interval) -> Pair:
-        base, config = _without(table, other), _without(table, one, other)
+    def play(one: Option, own: Interval, other: Option, others: Interval) -> Pair | None:
+        base = _without(table, other)
+        config = replace(_without(table, one, other), counts_choices=one.decision == other.decision)
         expected = own if aim.is_score else own.times(_shrinking(level, own.mean, others.mean))
 
         def judged(tally: Tally) -> Pair:
@@ -186,17 +188,22 @@ def _pairs(
                 games=tally.games,
             )
 
+        def is_barred(tally: Tally) -> bool:
+            """Where the two are all that is on offer, one is taken all the same. That would pass for a link."""
+            taken = [use for use in uses(context, tally) if use.option.number in config.habits]
+            return sum(use.taken.mean * worth_a_take.get(use.option.number, 0) for use in taken) < aim.matters / 2
+
         (tally,) = play_until_clear(
             context,
             [config],
             -(-games // 2),
-            lambda _, tally: judged(tally).verdict == "open",
+            lambda _, tally: is_barred(tally) and judged(tally).verdict == "open",
             first=2 * STAGE_GAP,
             base=base,
         )
-        return judged(tally)
+        return judged(tally) if is_barred(tally) else None
 
-    return sorted((play(*one, *other) for one, other in tried), key=lambda pair: -pair.extra.mean)
+    return sorted(filter(None, (play(*one, *other) for one, other in tried)), key=lambda pair: -pair.extra.mean)
 
 
 def _shrinking(level: float, own: float, others: float) -> float:

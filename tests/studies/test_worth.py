@@ -7,7 +7,7 @@ from shell import ROOT
 
 import sim
 from sim._engine.execute.runner import Runner
-from sim.kit import Cards, Field, Game, Pile, Policy, Rule, decision, lose, one_of, roll, win
+from sim.kit import Cards, Field, Game, Pile, Policy, Rule, among, decision, lose, one_of, roll, win
 
 SUMMIT = ROOT / "examples" / "summit.py"
 ROUTES = {"path": (1, 1), "ridge": (2, 4 / 6), "wall": (4, 3 / 6)}  # steps, and their chance
@@ -100,6 +100,37 @@ def test_one_player_alone_is_barred_and_a_pair_is_named():
     assert [each["option"] for each in sim.worth(ARMS, only=["Club"], games=200).options] == ["club"]
     with pytest.raises(sim.InputError, match="sword"):
         sim.worth(ARMS, only=["sword"])
+
+
+@decision(names=["dust", "silver", "gold"])
+def pockets(g, seat):
+    return among([metal for metal in range(3) if metal != g.missing])
+
+
+def dig(g, seat):
+    g.missing = roll(g, 3) - 1
+    g.purse[seat] += (0, 1, 3)[pockets(g, seat)]
+
+
+class Richest(Policy):
+    def pockets(self, g):
+        return 1 if g.missing == 2 else 2
+
+
+def test_two_options_that_are_often_the_whole_offer_are_no_pair():
+    game = Game(
+        "mine",
+        rules={"players": Rule(1, range=(1, 1)), "rounds": Rule(3, range=(3, 3))},
+        state={"missing": Field(0), "purse": Field(0, "players")},
+        policies=[Richest],
+        turn=dig,
+        score=lambda g, seat: g.purse[seat],
+        aim="score",
+        lasts="rounds",
+    )
+    found = sim.worth(game, games=8000)
+    assert [each["option"] for each in found.options if each["verdict"] == "helps"] == ["gold", "silver"]
+    assert found.pairs == []  # their points simply add up
 
 
 def test_a_dealt_card_is_swapped_for_the_most_common():
