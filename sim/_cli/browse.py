@@ -55,7 +55,7 @@ def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
     """List a game's rules, policies and counters."""
     from sim._engine.compile.build import Build
     from sim._formatting import format_value
-    from sim._input.declared import declared, unscripted
+    from sim._input.declared import declared, origin_note, unscripted
     from sim._input.scenario import open_scenario
 
     with contextlib.redirect_stdout(sys.stderr):
@@ -68,7 +68,7 @@ def rules(target: Target, as_json: AsJson = False, *, options: Options) -> None:
 
     def line(rule: dict[str, Any]) -> str:
         now = f"{format_value(rule['value'])} here; " if rule["value"] != rule["default"] else ""
-        origin = f"; {rule['origin']}" if "origin" in rule else ""
+        origin = origin_note(game, rule)
         return f"{rule['about']}\n{now}default {format_value(rule['default'])}; {rule['allowed']}{origin}".strip()
 
     _print_list(f"{game['name']}: {game['about']}\n\nRules", [(rule["name"], line(rule)) for rule in game["rules"]])

@@ -27,6 +27,12 @@ def declared(game: Game, values: Mapping[str, Any] | None = None) -> dict[str, A
     }
 
 
+def origin_note(game: Mapping[str, Any], rule: Mapping[str, Any]) -> str:
+    """Only where some rule is assumed: a designer's own draft is not "published"."""
+    has_assumed = any(each["origin"] == "assumed" for each in game["rules"])
+    return f"; {rule['origin']}" if has_assumed and "origin" in rule else ""
+
+
 def _cards(cards: Cards, read: list[str]) -> dict[str, Any]:
     columns = {name: cards._readable(name) if name in read else cards._column(name) for name in cards._column_names[1:]}
     return {

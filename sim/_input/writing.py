@@ -12,7 +12,7 @@ import tomlkit
 from sim._errors import printable
 from sim._files import MARK
 from sim._input.catalogue import is_python_file, policy_label, split_policy
-from sim._input.declared import declared
+from sim._input.declared import declared, origin_note
 from sim._input.scenario import DEFAULT_TOLERANCE, Scenario
 
 
@@ -67,7 +67,7 @@ def starting_scenario(scenario: Scenario) -> str:
     ]
     for rule in game["rules"]:
         setting = f"{tomlkit.key(rule['name']).as_string()} = {_toml(rule['value'])}"
-        note = _comment(f"{rule['about']} ({rule['allowed']}; {rule['origin']})")
+        note = _comment(f"{rule['about']} ({rule['allowed']}{origin_note(game, rule)})")
         lines.append(f"{'# ' * (rule['value'] == rule['default'])}{setting}  {note}")
     lines += ["", '[vary]  # every combination is played; a range goes in quotes, as "1..4" or "0..1:0.25"']
     lines += [f"# {varied['name']} = {_toml(list(varied['plausible']))}"] if varied else []

@@ -112,7 +112,8 @@ def _mend(result: AuditResult, flaw: Flaw) -> str:
         return "Figures from it may mislead; improve it, or use --policy learned."
     if flaw.kind == "no_skill" and flaw.figures:
         return "Either luck decides the game, or its skill is beyond these players."
-    return f"None of {counted(flaw.changes_tried, 'change')} to one rule mended it." if flaw.changes_tried else ""
+    tried = flaw.changes_tried
+    return f"No mend was confirmed among {counted(tried, 'change')} to one rule." if tried else ""
 
 
 def _flaw_findings(result: AuditResult) -> Iterator[Finding]:
@@ -143,6 +144,10 @@ def _findings(result: AuditResult) -> list[Finding]:
     if clear := [_NAMES[kind] for kind in result.checked if kind not in doubted]:
         lead = "Looked for and not found" if result.flaws else "No flaw was found. It looked for"
         found.append(Finding(f"{lead}: {listed(clear)}.", Kind.CLEAR if result.flaws else Kind.ANSWER))
+    if result.about.cards:
+        found.append(
+            Finding("A card may be too strong or too weak without being a flaw: sim worth ranks them.", Kind.UNTESTED)
+        )
     return found
 
 

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 
 from sim._errors import printable
 from sim._files import MARK
+from sim._formatting import shell_line
 from sim._model.gate import (
     FAIL,
     NO_GAMES,
@@ -173,6 +174,10 @@ def _legend(data: CheckResult) -> list[str]:
     return [_LEGENDS[aim] for aim in dict.fromkeys(aim for row, aim in rows if _is_aim(row, aim))]
 
 
+def _has_drifted(scenario: ScenarioVerdict) -> bool:
+    return any(isinstance(row, DriftRow) and row.verdict == FAIL for each in scenario.variants for row in each.checks)
+
+
 def as_text(data: CheckResult) -> str:
     lines = []
     for scenario in data.scenarios:
@@ -185,9 +190,8 @@ def as_text(data: CheckResult) -> str:
                 lines.append("  ".join(["  ", name.ljust(widths[0]), *aligned, verdict]))
         lines.append("")
     lines += _legend(data)
-    variants = (v for scenario in data.scenarios if scenario.verdict == FAIL for v in scenario.variants)
-    if any(isinstance(row, DriftRow) and row.verdict == FAIL for variant in variants for row in variant.checks):
-        lines.append("If you meant this change, store it: sim check SCENARIO --update")
+    if drifted := [each.scenario for each in data.scenarios if each.verdict == FAIL and _has_drifted(each)]:
+        lines.append(f"If you meant this change, store it: {shell_line(['sim', 'check', *drifted, '--update'])}")
     return printable("\n".join(lines).rstrip())
 
 

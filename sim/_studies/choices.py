@@ -42,6 +42,12 @@ class Choice(msgspec.Struct, omit_defaults=True):
         more = [f"{len(self.options) - len(shown)} more"] * (len(self.options) > len(shown))
         return f"{_MEANINGS[self.scale]}: {', '.join(listed + more)}"
 
+    @property
+    def advice(self) -> str:
+        if len(self.options) > 1 and len({each.value for each in self.options}) == 1:
+            return "search sees no difference between these" + " by the end of this turn" * (self.scale == "lead") + "."
+        return self.name + (f" ({self.values})" if self.options else "")
+
 
 def choice_made(
     build: Build, question: Question, g: PlainStruct, seat: int, answer: Any, network: Network | None = None

@@ -103,7 +103,9 @@ class StudyContext:
     def _kernel(self) -> tuple[Kernel, bool]:
         if _is_jit_disabled():
             raise InputError(f"search and learned need compiled play, but {_DISABLED}")
-        with self.progress.aside(f"Compiling {self.scenario.game.name}; later runs start at once") as announce:
+        # An audit compiles a game both without and with these players.
+        name = self.scenario.game.name + " for search and learned" * self.build.has_minds
+        with self.progress.aside(f"Compiling {name}; later runs start at once") as announce:
             return compiled(self.build, announce)
 
     def watch(self, functions: Sequence[Function]) -> ctypes.c_int64:

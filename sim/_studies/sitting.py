@@ -184,8 +184,7 @@ class Sitting:
                 raise Left("You have left the game.")
             try:
                 if command == "hint":
-                    choice = self._adviser.hint(self._answers)
-                    self._paragraph(f"Hint: {choice.name}" + (f" ({choice.values})" if choice.options else ""))
+                    self._paragraph(f"Hint: {self._adviser.hint(self._answers).advice}")
                 elif command == "table":
                     self._show_table(g)
                 elif command in ("help", "?"):

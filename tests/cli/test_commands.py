@@ -118,3 +118,12 @@ def test_a_tilde_that_names_no_user_is_a_folders_name(folder):
 def test_the_help_groups_commands_by_question_and_shows_no_types():
     assert "Which strategy is best?" in sim_command("--help").stdout
     assert not re.search("<(bool|str)>", sim_command("check", "--help").stdout + sim_command("tune", "--help").stdout)
+
+
+def test_rules_are_called_published_only_beside_assumed_ones(folder):
+    starter = sim_command("new", "game", "draft").stdout
+    (folder / "draft.py").write_text(starter.replace("assumed=True", "assumed=False"), "utf-8")
+    for words in (["rules"], ["new", "scenario"]):
+        draft = sim_command(*words, "draft.py").stdout
+        assert "players" in draft and "published" not in draft
+        assert "published" in sim_command(*words, "train").stdout

@@ -9,6 +9,7 @@ from shell import COMMAND, ROOT
 
 import sim
 from sim._input.scenario import open_scenario
+from sim._studies.choices import Choice, Option
 from sim._studies.context import ExecutionOptions, StudyContext
 from sim._studies.menu import Menu
 from sim._studies.replay import replay
@@ -136,6 +137,15 @@ def test_a_hint_is_sound_and_changes_nothing():
     kuhn = [played(EXAMPLES / "kuhn.py", ["hint"], 1, index, policies=["always_bet"]) for index in range(4)]
     for card, advice in (("card=0", "Hint: fold"), ("card=2", "Hint: call")):
         assert {advice in each for each in kuhn if card in each} == {True}
+
+
+def test_a_hint_names_no_option_where_all_look_alike():
+    def advice(*values):
+        options = [Option(at, name, value) for at, (name, value) in enumerate(zip("ab", values, strict=True))]
+        return Choice(1, 1, "sells", 0, "a", "lead", options).advice
+
+    assert advice(0, 0) == "search sees no difference between these by the end of this turn."
+    assert advice(1, 0) == "a (lead: a = +1.00, b = +0.00)"
 
 
 def test_a_replay_is_the_game_of_the_run_and_tells_the_values():

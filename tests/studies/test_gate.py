@@ -61,7 +61,7 @@ def test_a_failure_says_what_moved_and_which_rule_changed(stored):
     assert not verdict
     assert repr(verdict).startswith("<win_seat1 went from 0.53")
     assert "head_start: 0 -> 6" in verdict.message
-    assert "--update" in verdict.message
+    assert "sim check s.toml --update" in verdict.message
     assert "moved" in sim.check("s.toml", update=True).message
     assert sim.check("s.toml").passed
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from sim._model.measure import LENGTH, Measure
+from sim._model.measure import LENGTH, Measure, Unit
 from sim._model.studies.sweep import RunResult, SweepResult
 from sim._report.charts import Dots
 from sim._report.document import Cell, Finding, Kind, ReportTable, Section, cells
@@ -93,13 +93,16 @@ def _main_measures(grid: VariantGrid) -> list[Measure]:
     return list(filter(None, [grid.main_measure, grid.measures[LENGTH]]))
 
 
+def _unit(share: Measure) -> str:
+    return "percentage points" if share.unit is Unit.GAP else "percent"
+
+
 def _table(grids: dict[str, VariantGrid], measure: Measure) -> ReportTable:
     first = next(iter(grids.values()))
     labels, series = _figures(grids, measure)
     columns: list[list[Cell]] = [cells(figures) for figures in series.values()]
-    note = (
-        f"{measure.caption}{', in percent,' * measure.is_share} for each kind of player, with 95% confidence intervals."
-    )
+    unit = f", in {_unit(measure)}," * measure.is_share
+    note = f"{measure.caption}{unit} for each kind of player, with 95% confidence intervals."
     rows = [[label, *row] for label, *row in zip(labels, *columns, strict=True)]
     return ReportTable([", ".join(first.rules), *series], rows, f"{note} {first.sample_note(len(labels))}".strip())
 
@@ -116,7 +119,7 @@ def _section(grids: dict[str, VariantGrid]) -> Iterator[Section]:
     charts = []
     for at, measure in enumerate(_main_measures(first), 1):
         labels, series = _figures(grids, measure)
-        axis = "percent" if measure.is_share else measure.heading.lower()
+        axis = _unit(measure) if measure.is_share else measure.heading.lower()
         title = f"{measure.caption}, by kind of player"
         charts.append(Dots(name=f"across-{at}", title=title, axis=axis, labels=labels, series=series))
     text = f"Each row gives {', '.join(first.rules) or 'the rules'}. The sections below are about {name} alone."
