@@ -5,7 +5,7 @@ import pytest
 
 import sim
 from sim._engine.compile.native import cache
-from sim._engine.kernel.questions import list_options
+from sim._engine.kernel.questions import is_forced, list_options
 from sim._engine.thinking.direct import ladder_place
 from sim._engine.thinking.numbers import exp
 from sim.kit import (
@@ -238,6 +238,10 @@ def test_learned_tells_the_places_of_a_board_apart_where_that_wins():
     rules = {"players": Rule(2, "seats", range=(2, 2))}
     flags = Game("flags", state={"flags": Field(0, "players", 16)}, rules=rules, turn=claim)
     assert measures(flags, "learned:effort=10", "random", games=1000)["win_seat1"] > 0.95
+
+
+def test_copies_of_one_card_are_no_choice():
+    assert [is_forced(among(cards)) for cards in ([3], [3, 3, 3], [3, 3, 4], [])] == [True, True, False, False]
 
 
 def test_a_wide_span_is_thinned_to_the_amounts_that_the_net_has_rows_for():

@@ -315,3 +315,10 @@ def test_a_player_who_looks_ahead_knows_their_own_hand_alone(folder):
     assert measures["hits_own"]["mean"] > 1.9
     for secret in ("rival", "deck", "sealed"):
         assert 0.14 < measures[f"hits_{secret}"]["mean"] < 0.4
+
+
+def test_learned_chooses_alike_in_a_deck_builder_and_in_its_replay():
+    """The net reads a count of each seat's cards that only compiled play keeps from one question to the next."""
+    policies = ["learned:effort=1", str(ROOT / "examples" / "harbour_money.py")]
+    notes = sim.run(ROOT / "examples" / "harbour.py", policies=policies, games=1)["notes"]
+    assert not [note for note in notes if "may be wrong" in note]

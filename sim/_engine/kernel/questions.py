@@ -46,7 +46,13 @@ unnoticed_pick = FunctionType(pick.__code__, pick.__globals__)
 
 
 def is_forced(legal: Answers) -> bool:
-    return max(0, legal.high - legal.low + 1) + bit_count(legal.bits) + len(legal.items) == 1
+    """Copies of one card are no choice. `learned` never learns to value such a question, so no trial may stop at it."""
+    count = max(0, legal.high - legal.low + 1) + bit_count(legal.bits)
+    for index in range(len(legal.items)):
+        if count > 1:
+            break
+        count += not is_repeated(legal, index)
+    return count == 1
 
 
 def needs_no_thought(mind: Mind, decision: int, seat: int, legal: Answers) -> bool:

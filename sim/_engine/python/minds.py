@@ -66,6 +66,7 @@ def shape_of(build: Build) -> Shape:
         raise GameError(f"search and learned play games of up to {records.MOST_STREAMS - 1} decks and Lucks")
     sight[streams] = NEITHER
     options, firsts = named_options(build.questions.values())
+    owned = table.slots.get("_owned")
     numbers = {
         "option_count": len(options),
         "decision_count": len(build.questions),
@@ -74,6 +75,8 @@ def shape_of(build: Build) -> Shape:
         "has_redeal": game.redeal is not None or bool(hidden_piles),
         "words": table.slots["_seats"].at,
         "first_changing": first,
+        "owned_at": owned.at if owned else 0,
+        "owned_words": owned.words if owned else 0,
         "journal_at": table.journal_at,
         "stream_count": len(streams),
         "hidden_streams": len(lucks),

@@ -128,6 +128,8 @@ class Mind:
     has_redeal: bool
     words: int  # of the table, without the seats
     first_changing: int
+    owned_at: int  # the words in which an appraisal counts each seat's cards
+    owned_words: int
     journal_at: int
     real: Words
     trial: Words

@@ -90,6 +90,9 @@ def begin_trials(mind: Mind) -> None:
     for index in range(mind.candidate_count):
         mind.ranking[index] = index
         mind.values[index], mind.trial_counts[index] = 0.0, 0
+    # An appraisal writes only the counts that differ, and the journal must list all that differ from the real ones.
+    for word in range(mind.owned_at, mind.owned_at + mind.owned_words):
+        mind.turn_start[word] = mind.trial[word] = mind.real[word]
     # The rules may have read a secret into a variable before they ask, so it is redealt as early as can be.
     mind.redeals = mind.has_redeal
     mind.redeals_early = (
