@@ -4,7 +4,7 @@ import pytest
 from shell import ROOT, words_of
 
 import sim
-from sim.kit import Field, Game, Policy, Rule, decision, finish, roll
+from sim.kit import Field, Game, Policy, Rule, decision, finish, one_of, roll
 
 CARAVAN = ROOT / "benchmarks" / "planted" / "caravan.py"
 
@@ -110,3 +110,31 @@ def test_a_game_without_decisions_has_no_skill():
     )
     found = sim.audit(game, effort=1, games=400)
     assert [(flaw["kind"], flaw["players"]) for flaw in found.flaws] == [("no_skill", [2, 3])]
+
+
+CROPS = ["weed", "rye", "oats"]
+
+
+@decision(names=CROPS)
+def discards(g, seat):
+    return one_of(3)
+
+
+@decision(names=CROPS)
+def sows(g, seat):
+    return one_of(3)
+
+
+def test_a_card_that_is_only_ever_thrown_away_is_dead():
+    def farm(g, seat):
+        """Each round's weather suits one grain. A weed yields nothing, and the others cost 2 to throw away."""
+        g.points[seat] += 2 * (discards(g, seat) == 0)
+        g.points[seat] += 2 * (sows(g, seat) == 1 + g.round % 2) + roll(g)
+
+    rules = {"players": Rule(2, range=(2, 2)), "rounds": Rule(4, range=(4, 4))}
+    state = {"points": Field(0, "players")}
+    game = Game("farm", rules=rules, state=state, turn=farm, lasts="rounds", score=lambda g, seat: g.points[seat])
+    flaws = sim.audit(game, effort=4, games=2000).flaws
+    assert [(flaw["about"], flaw["decision"]) for flaw in flaws if flaw["kind"].endswith("option")] == [
+        ("weed", "sows")
+    ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -36,6 +37,8 @@ Key = tuple[FlawKind, str, str]  # with what it is about, and an option's decisi
 THE_GAME = "the game"
 RANDOM = PolicySpec(Random, {}, "random")
 _FEWEST_GAMES = 200
+# Figures cannot tell a bad card that is always thrown away from a good one that is always played, but names can.
+_GIVING_UP = re.compile(r"(^|_)(discard|scrap|trash|dump|drop|burn|sell|throws?_away|gives?_up)s?(_|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -209,12 +212,13 @@ class Inspection:
         """A card is one thing, whichever decision takes it: one that is bought need not also be thrown away."""
         questions = self.context.build.questions
         names = questions[use.option.decision].names
-        return [
+        alike = [
             other
             for other in self.uses
             if other is use
             or (names and other.option.answer == use.option.answer and questions[other.option.decision].names == names)
         ]
+        return [other for other in alike if not _GIVING_UP.search(other.option.decision)] or alike
 
     def _main_uses(self) -> list[Use]:
         return [use for use in self.uses if use is max(self._namesakes(use), key=lambda each: each.offers)]
