@@ -109,7 +109,7 @@ class Examiner:
             rivals += [other for script in self._scripts for other in _retuned(script)]
         groups = [rivals, [_SEARCH] * self._trains]  # apart, since search gets fewer games
         beating = [
-            (sign.figures["gain"].mean, rival)
+            (sign.figures["gain"].low, rival)  # a mean from few games would win by luck
             for group in groups
             for rival, sign in zip(
                 group, found.challenges("exploitable_policy", group, own, limits.ABOUT_AS_GOOD), strict=True
