@@ -70,14 +70,12 @@ def _for_whom(tests: dict[str, Test], kinds: int) -> str:
 
     yes, no, unclear = (those(each) for each in (Holds.YES, Holds.NO, Holds.UNCLEAR))
     denied = {name: test.instead for name, test in tests.items() if test.holds is Holds.NO}
-    reasons = set(denied.values())
-    deniers = (
-        f"{listed(list(denied), 'or')} ({min(reasons)})" if len(reasons) == 1 and all(reasons) else listed(no, "or")
-    )
+    if len(set(denied.values())) == 1:  # a reason that all share is given once, after the last
+        no = [*list(denied)[:-1], no[-1]]
     if len(yes) == kinds - 1:
         return f"This holds for {'both' if kinds == 2 else f'all {kinds}'} kinds of player."
     parts = [f"This also holds for {listed(yes)}."] if yes else []
-    parts += [f"{'It' if yes else 'This'} does not hold for {deniers}."] if no else []
+    parts += [f"{'It' if yes else 'This'} does not hold for {listed(no, 'or')}."] if no else []
     parts += [f"For {listed(unclear)}, these games cannot tell."] if unclear else []
     return " ".join(parts)
 
