@@ -100,7 +100,7 @@ def learn_choice(mind: Mind, model: Model, point: Point, activations: Lanes) -> 
         row, push = mind.event_rows[event], spread(mind.event_amounts[event])
         add_gradient(mind, row, activations * push)
         gradient = gradient + load_row(model.weights, row) * push
-    return gradient * spread(model.policy_rate)
+    return gradient
 
 
 def take_step(mind: Mind, model: Model) -> None:

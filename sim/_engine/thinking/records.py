@@ -178,7 +178,7 @@ class Mind:
     seen_leads: Annotated[Any, float, MAX_SEATS]
     viewer: int
     next_decisions: Annotated[Any, int, MOST_OPTIONS]  # for each option, the chooser's own that follows it, or -1
-    follow_up: int  # the option of that decision that is being tried, or -1
+    follow_up: int  # the option of that decision that is being tried
     follow_up_count: int
     has_followed_up: bool
     follow_up_values: Annotated[Any, float, MOST_OPTIONS]
@@ -245,9 +245,8 @@ class Model:
     rate: float
     temperature: float  # of direct decisions, against how far their options' values lie apart
     trace: float  # the λ of TD(λ), from one turn to the next
-    focus: float  # the weight of a point whose target is free of luck, if its errors are as large as others'
+    focus: float  # scales the weight of a point whose target is free of luck; see `learning.weighted`
     shaping: float
-    policy_rate: float  # the weight of direct decisions in the hidden layer's learning
 
 
 class Code:

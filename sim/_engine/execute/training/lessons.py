@@ -35,7 +35,7 @@ NOISE = (0.01, 0.001)
 SLIPS = (0.05, 0.005)  # with many more, a plan that takes long to pay, as in a deck-builder, is never learnt
 TEMPERATURE = (0.3, 0.1)
 TABLE_TEMPERATURE = 0.2  # times that: against rivals who do not learn, there is no need to mix
-SETTINGS = {"trace": 0.65, "focus": 0.2, "policy_rate": 1.0}
+SETTINGS = {"trace": 0.65, "focus": 0.2}
 # Without it, a game with no luck would be played the same way every time.
 NOISE_WITHOUT_LUCK = 0.02
 

@@ -279,5 +279,5 @@ def _first_weights(rows: _Rows, keys: np.ndarray, seed: int, earlier: Pupil | No
             grid[found] = earlier.network.arrays["weights"].reshape(-1, WIDTH)[at[found]]
             squares[found] = earlier.network.arrays["squares"][at[found]]
     paces = np.concatenate(rows.paces).astype(np.float32)
-    paces[:FIRST_FREE_ROW] = OUTPUT_PACE
+    paces[records.OUTPUT_ROW] = OUTPUT_PACE
     return {"weights": weights, "squares": squares, "paces": paces}
